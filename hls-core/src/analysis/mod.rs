@@ -1,0 +1,1 @@
+//! Untrusted analyses; whatever they find is checked before it is relied on.

@@ -1,0 +1,5 @@
+//! The checker. It imports nothing untrusted.
+
+mod refusal;
+
+pub use refusal::Refusal;

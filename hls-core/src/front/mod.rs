@@ -1,0 +1,3 @@
+//! Rust source to three-address code.
+
+pub mod signature;

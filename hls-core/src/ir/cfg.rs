@@ -1,0 +1,135 @@
+//! The shape of a function's control flow: order, predecessors and dominance.
+
+use super::{Block, ENTRY, Function, Value};
+use index_vec::{IndexVec, index_vec};
+use petgraph::algo::dominators;
+use petgraph::graph::{DiGraph, NodeIndex};
+
+/// Facts about the blocks that can be reached from the entry.
+#[derive(Clone, Debug)]
+pub struct Cfg {
+    /// Reverse postorder.
+    pub order: Vec<Block>,
+    /// Each block's position in `order`, or `usize::MAX`.
+    pub rank: IndexVec<Block, usize>,
+    /// The exits that lead to each block, as a block and an index into its exits.
+    pub entries: IndexVec<Block, Vec<(Block, usize)>>,
+    /// The immediate dominator.
+    pub parent: IndexVec<Block, Option<Block>>,
+    /// The block that defines each value; `None` for constants, arguments and unused values.
+    pub home: IndexVec<Value, Option<Block>>,
+    /// A block dominates those whose span lies within its own.
+    spans: IndexVec<Block, (usize, usize)>,
+}
+
+impl Cfg {
+    pub fn new(function: &Function) -> Self {
+        let count = function.blocks.len();
+        let order = reverse_postorder(function);
+        let mut rank = index_vec![usize::MAX; count];
+        let mut entries = index_vec![Vec::new(); count];
+        let mut home = index_vec![None; function.values.len()];
+        let mut graph: DiGraph<(), ()> = DiGraph::new();
+        for (position, &block) in order.iter().enumerate() {
+            rank[block] = position;
+            graph.add_node(());
+        }
+        for &block in &order {
+            let data = &function.blocks[block];
+            for &value in data.params.iter().chain(&data.body) {
+                home[value] = Some(block);
+            }
+            for (index, exit) in data.exits.iter().enumerate() {
+                if let super::Target::Block(next) = exit.target {
+                    entries[next].push((block, index));
+                    graph.add_edge(NodeIndex::new(rank[block]), NodeIndex::new(rank[next]), ());
+                }
+            }
+        }
+        let tree = dominators::simple_fast(&graph, NodeIndex::new(0));
+        let mut parent = index_vec![None; count];
+        let mut spans: IndexVec<Block, (usize, usize)> = index_vec![(usize::MAX, 1); count];
+        for &block in order[1..].iter().rev() {
+            let above = tree.immediate_dominator(NodeIndex::new(rank[block]));
+            let above = order[above.expect("a reachable block has a dominator").index()];
+            parent[block] = Some(above);
+            spans[above].1 += spans[block].1;
+        }
+        let mut next_free: IndexVec<Block, usize> = index_vec![1; count];
+        spans[ENTRY].0 = 0;
+        for &block in &order {
+            if let Some(above) = parent[block] {
+                spans[block].0 = next_free[above];
+                next_free[above] += spans[block].1;
+                next_free[block] = spans[block].0 + 1;
+            }
+        }
+        Self {
+            order,
+            rank,
+            entries,
+            parent,
+            home,
+            spans,
+        }
+    }
+
+    pub fn reaches(&self, block: Block) -> bool {
+        self.rank[block] != usize::MAX
+    }
+
+    /// Whether every path to `below` passes `above`, or they are the same block.
+    pub fn dominates(&self, above: Block, below: Block) -> bool {
+        let (start, size) = self.spans[above];
+        self.reaches(below)
+            && self.spans[below]
+                .0
+                .checked_sub(start)
+                .is_some_and(|offset| offset < size)
+    }
+
+    /// Whether an exit leads back to `block` from itself or a block later in `order`. Every cycle
+    /// has such a block.
+    pub fn is_header(&self, block: Block) -> bool {
+        self.entries[block]
+            .iter()
+            .any(|&(from, _)| self.rank[from] >= self.rank[block])
+    }
+
+    /// Whether `value` is defined on entering `block`, that block's parameters included.
+    pub fn available(&self, function: &Function, value: Value, block: Block) -> bool {
+        use super::Def;
+        match (
+            self.home.get(value),
+            function.values.get(value).map(|data| &data.def),
+        ) {
+            (_, Some(Def::Const(_) | Def::Arg(_))) => true,
+            (Some(&Some(home)), Some(def)) => {
+                self.dominates(home, block) && (home != block || *def == Def::Param)
+            }
+            _ => false,
+        }
+    }
+}
+
+/// Of a block's successors, those of earlier exits come earlier.
+fn reverse_postorder(function: &Function) -> Vec<Block> {
+    let mut seen: IndexVec<Block, bool> = index_vec![false; function.blocks.len()];
+    let mut order = Vec::new();
+    let mut stack = vec![(ENTRY, function.blocks[ENTRY].exits.len())];
+    seen[ENTRY] = true;
+    while let Some((block, left)) = stack.pop() {
+        let Some(index) = left.checked_sub(1) else {
+            order.push(block);
+            continue;
+        };
+        stack.push((block, index));
+        if let super::Target::Block(next) = function.blocks[block].exits[index].target
+            && !std::mem::replace(&mut seen[next], true)
+        {
+            stack.push((next, function.blocks[next].exits.len()));
+        }
+    }
+    order.reverse();
+    order
+}

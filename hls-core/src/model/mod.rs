@@ -1,0 +1,1 @@
+//! Rust source for the software model and the simulator.

@@ -1,0 +1,1 @@
+//! Untrusted transformations, each with a witness for the checker.

@@ -1,0 +1,1 @@
+//! State machine, datapath and RAMs for a scheduled function.

@@ -1,0 +1,1 @@
+//! Verilog text: the printer and the reader.
