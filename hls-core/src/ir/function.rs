@@ -188,6 +188,11 @@ pub enum MemoryKind {
     Local,
     /// The contents of its one lane, word by word; 0 at any address beyond them. Never stored to.
     Rom(Arc<[u128]>),
+    /// An incoming stream. Its one word is the next beat, with `TLAST` as the last lane. A load
+    /// waits for that beat and looks at it; a store, which has no data, waits for it and takes it.
+    Input,
+    /// An outgoing stream, with `TLAST` as the last lane. A store sends a beat. Never loaded from.
+    Output,
 }
 
 /// An array. No two overlap.
@@ -200,7 +205,7 @@ pub struct Memory {
     pub kind: MemoryKind,
     /// At least 1.
     pub words: u64,
-    /// The widths of a word's parts, lowest first. Only an argument has more than one.
+    /// The widths of a word's parts, lowest first. Only an argument or a stream has more than one.
     pub lanes: Vec<u32>,
     /// `hint::partition(&a, n)`.
     pub partition: Option<u32>,
@@ -210,6 +215,10 @@ pub struct Memory {
 impl Memory {
     pub fn address_width(&self) -> u32 {
         super::bits_for(u128::from(self.words - 1))
+    }
+
+    pub fn is_stream(&self) -> bool {
+        matches!(self.kind, MemoryKind::Input | MemoryKind::Output)
     }
 
     pub fn word_width(&self) -> u32 {

@@ -14,6 +14,8 @@ pub enum Passing {
     InOut { fields: Vec<u32> },
     /// The two ports of the caller's RAM. An array with no bits is a `Value` with no fields.
     Ram { mem: Mem, writable: bool },
+    /// AXI4-Stream; the memory's kind gives the direction.
+    Stream { mem: Mem },
 }
 
 #[derive(Clone, Debug, PartialEq)]

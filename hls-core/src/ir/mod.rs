@@ -3,11 +3,18 @@
 mod cfg;
 mod function;
 mod interface;
+mod interpret;
 mod op;
+mod parse;
+mod print;
 mod schedule;
+mod verify;
 
 pub use cfg::Cfg;
 pub use function::*;
 pub use interface::*;
+pub use interpret::{Ending, interpret};
 pub use op::*;
+pub use parse::parse;
 pub use schedule::*;
+pub use verify::{Flaw, verify};

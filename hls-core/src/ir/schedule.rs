@@ -15,6 +15,9 @@
 //! younger ones at the end of its decision cycle. No other exit is before the decision; taking
 //! one removes every token of the block. Another exit may also lead back to the block, which then
 //! starts afresh.
+//!
+//! The loads that look at a beat and the store that takes it are in one cycle. A token whose stream
+//! is not ready waits, and so do all younger ones; the cycles here are those without such stalls.
 
 use super::{Block, Def, Function, Mem, Value};
 use index_vec::IndexVec;
