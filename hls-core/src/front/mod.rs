@@ -1,3 +1,7 @@
 //! Rust source to three-address code.
 
+pub mod request;
 pub mod signature;
+pub mod tree;
+pub mod ty;
+pub mod types;
