@@ -4,6 +4,7 @@ mod cfg;
 mod function;
 mod interface;
 mod interpret;
+pub mod netlist;
 mod op;
 mod parse;
 mod ports;
