@@ -25,13 +25,10 @@ pub enum Driver {
     Register(usize),
     /// Never `Div` or `Rem`.
     Op(Op, Vec<Net>),
-    /// A word of this entry of [`Netlist::memories`], as it is before the cycle's writes.
-    ///
-    /// It is unknown if the address, which may have any width, is not below `words`, and also if
-    /// an enabled write of this cycle has the same address.
+    /// What the register of `memories[memory].reads[read]` holds. It is unknown at power-up.
     Read {
         memory: usize,
-        address: Net,
+        read: usize,
     },
 }
 
@@ -46,8 +43,7 @@ pub struct Node {
 pub struct Signal {
     pub name: String,
     pub width: u32,
-    /// Its bits, lowest first: one net, unless it is wider than [`super::MAX_WIDTH`]. A wider one
-    /// is cut where the concatenation that drives it is.
+    /// Its bits, lowest first, cut wherever it is assigned in pieces or is too wide for one net.
     pub parts: Vec<Net>,
     /// Of its declaration in the Verilog.
     pub line: u32,
@@ -80,7 +76,20 @@ pub struct Write {
     pub data: Net,
 }
 
-/// A RAM or a ROM.
+/// `if (enable) name <= memory[address];`, the only assignment to that register.
+///
+/// The word is unknown if the address is not below `words`, or if an enabled write of the same
+/// cycle has the same address.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Read {
+    pub name: String,
+    /// The [`Driver::Read`] net.
+    pub net: Net,
+    pub enable: Net,
+    pub address: Net,
+}
+
+/// A RAM or a ROM. Its addresses have the fewest bits that hold `words - 1`, and at least one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Array {
     pub name: String,
@@ -89,6 +98,8 @@ pub struct Array {
     pub words: u64,
     /// Every word of a ROM, which has no writes. A RAM is unknown at power-up.
     pub contents: Option<Vec<u128>>,
+    /// Both lists are in the order of the text.
+    pub reads: Vec<Read>,
     pub writes: Vec<Write>,
     pub line: u32,
 }
@@ -102,6 +113,7 @@ pub struct Netlist {
     pub ports: Vec<Port>,
     /// Every `wire` that is not a port.
     pub wires: Vec<Signal>,
+    /// Without those that memories are read into.
     pub registers: Vec<Register>,
     pub memories: Vec<Array>,
 }
@@ -110,7 +122,6 @@ impl Driver {
     pub fn operands(&self) -> &[Net] {
         match self {
             Driver::Op(_, operands) => operands,
-            Driver::Read { address, .. } => std::slice::from_ref(address),
             _ => &[],
         }
     }
@@ -129,7 +140,8 @@ impl Netlist {
     /// All register, RAM and ROM bits that the module declares.
     pub fn storage_bits(&self) -> u64 {
         let registers = self.registers.iter().map(|r| u64::from(self.width(r.net)));
-        let memories = self.memories.iter().map(|m| m.words * u64::from(m.width));
+        let memories = self.memories.iter();
+        let memories = memories.map(|m| (m.words + m.reads.len() as u64) * u64::from(m.width));
         registers.chain(memories).sum()
     }
 }
