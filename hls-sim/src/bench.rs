@@ -1,0 +1,74 @@
+//! How a simulation is run, and the environment variables that say so.
+
+use std::env;
+use std::path::PathBuf;
+
+/// What runs the Verilog.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Simulator {
+    /// The Verilog as the compiler read it back; it needs nothing installed.
+    #[default]
+    Builtin,
+    Icarus,
+    Verilator,
+}
+
+/// The settings of one simulation.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Bench {
+    /// Of the garbage and the stalls.
+    pub seed: u64,
+    /// The most cycles that one call may take.
+    pub cycle_limit: u64,
+    /// Leave random gaps between calls, and stall streams at random.
+    pub stalls: bool,
+    pub simulator: Simulator,
+    /// Where to write a waveform.
+    pub vcd: Option<PathBuf>,
+}
+
+impl Default for Bench {
+    fn default() -> Self {
+        Self {
+            seed: 0,
+            cycle_limit: 100_000_000,
+            stalls: false,
+            simulator: Simulator::Builtin,
+            vcd: None,
+        }
+    }
+}
+
+impl Bench {
+    /// The settings that `HLS_SIM`, `HLS_VCD` and `HLS_CYCLE_LIMIT` ask for, without stalls.
+    pub fn from_env(seed: u64) -> Result<Self, String> {
+        let mut bench = Self {
+            seed,
+            vcd: variable("HLS_VCD").map(PathBuf::from),
+            ..Self::default()
+        };
+        if let Some(name) = variable("HLS_SIM") {
+            bench.simulator = match name.to_str() {
+                Some("builtin") => Simulator::Builtin,
+                Some("icarus") => Simulator::Icarus,
+                Some("verilator") => Simulator::Verilator,
+                _ => {
+                    return Err(format!(
+                        "HLS_SIM is {name:?}; set it to `builtin`, `icarus` or `verilator`"
+                    ));
+                }
+            };
+        }
+        if let Some(text) = variable("HLS_CYCLE_LIMIT") {
+            let digits = text.to_string_lossy().replace('_', "");
+            bench.cycle_limit = digits.parse().ok().filter(|&n| n > 0).ok_or_else(|| {
+                format!("HLS_CYCLE_LIMIT is {text:?}; set it to a whole number above 0")
+            })?;
+        }
+        Ok(bench)
+    }
+}
+
+fn variable(name: &str) -> Option<std::ffi::OsString> {
+    env::var_os(name).filter(|value| !value.is_empty())
+}
