@@ -1,1 +1,5 @@
-//! List and modulo scheduling, and binding.
+//! Decides the cycle, port and operator of every instruction. Not trusted.
+
+mod plan;
+
+pub use plan::{Estimate, Limit, LoopPlan, Plan};

@@ -1,0 +1,87 @@
+//! What a memory is built from, with its delay and area.
+
+use super::{Area, Arrival, LUT, Picos};
+use crate::ir::{Memory, MemoryKind, MemoryPort, bits_for};
+
+/// Synthesis builds a memory of at most this many bits from LUTs, if one port writes it.
+const SMALL_BITS: u64 = 2048;
+
+/// The cells that hold a memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Storage {
+    /// LUTs, with a register after them.
+    Distributed {
+        words: u64,
+    },
+    Block,
+}
+
+impl Storage {
+    /// What synthesis picks for `memory` if `writers` of its ports write.
+    pub fn of(memory: &Memory, writers: usize) -> Self {
+        let bits = memory.words.next_multiple_of(16) * u64::from(memory.word_width());
+        match memory.kind {
+            MemoryKind::Input | MemoryKind::Output => Self::Distributed { words: 1 },
+            MemoryKind::Local | MemoryKind::Rom(_) if bits < SMALL_BITS && writers < 2 => {
+                Self::Distributed {
+                    words: memory.words,
+                }
+            }
+            _ => Self::Block,
+        }
+    }
+
+    /// When a word settles, in the cycle after its address.
+    pub fn read(self) -> Arrival {
+        match self {
+            Self::Distributed { .. } => Arrival::REGISTER,
+            Self::Block => Arrival::at(4900),
+        }
+    }
+
+    /// How much earlier than a register's input an address or a word to write must settle.
+    pub fn setup(self) -> Picos {
+        match self {
+            Self::Distributed { words } => LUT * bits_for((words - 1).into()).div_ceil(2),
+            Self::Block => 900,
+        }
+    }
+
+    /// The cells of a local memory or ROM with these ports. Ports beyond two need copies.
+    pub fn area(memory: &Memory, ports: &[MemoryPort]) -> Area {
+        if ports.is_empty() || !matches!(memory.kind, MemoryKind::Local | MemoryKind::Rom(_)) {
+            return Area::default();
+        }
+        let width = u64::from(memory.word_width());
+        let writers = ports.iter().filter(|port| port.writes).count();
+        let readers = ports.iter().filter(|port| port.reads).count() as u64;
+        if Self::of(memory, writers) != Self::Block {
+            let rows = memory.words.div_ceil(16);
+            let cells = if writers == 0 { 2 } else { 3 } * rows * width / 2;
+            return Area {
+                registers: readers * width,
+                ..Area::luts(readers * (cells + (rows - 1) * width / 2))
+            };
+        }
+        let copies = match (writers, ports.len() as u64) {
+            (0, count) => count.div_ceil(2),
+            (_, count) => count.max(2) - 1,
+        };
+        let simple = writers < 2 && ports.iter().all(|port| port.reads != port.writes);
+        let shapes = [
+            (1, 16384),
+            (2, 8192),
+            (4, 4096),
+            (9, 2048),
+            (18, 1024),
+            (36, 512),
+        ];
+        let blocks = shapes[..if simple { 6 } else { 5 }]
+            .iter()
+            .map(|&(wide, deep)| width.div_ceil(wide) * memory.words.div_ceil(deep));
+        Area {
+            block_rams: copies * blocks.min().unwrap_or(0),
+            ..Area::default()
+        }
+    }
+}
