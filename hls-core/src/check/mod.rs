@@ -1,7 +1,17 @@
 //! The checker. It imports nothing untrusted.
 
+mod chain;
+mod expr;
+mod facts;
+mod pass;
 mod refusal;
+mod symbolic;
 mod terms;
 
+pub use chain::Chain;
+pub use expr::Expr;
+pub use facts::Facts;
+pub use pass::{Cut, Witness};
 pub use refusal::Refusal;
+pub use symbolic::Symbolic;
 pub use terms::{Array, Term, Terms, Verdict};

@@ -198,7 +198,7 @@ pub enum MemoryKind {
 /// An array. No two overlap.
 ///
 /// In the meaning of 3AC every address of [`Memory::address_width`] bits has a word, so a load may
-/// run early. That the hardware stays below `words` is part of the schedule's check.
+/// run early; only an argument's words beyond `words` read as 0 and ignore stores. That the hardware stays below `words` is part of the schedule's check.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Memory {
     pub name: Arc<str>,
@@ -215,6 +215,11 @@ pub struct Memory {
 impl Memory {
     pub fn address_width(&self) -> u32 {
         super::bits_for(u128::from(self.words - 1))
+    }
+
+    /// Whether every address has a word.
+    pub fn fills_its_addresses(&self) -> bool {
+        u128::from(self.words) == 1 << self.address_width()
     }
 
     pub fn is_stream(&self) -> bool {

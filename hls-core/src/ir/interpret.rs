@@ -57,7 +57,7 @@ struct Machine<'a> {
     function: &'a Function,
     values: IndexVec<Value, u128>,
     rams: IndexVec<Mem, Option<&'a mut Vec<u128>>>,
-    /// Locals, and the addresses beyond the end of an argument.
+    /// The words of locals and ROMs.
     elsewhere: FxHashMap<(Mem, usize), u128>,
 }
 
@@ -104,9 +104,11 @@ impl<'a> Machine<'a> {
     fn execute(&mut self, value: Value) -> Option<()> {
         let function = self.function;
         let def = function.def(value);
-        let idle = def
-            .access()
-            .is_some_and(|(_, _, guard)| self.values[guard] == 0);
+        let idle = def.access().is_some_and(|(mem, address, guard)| {
+            let memory = &function.memories[mem];
+            let beyond = self.values[address] >= memory.words.into();
+            self.values[guard] == 0 || beyond && memory.kind == MemoryKind::Argument
+        });
         self.values[value] = match def {
             _ if idle => 0,
             Def::Op(op, operands) => {

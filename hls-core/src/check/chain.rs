@@ -1,0 +1,73 @@
+//! A function together with the proof that it computes what the front end's did.
+
+use super::{Facts, Refusal, Symbolic, Terms, Witness, facts, pass};
+use crate::ir::{Cfg, Function, verify};
+use std::rc::Rc;
+
+/// The latest function of a chain of checked passes, and proved facts about it.
+#[derive(Clone, Debug)]
+pub struct Chain {
+    function: Function,
+    facts: Facts,
+    cfg: Cfg,
+    steps: Vec<&'static str>,
+}
+
+fn well_formed(function: &Function) -> Result<Cfg, Refusal> {
+    verify(function).map_err(|flaw| Refusal::new(flaw.pos, flaw.message))
+}
+
+impl Chain {
+    pub fn start(function: Function) -> Result<Self, Refusal> {
+        Ok(Self {
+            cfg: well_formed(&function)?,
+            function,
+            facts: Facts::default(),
+            steps: Vec::new(),
+        })
+    }
+
+    pub fn function(&self) -> &Function {
+        &self.function
+    }
+
+    pub fn facts(&self) -> &Facts {
+        &self.facts
+    }
+
+    pub fn cfg(&self) -> &Cfg {
+        &self.cfg
+    }
+
+    /// The passes that were proved, in order.
+    pub fn steps(&self) -> &[&'static str] {
+        &self.steps
+    }
+
+    /// Moves on to `function` if the witness proves that it does what the present one does.
+    pub fn step(
+        &mut self,
+        name: &'static str,
+        function: Function,
+        witness: Witness,
+    ) -> Result<(), Refusal> {
+        let cfg = well_formed(&function)?;
+        let mut terms = Terms::new();
+        let no_facts = Facts::default();
+        let before = Symbolic::with_cfg(&self.function, &no_facts, Rc::new(self.cfg.clone()));
+        let mut after = Symbolic::with_cfg(&function, &witness.facts, Rc::new(cfg.clone()));
+        facts::check(&mut terms, &mut after)?;
+        pass::check(&mut terms, before, after, &witness)?;
+        (self.function, self.facts, self.cfg) = (function, witness.facts, cfg);
+        self.steps.push(name);
+        Ok(())
+    }
+
+    /// Replaces the facts about the present function, if the new ones are proved.
+    pub fn learn(&mut self, claimed: Facts) -> Result<(), Refusal> {
+        let mut state = Symbolic::with_cfg(&self.function, &claimed, Rc::new(self.cfg.clone()));
+        facts::check(&mut Terms::new(), &mut state)?;
+        self.facts = claimed;
+        Ok(())
+    }
+}

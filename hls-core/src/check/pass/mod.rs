@@ -1,0 +1,235 @@
+//! Proves that the function after a pass does what the one before it does.
+//!
+//! The witness names cuts: pairs of blocks, with a relation between the two states. From each cut
+//! both functions run on terms, starting in any pair of related states. They must do the same to
+//! streams, and then either end alike or reach another cut whose relation holds. The entries are a
+//! cut that claims nothing but the contents of local arrays, which are garbage and so may be
+//! anything. By induction, every run after the pass is matched by one before it. Both sides move
+//! at each step, except where a rank bounds how long one stands still, so neither can run for
+//! ever unless the other does.
+
+mod path;
+mod relation;
+mod witness;
+
+pub use witness::{Cut, Witness};
+
+use super::facts::demand;
+use super::symbolic::Plain;
+use super::{Refusal, Symbolic, Term, Terms, Verdict};
+use crate::ir::{Block, Def, ENTRY, Op, Target};
+use path::Arrival;
+use relation::Related;
+use rustc_hash::FxHashMap;
+
+pub(super) fn check<'a>(
+    terms: &mut Terms,
+    mut before: Symbolic<'a>,
+    mut after: Symbolic<'a>,
+    witness: &'a Witness,
+) -> Result<(), Refusal> {
+    let (old, new) = (before.function, after.function);
+    relation::same_outside(old, new)?;
+    let mut cuts = FxHashMap::default();
+    for (index, cut) in witness.cuts.iter().enumerate() {
+        relation::well_formed(cut, &before, &after)?;
+        cuts.insert((cut.before, cut.after), index);
+    }
+    if !cuts.contains_key(&(ENTRY, ENTRY)) {
+        return Err(Refusal::new(old.pos, "the entries are not a cut"));
+    }
+    for (field, width) in (0..).zip(old.interface.argument_fields()) {
+        let term = terms.variable(&format!("arg{field}"), width);
+        before.arguments.insert(field, term);
+        after.arguments.insert(field, term);
+    }
+    let mut checker = Checker {
+        terms,
+        before,
+        after,
+        witness,
+        cuts,
+        known: Vec::new(),
+        index: 0,
+        rank: None,
+    };
+    (0..witness.cuts.len()).try_for_each(|index| checker.step(index))
+}
+
+struct Checker<'a, 't> {
+    terms: &'t mut Terms,
+    before: Symbolic<'a>,
+    after: Symbolic<'a>,
+    witness: &'a Witness,
+    cuts: FxHashMap<(Block, Block), usize>,
+    /// What holds in the case at hand.
+    known: Vec<Term>,
+    /// The cut that the present runs started from, and its rank there.
+    index: usize,
+    rank: Option<Term>,
+}
+
+impl Checker<'_, '_> {
+    fn step(&mut self, index: usize) -> Result<(), Refusal> {
+        let cut = &self.witness.cuts[index];
+        self.index = index;
+        self.assume(cut)?;
+        let new = match cut.after_path.is_empty() {
+            true => vec![self.standing(cut.after)],
+            false => path::run(self.terms, &mut self.after, &cut.after_path, &mut Plain)?,
+        };
+        let mut guide = Related {
+            after: &mut self.after,
+            cut,
+            hints: &self.witness.hints,
+            known: &mut self.known,
+            unrelated: &mut FxHashMap::default(),
+            before: self.before.function,
+        };
+        let old = path::run(self.terms, &mut self.before, &cut.before_path, &mut guide)?;
+        let mut unrelated = std::mem::take(guide.unrelated);
+        self.same_transfers()?;
+        let mut by_ending: FxHashMap<(Target, Option<u128>), Vec<&Arrival>> = FxHashMap::default();
+        for arrival in &old {
+            by_ending
+                .entry(self.ending(arrival))
+                .or_default()
+                .push(arrival);
+        }
+        let onward: Vec<&Arrival> = old.iter().filter(|a| a.target != Target::Panic).collect();
+        for arrival in &new {
+            let partners: Vec<&Arrival> = match by_ending.get(&self.ending(arrival)) {
+                Some(same) if arrival.target == Target::Panic => same.clone(),
+                _ if arrival.target == Target::Panic => old.iter().collect(),
+                _ => onward.clone(),
+            };
+            self.known.push(arrival.taken);
+            self.matched(arrival, partners, &mut unrelated)?;
+            self.known.pop();
+        }
+        Ok(())
+    }
+
+    fn ending(&self, arrival: &Arrival) -> (Target, Option<u128>) {
+        let number = arrival
+            .args
+            .first()
+            .filter(|_| arrival.target == Target::Panic);
+        (arrival.target, number.and_then(|&n| self.terms.as_const(n)))
+    }
+
+    fn standing(&mut self, block: Block) -> Arrival {
+        let params = self.after.function.blocks[block].params.iter();
+        Arrival {
+            args: params.map(|&p| self.after.value(self.terms, p)).collect(),
+            taken: self.terms.truth(true),
+            target: Target::Block(block),
+            pos: self.after.function.pos,
+        }
+    }
+
+    /// Shows that whenever `new` is taken, one of `partners` is too, with a related state.
+    fn matched(
+        &mut self,
+        new: &Arrival,
+        mut partners: Vec<&Arrival>,
+        unrelated: &mut relation::Arrays,
+    ) -> Result<(), Refusal> {
+        partners.retain(|old| match (old.target, new.target) {
+            (Target::Block(old), Target::Block(new)) => self.cuts.contains_key(&(old, new)),
+            (old, new) => old == new,
+        });
+        if let Some(&twin) = partners.iter().find(|old| old.taken == new.taken) {
+            partners = vec![twin];
+        } else {
+            let ways: Vec<Term> = partners.iter().map(|old| old.taken).collect();
+            let any = self.terms.any(&ways);
+            let from = self.witness.cuts[self.index].after;
+            demand(self.terms.prove(&self.known, any), new.pos, || {
+                format!(
+                    "from {from}, the way to {:?} has no counterpart",
+                    new.target
+                )
+            })?;
+        }
+        for old in partners {
+            let further = usize::from(old.taken != new.taken);
+            self.known.extend([old.taken].iter().take(further));
+            self.arrive(old, new, unrelated)?;
+            self.known.truncate(self.known.len() - further);
+        }
+        Ok(())
+    }
+
+    fn arrive(
+        &mut self,
+        old: &Arrival,
+        new: &Arrival,
+        unrelated: &mut relation::Arrays,
+    ) -> Result<(), Refusal> {
+        if let (Target::Block(before), Target::Block(after)) = (old.target, new.target) {
+            let index = self.cuts[&(before, after)];
+            let rank = self.establish(index, old, new, unrelated)?;
+            return self.progress(index, rank, old);
+        }
+        for (field, (&a, &b)) in old.args.iter().zip(&new.args).enumerate() {
+            demand(self.equal(a, b), old.pos, || match old.target {
+                Target::Panic => "another check fails first".into(),
+                _ => format!("field {field} of the result differs"),
+            })?;
+        }
+        match old.target {
+            Target::Return => self.same_rams(old.pos, unrelated),
+            _ => Ok(()),
+        }
+    }
+
+    /// Shows that the function after the pass does not stand still for ever.
+    fn progress(&mut self, index: usize, rank: Option<Term>, old: &Arrival) -> Result<(), Refusal> {
+        let still = |index: usize| self.witness.cuts[index].after_path.is_empty();
+        if !still(self.index) || !still(index) || index > self.index {
+            return Ok(());
+        }
+        let verdict = match (rank, self.rank) {
+            (Some(now), Some(then)) if index == self.index => {
+                let lower = self.terms.op(Op::LtU, 1, &[now, then]);
+                self.terms.prove(&self.known, lower)
+            }
+            _ => Verdict::Unknown,
+        };
+        demand(verdict, old.pos, || {
+            "a loop that was removed may not end".into()
+        })
+    }
+
+    fn same_transfers(&mut self) -> Result<(), Refusal> {
+        let (old, new) = (self.before.function, self.after.function);
+        let (before, after) = (self.before.transfers.clone(), self.after.transfers.clone());
+        if before.len() != after.len() {
+            return Err(Refusal::new(
+                old.pos,
+                "the uses of streams differ in number",
+            ));
+        }
+        let kind = |def: &Def| match *def {
+            Def::Load { mem, lane, .. } => (Some(mem), Some(lane)),
+            _ => (def.access().map(|(mem, ..)| mem), None),
+        };
+        for (a, b) in before.iter().zip(&after) {
+            let alike = kind(old.def(a.value)) == kind(new.def(b.value)) && self.same_effect(a, b);
+            if !alike {
+                let message = format!("{} uses a stream differently", a.value);
+                return Err(Refusal::new(old.values[a.value].pos, message));
+            }
+        }
+        Ok(())
+    }
+
+    fn equal(&mut self, a: Term, b: Term) -> Verdict {
+        match a == b {
+            true => Verdict::Proved,
+            false if self.terms.width(a) != self.terms.width(b) => Verdict::Unknown,
+            false => self.terms.prove_equal(&self.known, a, b),
+        }
+    }
+}

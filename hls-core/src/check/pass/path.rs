@@ -1,0 +1,114 @@
+//! Runs several blocks at once, each under the condition that control reaches it.
+
+use crate::check::symbolic::Origin;
+use crate::check::{Refusal, Symbolic, Term, Terms};
+use crate::diagnostic::Pos;
+use crate::ir::{Block, Target, Value};
+use rustc_hash::FxHashSet;
+use std::collections::BTreeMap;
+
+/// An exit that a run may take. Of all those that a run ends with, exactly one is taken.
+#[derive(Clone, Debug)]
+pub(super) struct Arrival {
+    pub taken: Term,
+    pub target: Target,
+    pub args: Vec<Term>,
+    pub pos: Pos,
+}
+
+/// What a run consults besides its own function.
+pub(super) trait Guide: Origin {
+    /// A term that is proved to equal `term`, the result of `value`, whenever `reached`.
+    fn restate(&mut self, terms: &mut Terms, value: Value, term: Term, reached: Term) -> Term;
+
+    /// A term that is proved to equal `term`, the merger of `entries` at `position`.
+    fn merge(
+        &mut self,
+        terms: &mut Terms,
+        param: Value,
+        position: usize,
+        entries: &[Arrival],
+    ) -> Option<Term>;
+}
+
+/// Runs `path` from the present state, which is that of entering its first block.
+pub(super) fn run(
+    terms: &mut Terms,
+    state: &mut Symbolic<'_>,
+    path: &[Block],
+    guide: &mut impl Guide,
+) -> Result<Vec<Arrival>, Refusal> {
+    let function = state.function;
+    let mut pending: BTreeMap<Block, Vec<Arrival>> = BTreeMap::new();
+    let mut ended = Vec::new();
+    let mut done = FxHashSet::default();
+    // Holds unless the call has ended; shorter than the union of the ways into a block.
+    let mut running = terms.truth(true);
+    for (position, &block) in path.iter().enumerate() {
+        let mut reached = running;
+        if position > 0 {
+            let Some(entries) = pending.remove(&block) else {
+                continue;
+            };
+            if !pending.is_empty() {
+                // A pending exit would see this block's new values in place of its old ones.
+                if done.contains(&block) || state.cfg.dominates(block, path[0]) {
+                    let message = format!("{block} is run again while other exits are pending");
+                    return Err(Refusal::new(entries[0].pos, message));
+                }
+                let ways: Vec<Term> = entries.iter().map(|entry| entry.taken).collect();
+                reached = terms.any(&ways);
+            }
+            enter(terms, state, block, &entries, guide);
+        }
+        done.insert(block);
+        let data = &function.blocks[block];
+        for &value in &data.body {
+            state.execute(terms, value, reached, guide);
+            if function.width(value) > 0 {
+                let term = state.value(terms, value);
+                state.bind(value, guide.restate(terms, value, term, reached));
+            }
+        }
+        for (exit, taken) in data.exits.iter().zip(state.exits(terms, block, reached)) {
+            if terms.as_const(taken) == Some(0) {
+                continue;
+            }
+            let arrival = Arrival {
+                taken,
+                target: exit.target,
+                args: state.args(terms, exit),
+                pos: exit.pos,
+            };
+            if let Target::Block(next) = exit.target {
+                pending.entry(next).or_default().push(arrival);
+            } else {
+                let goes_on = terms.not(taken);
+                running = terms.and(running, goes_on);
+                ended.push(arrival);
+            }
+        }
+    }
+    ended.extend(pending.into_values().flatten());
+    Ok(ended)
+}
+
+fn enter(
+    terms: &mut Terms,
+    state: &mut Symbolic<'_>,
+    block: Block,
+    entries: &[Arrival],
+    guide: &mut impl Guide,
+) {
+    for (position, &param) in state.function.blocks[block].params.iter().enumerate() {
+        let merged = guide.merge(terms, param, position, entries);
+        let merged = merged.unwrap_or_else(|| {
+            let mut merged = entries[0].args[position];
+            for entry in &entries[1..] {
+                merged = terms.mux(entry.taken, entry.args[position], merged);
+            }
+            merged
+        });
+        state.bind(param, merged);
+    }
+}

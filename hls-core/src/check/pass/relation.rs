@@ -1,0 +1,316 @@
+//! The relation at a cut: assumed where a run starts, and proved where it arrives.
+
+use super::path::{Arrival, Guide};
+use super::{Checker, Cut};
+use crate::check::facts::demand;
+use crate::check::symbolic::{Effect, Origin, Plain};
+use crate::check::{Array, Expr, Refusal, Symbolic, Term, Terms, Verdict};
+use crate::diagnostic::Pos;
+use crate::ir::{Block, ENTRY, Function, Mem, MemoryKind, Value};
+use rustc_hash::FxHashMap;
+
+/// What the memories before the pass hold at the start of a run, where the relation does not say.
+pub(super) type Arrays = FxHashMap<Mem, Array>;
+
+/// A pass may add memories, and keeps those that there are.
+pub(super) fn same_outside(old: &Function, new: &Function) -> Result<(), Refusal> {
+    let kept = old
+        .memories
+        .iter()
+        .zip(&new.memories)
+        .all(|(a, b)| a.kind == b.kind && a.words == b.words && a.lanes == b.lanes);
+    let same = kept
+        && old.memories.len() <= new.memories.len()
+        && old.interface == new.interface
+        && old.checks == new.checks;
+    let flaw = || Refusal::new(old.pos, "the interface, checks or memories differ");
+    same.then_some(()).ok_or_else(flaw)
+}
+
+pub(super) fn well_formed(
+    cut: &Cut,
+    before: &Symbolic<'_>,
+    after: &Symbolic<'_>,
+) -> Result<(), Refusal> {
+    let reaches = |side: &Symbolic<'_>, block: &Block| {
+        block.index() < side.function.blocks.len() && side.cfg.reaches(*block)
+    };
+    let old = |value: Value| {
+        let placed = before.cfg.home.get(value).is_some_and(Option::is_some);
+        placed
+            && before.cfg.available(before.function, value, cut.before)
+            && before.function.width(value) > 0
+    };
+    let mut in_scope = |part: &Expr| match *part {
+        Expr::Value(value) => after.cfg.available(after.function, value, cut.after),
+        Expr::Before(value) => old(value),
+        _ => true,
+    };
+    let relatable = |mem: Mem| {
+        before.function.memories.get(mem).is_some_and(|memory| {
+            let at_entry = (cut.before, cut.after) == (ENTRY, ENTRY);
+            let inside = memory.kind == MemoryKind::Local;
+            memory.lanes.len() == 1 && (inside || memory.kind == MemoryKind::Argument && !at_entry)
+        })
+    };
+    let sound = cut.before_path.first() == Some(&cut.before)
+        && cut
+            .after_path
+            .first()
+            .is_none_or(|&first| first == cut.after)
+        && cut.before_path.iter().all(|block| reaches(before, block))
+        && reaches(after, &cut.after)
+        && cut.after_path.iter().all(|block| reaches(after, block))
+        && (cut.values.iter()).all(|(value, expr)| old(*value) && expr.all(&mut in_scope))
+        && (cut.memories.iter()).all(|(mem, expr)| relatable(*mem) && expr.all(&mut in_scope))
+        && cut
+            .holds
+            .iter()
+            .chain(&cut.rank)
+            .all(|expr| expr.all(&mut in_scope))
+        && (cut.before != ENTRY || cut.values.is_empty() && cut.holds.is_empty());
+    let message = || format!("the cut at {} and {} is ill formed", cut.before, cut.after);
+    let flaw = || Refusal::new(before.function.pos, message());
+    sound.then_some(()).ok_or_else(flaw)
+}
+
+impl Guide for Plain {
+    fn restate(&mut self, _: &mut Terms, _: Value, term: Term, _: Term) -> Term {
+        term
+    }
+
+    fn merge(&mut self, _: &mut Terms, _: Value, _: usize, _: &[Arrival]) -> Option<Term> {
+        None
+    }
+}
+
+/// The guide of the function before the pass, whose state is told in terms of the one after.
+pub(super) struct Related<'r, 'a> {
+    pub after: &'r mut Symbolic<'a>,
+    pub before: &'a Function,
+    pub cut: &'a Cut,
+    pub hints: &'a FxHashMap<Value, Expr>,
+    pub known: &'r mut Vec<Term>,
+    pub unrelated: &'r mut Arrays,
+}
+
+impl Related<'_, '_> {
+    fn hint(&mut self, terms: &mut Terms, value: Value) -> Option<Term> {
+        let hinted = self.after.eval(terms, self.hints.get(&value)?)?;
+        (terms.width(hinted) == self.before.width(value)).then_some(hinted)
+    }
+
+    fn equal_when(&mut self, terms: &mut Terms, condition: Term, a: Term, b: Term) -> bool {
+        if a == b {
+            return true;
+        }
+        let depth = self.known.len();
+        if terms.as_const(condition) != Some(1) {
+            self.known.push(condition);
+        }
+        let verdict = terms.prove_equal(self.known, a, b);
+        self.known.truncate(depth);
+        verdict.is_proved()
+    }
+}
+
+impl Origin for Related<'_, '_> {
+    fn word(&mut self, terms: &mut Terms, mem: Mem, lane: u32, address: Term) -> Option<Term> {
+        let Some((_, expr)) = self.cut.memories.iter().find(|(m, _)| *m == mem) else {
+            return Some(self.after.first_word(terms, mem, lane, address));
+        };
+        let memory = &self.before.memories[mem];
+        let array = self.unrelated.entry(mem);
+        let array = *array.or_insert_with(|| terms.array(&memory.name, memory.lanes[0]));
+        let itself = terms.read(array, address);
+        let mut leaf = |_: &mut Terms, leaf: &Expr| match leaf {
+            Expr::Address => Some(address),
+            Expr::Unrelated => Some(itself),
+            _ => None,
+        };
+        let word = self.after.eval_with(terms, expr, true, &mut leaf);
+        Some(
+            word.filter(|&w| terms.width(w) == memory.lanes[0])
+                .unwrap_or(itself),
+        )
+    }
+}
+
+impl Guide for Related<'_, '_> {
+    fn restate(&mut self, terms: &mut Terms, value: Value, term: Term, reached: Term) -> Term {
+        let hinted = self.hint(terms, value);
+        let proved = hinted.filter(|&hinted| self.equal_when(terms, reached, term, hinted));
+        proved.unwrap_or(term)
+    }
+
+    fn merge(
+        &mut self,
+        terms: &mut Terms,
+        param: Value,
+        position: usize,
+        entries: &[Arrival],
+    ) -> Option<Term> {
+        let hinted = self.hint(terms, param)?;
+        let agrees = |way: &Arrival| self.equal_when(terms, way.taken, way.args[position], hinted);
+        entries.iter().all(agrees).then_some(hinted)
+    }
+}
+
+impl<'a> Checker<'a, '_> {
+    /// Starts both runs in states that `cut` relates.
+    pub(super) fn assume(&mut self, cut: &Cut) -> Result<(), Refusal> {
+        self.known = self.after.start(self.terms, cut.after);
+        self.before.forget();
+        for (value, expr) in &cut.values {
+            let term = self.eval(expr, self.before.function.width(*value))?;
+            self.before.bind(*value, term);
+        }
+        for claim in &cut.holds {
+            let term = self.eval(claim, 1)?;
+            self.known.push(term);
+        }
+        self.rank = cut.rank.as_ref().and_then(|rank| self.eval_any(rank, None));
+        Ok(())
+    }
+
+    /// `word` is the address that a relation of memories speaks of, and what it held before.
+    fn eval_any(&mut self, expr: &Expr, word: Option<(Term, Term)>) -> Option<Term> {
+        let before = &mut self.before;
+        let mut leaf = |terms: &mut Terms, leaf: &Expr| match *leaf {
+            Expr::Before(value) => Some(before.value(terms, value)),
+            Expr::Address => Some(word?.0),
+            _ => Some(word?.1),
+        };
+        self.after.eval_with(self.terms, expr, false, &mut leaf)
+    }
+
+    fn eval(&mut self, expr: &Expr, width: u32) -> Result<Term, Refusal> {
+        let term = self.eval_any(expr, None);
+        let flaw = || Refusal::new(self.before.function.pos, format!("{expr:?} is ill formed"));
+        term.filter(|&term| self.terms.width(term) == width)
+            .ok_or_else(flaw)
+    }
+
+    /// Proves the relation of the cut that `old` and `new` arrive at, and gives its rank.
+    pub(super) fn establish(
+        &mut self,
+        index: usize,
+        old: &Arrival,
+        new: &Arrival,
+        unrelated: &mut Arrays,
+    ) -> Result<Option<Term>, Refusal> {
+        let cut = &self.witness.cuts[index];
+        let old_saved = self.before.enter(cut.before, &old.args);
+        let new_saved = self.after.enter(cut.after, &new.args);
+        let function = self.before.function;
+        for (value, expr) in &cut.values {
+            let actual = self.before.value(self.terms, *value);
+            let claimed = self.eval(expr, function.width(*value))?;
+            let data = &function.values[*value];
+            let pos = if data.pos.line > 0 { data.pos } else { old.pos };
+            demand(self.equal(actual, claimed), pos, || {
+                let name = data
+                    .name
+                    .as_ref()
+                    .map_or(String::new(), |name| format!(" (`{name}`)"));
+                format!("{value}{name} differs on entering {}", cut.before)
+            })?;
+        }
+        for claim in &cut.holds {
+            let goal = self.eval(claim, 1)?;
+            demand(self.terms.prove(&self.known, goal), old.pos, || {
+                format!("a claim may not hold on entering {}: {claim:?}", cut.before)
+            })?;
+        }
+        let from = &self.witness.cuts[self.index];
+        let mut touched: Vec<Mem> = self.before.writes.keys().copied().collect();
+        touched.extend(self.after.writes.keys());
+        touched.extend(
+            from.memories
+                .iter()
+                .chain(&cut.memories)
+                .map(|(mem, _)| mem),
+        );
+        touched.sort();
+        touched.dedup();
+        for mem in touched
+            .into_iter()
+            .filter(|mem| mem.index() < function.memories.len())
+        {
+            let relation = cut.memories.iter().find(|(m, _)| *m == mem);
+            self.same_memory(mem, relation.map(|(_, expr)| expr), old.pos, unrelated)?;
+        }
+        let rank = cut.rank.as_ref().and_then(|rank| self.eval_any(rank, None));
+        self.before.restore(old_saved);
+        self.after.restore(new_saved);
+        Ok(rank)
+    }
+
+    /// Shows that the caller's RAMs are alike on both sides.
+    pub(super) fn same_rams(&mut self, pos: Pos, unrelated: &mut Arrays) -> Result<(), Refusal> {
+        let memories = self.before.function.memories.iter_enumerated();
+        let mut rams = memories.filter(|(_, memory)| memory.kind == MemoryKind::Argument);
+        rams.try_for_each(|(mem, _)| self.same_memory(mem, None, pos, unrelated))
+    }
+
+    fn same_memory(
+        &mut self,
+        mem: Mem,
+        relation: Option<&Expr>,
+        pos: Pos,
+        unrelated: &mut Arrays,
+    ) -> Result<(), Refusal> {
+        let from = &self.witness.cuts[self.index];
+        let began_alike = from.memories.iter().all(|(m, _)| *m != mem);
+        if relation == Some(&Expr::Unrelated)
+            || relation.is_none() && began_alike && self.same_writes(mem)
+        {
+            return Ok(());
+        }
+        let function = self.before.function;
+        let memory = &function.memories[mem];
+        let address = self.terms.variable("the address", memory.address_width());
+        for lane in 0..memory.lanes.len() as u32 {
+            let mut origin = Related {
+                after: &mut self.after,
+                before: function,
+                cut: from,
+                hints: &self.witness.hints,
+                known: &mut self.known,
+                unrelated,
+            };
+            let actual = self
+                .before
+                .word(self.terms, mem, lane, address, &mut origin);
+            let claimed = match relation {
+                Some(expr) if expr.all(&mut |part| !matches!(part, Expr::Before(_))) => {
+                    self.eval_any(expr, Some((address, actual)))
+                }
+                Some(_) => None,
+                None => Some(self.after.word(self.terms, mem, lane, address, &mut Plain)),
+            };
+            let verdict = claimed.map_or(Verdict::Unknown, |claimed| self.equal(actual, claimed));
+            demand(verdict, pos, || {
+                format!("the array `{}` differs", memory.name)
+            })?;
+        }
+        Ok(())
+    }
+
+    fn same_writes(&mut self, mem: Mem) -> bool {
+        let writes = |side: &Symbolic<'_>| side.writes.get(&mem).cloned().unwrap_or_default();
+        let (old, new) = (writes(&self.before), writes(&self.after));
+        old.len() == new.len() && old.iter().zip(&new).all(|(a, b)| self.same_effect(a, b))
+    }
+
+    pub(super) fn same_effect(&mut self, a: &Effect, b: &Effect) -> bool {
+        if !self.equal(a.guard, b.guard).is_proved() {
+            return false;
+        }
+        self.known.push(a.guard);
+        let mut parts = a.data.iter().zip(&b.data).chain([(&a.address, &b.address)]);
+        let same = parts.all(|(&a, &b)| self.equal(a, b).is_proved());
+        self.known.pop();
+        same
+    }
+}

@@ -1,0 +1,366 @@
+//! Runs a function's blocks on terms.
+//!
+//! A run starts at a block, in any state that the facts allow. Parameters and loads from before
+//! that point are unknowns. Any other earlier value is its definition, applied to those unknowns:
+//! in SSA that equation holds wherever the value is available. Memories are unknown arrays under
+//! a list of guarded writes.
+
+use super::{Array, Expr, Facts, Term, Terms};
+use crate::ir::{Block, Cfg, Def, Exit, Function, Mem, MemoryKind, Op, Target, Value, mask};
+use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+/// A store, or anything done to a stream.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Effect {
+    pub value: Value,
+    pub guard: Term,
+    pub address: Term,
+    pub data: Vec<Term>,
+}
+
+/// The contents of a memory where the run starts, if they are not an unknown array of its own.
+pub(super) trait Origin {
+    fn word(&mut self, terms: &mut Terms, mem: Mem, lane: u32, address: Term) -> Option<Term>;
+}
+
+/// The origin of a function that stands on its own.
+pub(super) struct Plain;
+
+impl Origin for Plain {
+    fn word(&mut self, _: &mut Terms, _: Mem, _: u32, _: Term) -> Option<Term> {
+        None
+    }
+}
+
+/// The terms that some parameters had.
+pub struct Saved(Vec<(Value, Option<Term>)>);
+
+/// The state of a run. All its terms belong to one [`Terms`].
+#[derive(Clone)]
+pub struct Symbolic<'a> {
+    pub function: &'a Function,
+    pub facts: &'a Facts,
+    pub cfg: Rc<Cfg>,
+    /// Values from before the run, which all runs share.
+    earlier: IndexVec<Value, Option<Term>>,
+    pub(super) arguments: FxHashMap<u32, Term>,
+    arrays: FxHashMap<(Mem, u32), Array>,
+    current: FxHashMap<Value, Term>,
+    pub(super) writes: FxHashMap<Mem, Vec<Effect>>,
+    /// What was done to streams, in order.
+    pub(super) transfers: Vec<Effect>,
+}
+
+impl<'a> Symbolic<'a> {
+    /// `facts` must have been proved for `function`, or what follows from them is not.
+    pub fn new(function: &'a Function, facts: &'a Facts) -> Self {
+        Self::with_cfg(function, facts, Rc::new(Cfg::new(function)))
+    }
+
+    pub(super) fn with_cfg(function: &'a Function, facts: &'a Facts, cfg: Rc<Cfg>) -> Self {
+        Self {
+            function,
+            facts,
+            cfg,
+            earlier: index_vec![None; function.values.len()],
+            arguments: FxHashMap::default(),
+            arrays: FxHashMap::default(),
+            current: FxHashMap::default(),
+            writes: FxHashMap::default(),
+            transfers: Vec::new(),
+        }
+    }
+
+    /// Starts a new run on entering `block`, and gives what is known to hold there.
+    pub fn start(&mut self, terms: &mut Terms, block: Block) -> Vec<Term> {
+        self.forget();
+        let facts = self.facts;
+        let mut known = Vec::new();
+        let recalled = facts.recalls.get(&block).into_iter().flatten();
+        for &above in recalled.chain([&block]) {
+            for fact in facts.holding(above) {
+                if above == block || !fact.reads_memory() {
+                    let term = self.eval(terms, fact);
+                    known.extend(term.filter(|&term| terms.width(term) == 1));
+                }
+            }
+            if let [(from, index)] = self.cfg.entries[above][..] {
+                let exits = &self.function.blocks[from].exits;
+                for earlier in &exits[..index] {
+                    let guard = self.value(terms, earlier.guard);
+                    known.push(terms.not(guard));
+                }
+                known.push(self.value(terms, exits[index].guard));
+            }
+        }
+        known.retain(|&term| terms.as_const(term) != Some(1));
+        known
+    }
+
+    pub(super) fn forget(&mut self) {
+        self.current.clear();
+        self.writes.clear();
+        self.transfers.clear();
+    }
+
+    /// Runs the body of `block`, and gives for each exit whether it is the one taken.
+    pub fn run(&mut self, terms: &mut Terms, block: Block) -> Vec<Term> {
+        let always = terms.truth(true);
+        for &value in &self.function.blocks[block].body {
+            self.execute(terms, value, always, &mut Plain);
+        }
+        self.exits(terms, block, always)
+    }
+
+    /// Takes an exit, so that its target can be run next.
+    pub fn follow(&mut self, terms: &mut Terms, exit: &Exit) {
+        if let Target::Block(next) = exit.target {
+            let args = self.args(terms, exit);
+            self.enter(next, &args);
+        }
+    }
+
+    /// The latest term of `value`, which must be available.
+    pub fn value(&mut self, terms: &mut Terms, value: Value) -> Term {
+        match self.current.get(&value) {
+            Some(&term) => term,
+            None => self.earlier(terms, value),
+        }
+    }
+
+    /// Lets `term` stand for `value` from here on.
+    pub fn bind(&mut self, value: Value, term: Term) {
+        self.current.insert(value, term);
+    }
+
+    /// `expr` in the present state; `None` if it is ill formed.
+    pub fn eval(&mut self, terms: &mut Terms, expr: &Expr) -> Option<Term> {
+        self.eval_with(terms, expr, false, &mut |_, _| None)
+    }
+
+    /// As [`Self::eval`], or as at the start of the run, with `other` for a witness's own leaves.
+    pub(super) fn eval_with(
+        &mut self,
+        terms: &mut Terms,
+        expr: &Expr,
+        at_start: bool,
+        other: &mut dyn FnMut(&mut Terms, &Expr) -> Option<Term>,
+    ) -> Option<Term> {
+        let legal = |width: u32| (1..=crate::ir::MAX_WIDTH).contains(&width);
+        match expr {
+            Expr::Value(value) => {
+                let data = self.function.values.get(*value)?;
+                let known = self.cfg.home[*value].is_some()
+                    || self.cfg.available(self.function, *value, crate::ir::ENTRY);
+                (known && legal(data.width)).then(|| match at_start {
+                    true => self.earlier(terms, *value),
+                    false => self.value(terms, *value),
+                })
+            }
+            Expr::Const(bits, width) => legal(*width).then(|| terms.constant(*bits, *width)),
+            Expr::Op(op, width, operands) => {
+                let operands = operands.iter();
+                let operands = operands.map(|part| self.eval_with(terms, part, at_start, other));
+                let operands: Vec<Term> = operands.collect::<Option<_>>()?;
+                let widths: Vec<u32> = operands.iter().map(|&term| terms.width(term)).collect();
+                let fits = op.accepts(*width, &widths);
+                fits.then(|| terms.op(*op, *width, &operands))
+            }
+            Expr::Read(mem, lane, address) => {
+                let address = self.eval_with(terms, address, at_start, other)?;
+                let memory = self.function.memories.get(*mem)?;
+                let fits = terms.width(address) == memory.address_width()
+                    && (*lane as usize) < memory.lanes.len()
+                    && !memory.is_stream();
+                fits.then(|| match at_start {
+                    true => self.first_word(terms, *mem, *lane, address),
+                    false => self.word(terms, *mem, *lane, address, &mut Plain),
+                })
+            }
+            _ => other(terms, expr),
+        }
+    }
+
+    /// The terms of an exit's arguments.
+    pub fn args(&mut self, terms: &mut Terms, exit: &Exit) -> Vec<Term> {
+        exit.args
+            .iter()
+            .map(|&arg| self.value(terms, arg))
+            .collect()
+    }
+
+    /// Binds the parameters of `block`, and gives what [`Self::restore`] needs to undo that.
+    pub fn enter(&mut self, block: Block, args: &[Term]) -> Saved {
+        let pairs = self.function.blocks[block].params.iter().zip(args);
+        let swap = |(&param, &term): (&Value, &Term)| (param, self.current.insert(param, term));
+        Saved(pairs.map(swap).collect())
+    }
+
+    pub fn restore(&mut self, saved: Saved) {
+        for (value, old) in saved.0 {
+            match old {
+                Some(term) => self.current.insert(value, term),
+                None => self.current.remove(&value),
+            };
+        }
+    }
+
+    /// For each exit of a block that is run when `reached`: whether it is taken.
+    pub(super) fn exits(&mut self, terms: &mut Terms, block: Block, reached: Term) -> Vec<Term> {
+        let mut staying = reached;
+        let mut taken = Vec::new();
+        for exit in &self.function.blocks[block].exits {
+            let guard = self.value(terms, exit.guard);
+            taken.push(terms.and(staying, guard));
+            let passed = terms.not(guard);
+            staying = terms.and(staying, passed);
+        }
+        taken
+    }
+
+    /// Runs one instruction. Its effect counts only when `reached`, and so does its result.
+    pub(super) fn execute(
+        &mut self,
+        terms: &mut Terms,
+        value: Value,
+        reached: Term,
+        origin: &mut dyn Origin,
+    ) {
+        let function = self.function;
+        let width = function.width(value);
+        let def = function.def(value);
+        let Some((mem, address, guard)) = def.access() else {
+            let mut operands = Vec::with_capacity(3);
+            def.for_operands(|operand| operands.push(self.value(terms, operand)));
+            if let Def::Op(op, _) = def {
+                self.bind(value, terms.op(*op, width, &operands));
+            }
+            return;
+        };
+        let memory = &function.memories[mem];
+        let (mut address, mut guard) = (self.value(terms, address), self.value(terms, guard));
+        if memory.kind == MemoryKind::Argument && !memory.fills_its_addresses() {
+            let words = terms.constant(memory.words.into(), memory.address_width());
+            let inside = terms.op(Op::LtU, 1, &[address, words]);
+            guard = terms.and(guard, inside);
+        }
+        if memory.is_stream() {
+            address = terms.constant(self.transfers.len() as u128, 32);
+        }
+        let mut effect = Effect {
+            value,
+            guard: terms.and(guard, reached),
+            address,
+            data: Vec::new(),
+        };
+        match def {
+            Def::Load { lane, .. } => {
+                let word = self.word(terms, mem, *lane, address, origin);
+                let zero = terms.constant(0, width);
+                self.bind(value, terms.mux(guard, word, zero));
+            }
+            Def::Store { data, .. } => {
+                effect.data = data.iter().map(|&part| self.value(terms, part)).collect();
+            }
+            _ => {}
+        }
+        if terms.as_const(effect.guard) == Some(0) {
+        } else if memory.is_stream() {
+            self.transfers.push(effect);
+        } else if width == 0 {
+            self.writes.entry(mem).or_default().push(effect);
+        }
+    }
+
+    /// The word at `address` now.
+    pub(super) fn word(
+        &mut self,
+        terms: &mut Terms,
+        mem: Mem,
+        lane: u32,
+        address: Term,
+        origin: &mut dyn Origin,
+    ) -> Term {
+        let first = origin.word(terms, mem, lane, address);
+        let mut word = first.unwrap_or_else(|| self.first_word(terms, mem, lane, address));
+        for write in self.writes.get(&mem).into_iter().flatten() {
+            let same = terms.eq(write.address, address);
+            let hit = terms.and(write.guard, same);
+            word = terms.mux(hit, write.data[lane as usize], word);
+        }
+        word
+    }
+
+    /// The word at `address` where the run starts.
+    pub(super) fn first_word(
+        &mut self,
+        terms: &mut Terms,
+        mem: Mem,
+        lane: u32,
+        address: Term,
+    ) -> Term {
+        let memory = &self.function.memories[mem];
+        let width = memory.lanes[lane as usize];
+        let array = self.arrays.entry((mem, lane));
+        let array = *array.or_insert_with(|| match &memory.kind {
+            MemoryKind::Rom(words) => terms.rom(words.clone(), width),
+            _ => terms.array(&memory.name, width),
+        });
+        terms.read(array, address)
+    }
+
+    fn earlier(&mut self, terms: &mut Terms, value: Value) -> Term {
+        if let Some(term) = self.earlier[value] {
+            return term;
+        }
+        let function = self.function;
+        let mut stack = vec![value];
+        while let Some(&top) = stack.last() {
+            let depth = stack.len();
+            if let Def::Op(_, operands) = function.def(top) {
+                stack.extend(operands.iter().filter(|&&v| self.earlier[v].is_none()));
+            }
+            if stack.len() == depth {
+                stack.pop();
+                if self.earlier[top].is_none() {
+                    self.earlier[top] = Some(self.define_earlier(terms, top));
+                }
+            }
+        }
+        self.earlier[value].expect("just defined")
+    }
+
+    fn define_earlier(&mut self, terms: &mut Terms, value: Value) -> Term {
+        let data = &self.function.values[value];
+        let width = data.width;
+        let name = || match &data.name {
+            Some(name) => format!("{name} ({value})"),
+            None => value.to_string(),
+        };
+        match &data.def {
+            Def::Const(bits) => terms.constant(*bits, width),
+            Def::Arg(field) => {
+                let argument = self.arguments.entry(*field);
+                *argument.or_insert_with(|| terms.variable(&name(), width))
+            }
+            Def::Op(op, operands) => {
+                let operands: Vec<Term> =
+                    operands.iter().filter_map(|&v| self.earlier[v]).collect();
+                terms.op(*op, width, &operands)
+            }
+            Def::Param if self.facts.ranges.contains_key(&value) => {
+                let (first, span) = self.facts.ranges[&value];
+                let (first, span) = (first & mask(width), span.min(mask(width)));
+                if span <= mask(width) - first {
+                    return terms.bounded(&name(), width, first, first + span);
+                }
+                let offset = terms.bounded(&format!("{} - {first}", name()), width, 0, span);
+                let first = terms.constant(first, width);
+                terms.op(Op::Add, width, &[first, offset])
+            }
+            _ => terms.variable(&name(), width),
+        }
+    }
+}
