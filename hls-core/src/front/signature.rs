@@ -23,6 +23,21 @@ pub enum Shape {
         path: String,
         variants: Vec<Variant>,
     },
+    /// A number of the crate `fixed`, such as `FixedI32<_>`.
+    Fixed {
+        bits: u32,
+        signed: bool,
+    },
+    /// A number of the crate `arbitrary-int`, held in a primitive of `base` bits.
+    Arbitrary {
+        bits: u32,
+        signed: bool,
+        base: u32,
+    },
+    /// `stream::Input` of these beats.
+    Input(Box<Shape>),
+    /// `stream::Output` of these beats.
+    Output(Box<Shape>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
