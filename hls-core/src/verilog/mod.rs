@@ -1,1 +1,5 @@
 //! Verilog text: the printer and the reader.
+
+mod read;
+
+pub use read::{ReadError, read};
