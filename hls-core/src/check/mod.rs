@@ -5,6 +5,7 @@ mod expr;
 mod facts;
 mod pass;
 mod refusal;
+pub mod schedule;
 mod symbolic;
 mod terms;
 
@@ -13,5 +14,6 @@ pub use expr::Expr;
 pub use facts::Facts;
 pub use pass::{Cut, Witness};
 pub use refusal::Refusal;
+pub use schedule::Scheduled;
 pub use symbolic::Symbolic;
 pub use terms::{Array, Term, Terms, Verdict};

@@ -20,6 +20,7 @@
 //! is not ready waits, and so do all younger ones; the cycles here are those without such stalls.
 
 use super::{Block, Def, Function, Mem, Value};
+use crate::options::Calls;
 use index_vec::IndexVec;
 
 index_vec::define_index_type! {
@@ -88,7 +89,9 @@ pub struct Schedule {
 impl Schedule {
     /// The first cycle of its own block in which `value` can be used.
     pub fn ready(&self, function: &Function, value: Value) -> u32 {
-        self.slots[value].cycle + u32::from(matches!(function.def(value), Def::Load { .. }))
+        let clocked = function.interface.calls != Calls::Combinational;
+        let waits = clocked && matches!(function.def(value), Def::Load { .. });
+        self.slots[value].cycle + u32::from(waits)
     }
 
     /// The cycles that a call spends on a pass through `block` that takes this exit.

@@ -1,0 +1,5 @@
+//! The scheduler, and the check of its schedules.
+
+mod cases;
+mod plans;
+mod wrong;
