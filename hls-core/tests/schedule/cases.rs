@@ -164,7 +164,8 @@ block b0
 ";
 
 pub const PARITY: &str = "
-function parity every 2
+function parity
+every 2
 ref words m0
 result 8
 ram words 4 x 8

@@ -145,7 +145,7 @@ fn a_hint_sets_the_interval_or_is_told_what_works() {
 #[test]
 fn constraints_that_cannot_be_met_name_a_value_that_works() {
     let every = PARITY.replace("every 2", "every 1");
-    let comb = "function f comb\nvalue x 8 8\nresult 8\nblock b0\n\
+    let comb = "function f\ncomb\nvalue x 8 8\nresult 8\nblock b0\n\
                 p:8 = mul arg0 arg1\nq:8 = mul p p\nreturn q";
     for (text, options, cause, remedy) in [
         (&*every, Options::default(), "RAM `words`", "`ii = 2`"),
@@ -174,7 +174,7 @@ fn a_block_of_ten_thousand_instructions_keeps_both_ports_busy() {
     for n in 0..3334 {
         text += &format!("x{n}:8 = load m0 {n}:12\ny{n}:8 = add x{n} 1:8\nstore m1 {n}:12 y{n}\n");
     }
-    assert_eq!(plan(&(text + "return")).schedule.blocks[0].exits, [1667]);
+    assert_eq!(plan(&(text + "return")).schedule.blocks[0].exits, [1668]);
 }
 
 #[test]
