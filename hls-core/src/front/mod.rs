@@ -1,5 +1,6 @@
 //! Rust source to three-address code.
 
+pub mod prelude;
 pub mod request;
 pub mod signature;
 pub mod tree;

@@ -1,0 +1,192 @@
+//! Making one value from all the items.
+
+use crate::cmp::Ordering;
+use crate::intrinsics::wrapping_add;
+use crate::iter::access::{FORWARD, has};
+use crate::ops::operand::{Arithmetic, Operand};
+
+pub trait FromIterator<A> {
+    fn from_iter<I: IntoIterator<Item = A>>(iter: I) -> Self;
+}
+
+pub trait Extend<A> {
+    fn extend<I: IntoIterator<Item = A>>(&mut self, iter: I);
+}
+
+pub trait Sum<A = Self> {
+    fn sum<I: Iterator<Item = A>>(iter: I) -> Self;
+}
+
+pub trait Product<A = Self> {
+    fn product<I: Iterator<Item = A>>(iter: I) -> Self;
+}
+
+impl<T: Arithmetic, A: Operand<T>> Sum<A> for T {
+    fn sum<I: Iterator<Item = A>>(iter: I) -> T {
+        Iterator::fold(iter, T::__zero(), |sum, item| {
+            T::__add(sum, <A as Operand<T>>::__value(item))
+        })
+    }
+}
+
+impl<T: Arithmetic, A: Operand<T>> Product<A> for T {
+    fn product<I: Iterator<Item = A>>(iter: I) -> T {
+        Iterator::fold(iter, T::__one(), |product, item| {
+            T::__mul(product, <A as Operand<T>>::__value(item))
+        })
+    }
+}
+
+impl FromIterator<()> for () {
+    fn from_iter<I: IntoIterator<Item = ()>>(iter: I) {
+        for _ in iter {}
+    }
+}
+
+/// Passes on a success, and notes a failure.
+fn note<T, E>(item: Result<T, E>, failure: &mut Option<E>) -> Option<T> {
+    match item {
+        Ok(value) => Some(value),
+        Err(error) => {
+            *failure = Some(error);
+            None
+        }
+    }
+}
+
+fn outcome<T, E>(value: T, failure: Option<E>) -> Result<T, E> {
+    match failure {
+        Some(error) => Err(error),
+        None => Ok(value),
+    }
+}
+
+impl<T: Sum<A>, A, E> Sum<Result<A, E>> for Result<T, E> {
+    fn sum<I: Iterator<Item = Result<A, E>>>(iter: I) -> Self {
+        let mut failure = None::<E>;
+        let sum = <T as Sum<A>>::sum(Iterator::map_while(iter, |item| note(item, &mut failure)));
+        outcome(sum, failure)
+    }
+}
+
+impl<T: Product<A>, A, E> Product<Result<A, E>> for Result<T, E> {
+    fn product<I: Iterator<Item = Result<A, E>>>(iter: I) -> Self {
+        let mut failure = None::<E>;
+        let product =
+            <T as Product<A>>::product(Iterator::map_while(iter, |item| note(item, &mut failure)));
+        outcome(product, failure)
+    }
+}
+
+impl<T: FromIterator<A>, A, E> FromIterator<Result<A, E>> for Result<T, E> {
+    fn from_iter<I: IntoIterator<Item = Result<A, E>>>(iter: I) -> Self {
+        let mut failure = None::<E>;
+        let all = <T as FromIterator<A>>::from_iter(Iterator::map_while(
+            IntoIterator::into_iter(iter),
+            |item| note(item, &mut failure),
+        ));
+        outcome(all, failure)
+    }
+}
+
+impl<T: Sum<A>, A> Sum<Option<A>> for Option<T> {
+    fn sum<I: Iterator<Item = Option<A>>>(iter: I) -> Self {
+        Iterator::map(iter, |item| item.ok_or(()))
+            .sum::<Result<T, ()>>()
+            .ok()
+    }
+}
+
+impl<T: Product<A>, A> Product<Option<A>> for Option<T> {
+    fn product<I: Iterator<Item = Option<A>>>(iter: I) -> Self {
+        Iterator::map(iter, |item| item.ok_or(()))
+            .product::<Result<T, ()>>()
+            .ok()
+    }
+}
+
+impl<T: FromIterator<A>, A> FromIterator<Option<A>> for Option<T> {
+    fn from_iter<I: IntoIterator<Item = Option<A>>>(iter: I) -> Self {
+        Iterator::map(IntoIterator::into_iter(iter), |item| item.ok_or(()))
+            .collect::<Result<T, ()>>()
+            .ok()
+    }
+}
+
+pub fn push<C: Extend<A>, A>(collection: &mut C, item: A) {
+    <C as Extend<A>>::extend(collection, Some(item));
+}
+
+pub fn position<I: Iterator, P: FnMut(I::Item) -> bool>(
+    iter: &mut I,
+    mut wanted: P,
+) -> Option<usize> {
+    if has::<I>(iter, FORWARD) {
+        let len = I::__len(iter);
+        for index in 0..len {
+            if wanted(I::__at(iter, index)) {
+                I::__shrink(iter, wrapping_add(index, 1), 0);
+                return Some(index);
+            }
+        }
+        I::__shrink(iter, len, 0);
+        return None;
+    }
+    let mut count = 0usize;
+    I::__search(iter, |item| {
+        let index = count;
+        count = wrapping_add(count, 1);
+        wanted(item).then_some(index)
+    })
+}
+
+/// A value that compares as `self` does. Method lookup finds the one on integers for a reference to
+/// one, so that the best so far stays in a register and is not read from its RAM again.
+trait Snapshot {
+    fn __snapshot(self) -> Self {
+        self
+    }
+}
+
+impl<T> Snapshot for T {}
+
+/// The last of the greatest items, or the first of the least.
+pub fn extreme<I: Iterator, K, F: FnMut(&I::Item) -> K>(
+    mut iter: I,
+    mut key: F,
+    greatest: bool,
+) -> Option<I::Item> {
+    let mut best = <I as Iterator>::next(&mut iter)?;
+    let mut best_key = key(&best).__snapshot();
+    I::__each(iter, |item| {
+        let item_key = key(&item).__snapshot();
+        if Ord::__less(&item_key, &best_key) != greatest {
+            best = item;
+            best_key = item_key;
+        }
+    });
+    Some(best)
+}
+
+/// The first order between two items that is not `Equal`, or else that of the lengths.
+pub fn compare<I: Iterator, U: IntoIterator, F: FnMut(I::Item, U::Item) -> Option<Ordering>>(
+    iter: I,
+    other: U,
+    mut order: F,
+) -> Option<Ordering> {
+    let mut other = <U as IntoIterator>::into_iter(other);
+    for a in iter {
+        let Some(b) = Iterator::next(&mut other) else {
+            return Some(Ordering::Greater);
+        };
+        let found = order(a, b);
+        if !matches!(found, Some(Ordering::Equal)) {
+            return found;
+        }
+    }
+    Some(if Iterator::next(&mut other).is_some() {
+        Ordering::Less
+    } else {
+        Ordering::Equal
+    })
+}

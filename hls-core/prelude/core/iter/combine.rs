@@ -1,0 +1,262 @@
+//! The adaptors that draw on several iterators.
+
+use crate::intrinsics::{is_known, wrapping_sub};
+use crate::iter::access::{
+    BACKWARD, FORWARD, LOCKSTEP, PURE, SEQUENTIAL, go_on, has, no_hint, search_by_index,
+};
+use crate::iter::filter::Fuse;
+use crate::iter::map::Map;
+
+#[derive(Clone)]
+pub struct Zip<A, B> {
+    pub a: A,
+    pub b: B,
+}
+
+pub fn zip<A: IntoIterator, B: IntoIterator>(a: A, b: B) -> Zip<A::IntoIter, B::IntoIter> {
+    Iterator::zip(IntoIterator::into_iter(a), b)
+}
+
+impl<A: Iterator, B: Iterator> Iterator for Zip<A, B> {
+    type Item = (A::Item, B::Item);
+
+    fn next(&mut self) -> Option<(A::Item, B::Item)> {
+        if has::<Self>(self, FORWARD) && Self::__len(self) == 0 {
+            return None;
+        }
+        Some((Iterator::next(&mut self.a)?, Iterator::next(&mut self.b)?))
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let (a, b) = (Iterator::size_hint(&self.a), Iterator::size_hint(&self.b));
+        let high = match (a.1, b.1) {
+            (Some(a), Some(b)) => Some(a.min(b)),
+            (a, b) => a.or(b),
+        };
+        (a.0.min(b.0), high)
+    }
+    fn __search<R, G: FnMut((A::Item, B::Item)) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        if has::<Self>(self, FORWARD) {
+            return search_by_index(self, g);
+        }
+        A::__search(&mut self.a, |a| match Iterator::next(&mut self.b) {
+            Some(b) => go_on(g((a, b))),
+            None => Some(None),
+        })?
+    }
+    /// Rust makes one item too many of a longer first side, and from the back makes those that it
+    /// trims. Indexing makes neither, so it is used where that can't be seen.
+    fn __access(&self) -> u8 {
+        let both = A::__access(&self.a) & B::__access(&self.b);
+        if both & FORWARD == 0 || both & PURE != 0 {
+            return both;
+        }
+        let (a, b) = (A::__len(&self.a), B::__len(&self.b));
+        if is_known(a == b) {
+            return both;
+        }
+        if has(&self.a, PURE) || both & LOCKSTEP != 0 || is_known(a <= b) {
+            both & !BACKWARD
+        } else {
+            SEQUENTIAL
+        }
+    }
+    fn __len(&self) -> usize {
+        A::__len(&self.a).min(B::__len(&self.b))
+    }
+    fn __at(&mut self, index: usize) -> (A::Item, B::Item) {
+        (A::__at(&mut self.a, index), B::__at(&mut self.b, index))
+    }
+    fn __shrink(&mut self, front: usize, back: usize) {
+        let kept = wrapping_sub(Self::__len(self), back);
+        let tail = |len: usize| {
+            if back == 0 {
+                0
+            } else {
+                wrapping_sub(len, kept)
+            }
+        };
+        let tails = (tail(A::__len(&self.a)), tail(B::__len(&self.b)));
+        A::__shrink(&mut self.a, front, tails.0);
+        B::__shrink(&mut self.b, front, tails.1);
+    }
+}
+
+fn trim<I: Iterator>(iter: &mut I, excess: usize) {
+    if excess > 0 {
+        <I as DoubleEndedIterator>::nth_back(iter, wrapping_sub(excess, 1));
+    }
+}
+
+impl<A: Iterator, B: Iterator> DoubleEndedIterator for Zip<A, B> {
+    fn next_back(&mut self) -> Option<(A::Item, B::Item)> {
+        let (a, b) = (
+            ExactSizeIterator::len(&self.a),
+            ExactSizeIterator::len(&self.b),
+        );
+        trim(&mut self.a, a.saturating_sub(b));
+        trim(&mut self.b, b.saturating_sub(a));
+        Some((
+            DoubleEndedIterator::next_back(&mut self.a)?,
+            DoubleEndedIterator::next_back(&mut self.b)?,
+        ))
+    }
+}
+
+impl<A: Iterator, B: Iterator> ExactSizeIterator for Zip<A, B> {}
+
+#[derive(Clone)]
+pub struct Chain<A, B> {
+    pub a: Fuse<A>,
+    pub b: Fuse<B>,
+}
+
+pub fn chain<A: IntoIterator, B: IntoIterator<Item = A::Item>>(
+    a: A,
+    b: B,
+) -> Chain<A::IntoIter, B::IntoIter> {
+    Iterator::chain(IntoIterator::into_iter(a), b)
+}
+
+/// Only the side that is left behind is fused, so the other is reached through its `iter`.
+impl<A: Iterator, B: Iterator> Iterator for Chain<A, B> {
+    type Item = A::Item;
+    fn next(&mut self) -> Option<A::Item> {
+        Iterator::next(&mut self.a).or_else(|| {
+            if self.b.ended {
+                None
+            } else {
+                Iterator::next(&mut self.b.iter)
+            }
+        })
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let (a, b) = (Iterator::size_hint(&self.a), Iterator::size_hint(&self.b));
+        (
+            a.0.saturating_add(b.0),
+            a.1.zip(b.1).and_then(|(a, b)| a.checked_add(b)),
+        )
+    }
+    fn __search<R, G: FnMut(A::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        Iterator::__search(&mut self.a, |item| g(item)).or_else(|| {
+            if self.b.ended {
+                None
+            } else {
+                B::__search(&mut self.b.iter, g)
+            }
+        })
+    }
+}
+
+impl<A: Iterator, B: Iterator> DoubleEndedIterator for Chain<A, B> {
+    fn next_back(&mut self) -> Option<A::Item> {
+        DoubleEndedIterator::next_back(&mut self.b)
+            .or_else(|| DoubleEndedIterator::next_back(&mut self.a))
+    }
+    fn __search_back<R, G: FnMut(A::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        DoubleEndedIterator::__search_back(&mut self.b, |item| g(item))
+            .or_else(|| DoubleEndedIterator::__search_back(&mut self.a, g))
+    }
+}
+
+#[derive(Clone)]
+pub struct Cycle<I> {
+    pub first: I,
+    pub iter: I,
+}
+
+impl<I: Iterator> Iterator for Cycle<I> {
+    type Item = I::Item;
+    fn next(&mut self) -> Option<I::Item> {
+        if has(&self.iter, FORWARD) {
+            if I::__len(&self.iter) == 0 {
+                self.iter = Clone::clone(&self.first);
+            }
+            return Iterator::next(&mut self.iter);
+        }
+        Iterator::next(&mut self.iter).or_else(|| {
+            self.iter = Clone::clone(&self.first);
+            Iterator::next(&mut self.iter)
+        })
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        match Iterator::size_hint(&self.first) {
+            (0, Some(0)) => (0, Some(0)),
+            (0, _) => (0, None),
+            _ => (usize::MAX, None),
+        }
+    }
+}
+
+pub type FlatMap<I, U, F> = Flatten<Map<I, F>>;
+
+type Inner<I> = <<I as Iterator>::Item as IntoIterator>::IntoIter;
+
+#[derive(Clone)]
+pub struct Flatten<I: Iterator> {
+    pub iter: Fuse<I>,
+    pub front: Option<Inner<I>>,
+    pub back: Option<Inner<I>>,
+}
+
+/// Searches an iterator that was begun, and forgets it at its end.
+fn resume<J, R, F: FnOnce(&mut J) -> Option<R>>(begun: &mut Option<J>, search: F) -> Option<R> {
+    let found = search(begun.as_mut()?);
+    if found.is_none() {
+        *begun = None;
+    }
+    found
+}
+
+/// Searches a new iterator, and keeps it only if the search ends in it.
+fn begin<J, R, F: FnOnce(&mut J) -> Option<R>>(
+    mut fresh: J,
+    begun: &mut Option<J>,
+    search: F,
+) -> Option<R> {
+    let found = search(&mut fresh)?;
+    *begun = Some(fresh);
+    Some(found)
+}
+
+impl<I: Iterator> Iterator for Flatten<I> {
+    type Item = <<I as Iterator>::Item as IntoIterator>::Item;
+    fn next(&mut self) -> Option<Self::Item> {
+        Self::__search(self, |item| Some(item))
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        no_hint()
+    }
+    fn __search<R, G: FnMut(Self::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        let mut search =
+            |inner: &mut Inner<I>| <Inner<I> as Iterator>::__search(inner, |item| g(item));
+        resume(&mut self.front, |inner| search(inner))
+            .or_else(|| {
+                Iterator::__search(&mut self.iter, |next| {
+                    begin(IntoIterator::into_iter(next), &mut self.front, |inner| {
+                        search(inner)
+                    })
+                })
+            })
+            .or_else(|| resume(&mut self.back, |inner| search(inner)))
+    }
+}
+
+impl<I: Iterator> DoubleEndedIterator for Flatten<I> {
+    fn next_back(&mut self) -> Option<Self::Item> {
+        Self::__search_back(self, |item| Some(item))
+    }
+    fn __search_back<R, G: FnMut(Self::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        let mut search = |inner: &mut Inner<I>| {
+            <Inner<I> as DoubleEndedIterator>::__search_back(inner, |item| g(item))
+        };
+        resume(&mut self.back, |inner| search(inner))
+            .or_else(|| {
+                DoubleEndedIterator::__search_back(&mut self.iter, |next| {
+                    begin(IntoIterator::into_iter(next), &mut self.back, |inner| {
+                        search(inner)
+                    })
+                })
+            })
+            .or_else(|| resume(&mut self.front, |inner| search(inner)))
+    }
+}

@@ -1,0 +1,281 @@
+//! The adaptors that choose items by their values, and those that remember one.
+
+use crate::iter::access::{at_most, go_on};
+
+#[derive(Clone)]
+pub struct Filter<I, P> {
+    pub iter: I,
+    pub keep: P,
+}
+
+impl<I: Iterator, P> Iterator for Filter<I, P> {
+    type Item = I::Item;
+    fn next(&mut self) -> Option<I::Item> {
+        Self::__search(self, |item| Some(item))
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        at_most(&self.iter)
+    }
+    fn __search<R, G: FnMut(I::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        I::__search(&mut self.iter, |item| {
+            if (self.keep)(&item) { g(item) } else { None }
+        })
+    }
+}
+
+impl<I: Iterator, P> DoubleEndedIterator for Filter<I, P> {
+    fn next_back(&mut self) -> Option<I::Item> {
+        Self::__search_back(self, |item| Some(item))
+    }
+    fn __search_back<R, G: FnMut(I::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        I::__search_back(&mut self.iter, |item| {
+            if (self.keep)(&item) { g(item) } else { None }
+        })
+    }
+}
+
+#[derive(Clone)]
+pub struct FilterMap<I, F> {
+    pub iter: I,
+    pub f: F,
+}
+
+impl<B, I: Iterator, F: FnMut(I::Item) -> Option<B>> Iterator for FilterMap<I, F> {
+    type Item = B;
+    fn next(&mut self) -> Option<B> {
+        Self::__search(self, |item| Some(item))
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        at_most(&self.iter)
+    }
+    fn __search<R, G: FnMut(B) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        I::__search(&mut self.iter, |item| g((self.f)(item)?))
+    }
+}
+
+impl<B, I: Iterator, F: FnMut(I::Item) -> Option<B>> DoubleEndedIterator for FilterMap<I, F> {
+    fn next_back(&mut self) -> Option<B> {
+        Self::__search_back(self, |item| Some(item))
+    }
+    fn __search_back<R, G: FnMut(B) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        I::__search_back(&mut self.iter, |item| g((self.f)(item)?))
+    }
+}
+
+#[derive(Clone)]
+pub struct TakeWhile<I, P> {
+    pub iter: I,
+    pub keep: P,
+    pub ended: bool,
+}
+
+impl<I: Iterator, P> Iterator for TakeWhile<I, P> {
+    type Item = I::Item;
+    fn next(&mut self) -> Option<I::Item> {
+        if self.ended {
+            return None;
+        }
+        let item = Iterator::next(&mut self.iter)?;
+        self.ended = !(self.keep)(&item);
+        (!self.ended).then_some(item)
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        if self.ended {
+            (0, Some(0))
+        } else {
+            at_most(&self.iter)
+        }
+    }
+    fn __search<R, G: FnMut(I::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        if self.ended {
+            return None;
+        }
+        let found = I::__search(&mut self.iter, |item| {
+            if (self.keep)(&item) {
+                go_on(g(item))
+            } else {
+                Some(None)
+            }
+        })?;
+        self.ended = found.is_none();
+        found
+    }
+}
+
+#[derive(Clone)]
+pub struct SkipWhile<I, P> {
+    pub iter: I,
+    pub skip: P,
+    pub started: bool,
+}
+
+impl<I: Iterator, P> Iterator for SkipWhile<I, P> {
+    type Item = I::Item;
+    fn next(&mut self) -> Option<I::Item> {
+        Self::__search(self, |item| Some(item))
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        at_most(&self.iter)
+    }
+    fn __search<R, G: FnMut(I::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        I::__search(&mut self.iter, |item| {
+            self.started = self.started || !(self.skip)(&item);
+            if self.started { g(item) } else { None }
+        })
+    }
+}
+
+#[derive(Clone)]
+pub struct MapWhile<I, F> {
+    pub iter: I,
+    pub f: F,
+}
+
+impl<B, I: Iterator, F: FnMut(I::Item) -> Option<B>> Iterator for MapWhile<I, F> {
+    type Item = B;
+    fn next(&mut self) -> Option<B> {
+        (self.f)(Iterator::next(&mut self.iter)?)
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        at_most(&self.iter)
+    }
+    fn __search<R, G: FnMut(B) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        I::__search(&mut self.iter, |item| match (self.f)(item) {
+            Some(value) => go_on(g(value)),
+            None => Some(None),
+        })?
+    }
+}
+
+#[derive(Clone)]
+pub struct Scan<I, S, F> {
+    pub iter: I,
+    pub state: S,
+    pub f: F,
+}
+
+impl<B, I: Iterator, S, F: FnMut(&mut S, I::Item) -> Option<B>> Iterator for Scan<I, S, F> {
+    type Item = B;
+    fn next(&mut self) -> Option<B> {
+        (self.f)(&mut self.state, Iterator::next(&mut self.iter)?)
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        at_most(&self.iter)
+    }
+    fn __search<R, G: FnMut(B) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        I::__search(&mut self.iter, |item| {
+            match (self.f)(&mut self.state, item) {
+                Some(value) => go_on(g(value)),
+                None => Some(None),
+            }
+        })?
+    }
+}
+
+#[derive(Clone)]
+pub struct Fuse<I> {
+    pub iter: I,
+    pub ended: bool,
+}
+
+impl<I> Fuse<I> {
+    /// Runs `f` on the iterator unless it has ended, which it has once `f` gives nothing.
+    fn __unless_ended<R, F: FnOnce(&mut I) -> Option<R>>(&mut self, f: F) -> Option<R> {
+        if self.ended {
+            return None;
+        }
+        let found = f(&mut self.iter);
+        self.ended = found.is_none();
+        found
+    }
+}
+
+impl<I: Iterator> Iterator for Fuse<I> {
+    type Item = I::Item;
+    fn next(&mut self) -> Option<I::Item> {
+        self.__unless_ended(|iter| <I as Iterator>::next(iter))
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        if self.ended {
+            (0, Some(0))
+        } else {
+            Iterator::size_hint(&self.iter)
+        }
+    }
+    fn __search<R, G: FnMut(I::Item) -> Option<R>>(&mut self, g: G) -> Option<R> {
+        self.__unless_ended(|iter| I::__search(iter, g))
+    }
+}
+
+impl<I: Iterator> DoubleEndedIterator for Fuse<I> {
+    fn next_back(&mut self) -> Option<I::Item> {
+        self.__unless_ended(|iter| <I as DoubleEndedIterator>::next_back(iter))
+    }
+    fn __search_back<R, G: FnMut(I::Item) -> Option<R>>(&mut self, g: G) -> Option<R> {
+        self.__unless_ended(|iter| I::__search_back(iter, g))
+    }
+}
+
+impl<I: Iterator> ExactSizeIterator for Fuse<I> {}
+
+#[derive(Clone)]
+pub struct Peekable<I: Iterator> {
+    pub iter: I,
+    pub peeked: Option<Option<I::Item>>,
+}
+
+impl<I: Iterator> Peekable<I> {
+    pub fn peek_mut(&mut self) -> Option<&mut I::Item> {
+        self.peeked
+            .get_or_insert_with(|| Iterator::next(&mut self.iter))
+            .as_mut()
+    }
+    pub fn peek(&mut self) -> Option<&I::Item> {
+        self.peek_mut().map(|item| &*item)
+    }
+    pub fn next_if<P: FnOnce(&I::Item) -> bool>(&mut self, wanted: P) -> Option<I::Item> {
+        if self.peek().is_some_and(wanted) {
+            self.peeked.take().flatten()
+        } else {
+            None
+        }
+    }
+    pub fn next_if_eq<T: ?Sized>(&mut self, wanted: &T) -> Option<I::Item>
+    where
+        I::Item: PartialEq<T>,
+    {
+        self.next_if(|item| *item == *wanted)
+    }
+}
+
+impl<I: Iterator> Iterator for Peekable<I> {
+    type Item = I::Item;
+    fn next(&mut self) -> Option<I::Item> {
+        match self.peeked.take() {
+            Some(item) => item,
+            None => Iterator::next(&mut self.iter),
+        }
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        if matches!(self.peeked, Some(None)) {
+            return (0, Some(0));
+        }
+        let (low, high) = Iterator::size_hint(&self.iter);
+        let held = self.peeked.is_some() as usize;
+        (
+            low.saturating_add(held),
+            high.and_then(|high| high.checked_add(held)),
+        )
+    }
+}
+
+impl<I: Iterator> DoubleEndedIterator for Peekable<I> {
+    fn next_back(&mut self) -> Option<I::Item> {
+        if matches!(self.peeked, Some(None)) {
+            return None;
+        }
+        DoubleEndedIterator::next_back(&mut self.iter).or_else(|| self.peeked.as_mut()?.take())
+    }
+}
+
+impl<I: Iterator> ExactSizeIterator for Peekable<I> {}

@@ -1,0 +1,249 @@
+//! The adaptors that choose items by their position.
+
+use crate::intrinsics::{
+    is_known, is_static, select, unchecked_div, wrapping_add, wrapping_mul, wrapping_sub,
+};
+use crate::iter::access::{ANY, FORWARD, PURE, SEQUENTIAL, go_on, has, search_by_index};
+use crate::mem::replace;
+
+/// The `size_hint` of `iter` with `f` applied to both bounds.
+fn scaled<I: Iterator, F: Fn(usize) -> usize>(iter: &I, f: F) -> (usize, Option<usize>) {
+    let (low, high) = <I as Iterator>::size_hint(iter);
+    (f(low), high.map(|high| f(high)))
+}
+
+#[derive(Clone)]
+pub struct Take<I> {
+    pub iter: I,
+    pub n: usize,
+}
+
+impl<I: Iterator> Iterator for Take<I> {
+    type Item = I::Item;
+    fn next(&mut self) -> Option<I::Item> {
+        if self.n == 0 {
+            return None;
+        }
+        self.n = wrapping_sub(self.n, 1);
+        Iterator::next(&mut self.iter)
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        let (low, high) = scaled(&self.iter, |count| count.min(self.n));
+        (low, Some(high.unwrap_or(self.n)))
+    }
+    fn __search<R, G: FnMut(I::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        if has(&self.iter, FORWARD) {
+            return search_by_index(self, g);
+        }
+        if self.n == 0 {
+            return None;
+        }
+        I::__search(&mut self.iter, |item| {
+            self.n = wrapping_sub(self.n, 1);
+            match g(item) {
+                None if self.n == 0 => Some(None),
+                found => go_on(found),
+            }
+        })?
+    }
+    fn __access(&self) -> u8 {
+        if has(&self.iter, PURE) {
+            ANY
+        } else {
+            I::__access(&self.iter) & FORWARD
+        }
+    }
+    fn __len(&self) -> usize {
+        I::__len(&self.iter).min(self.n)
+    }
+    fn __at(&mut self, index: usize) -> I::Item {
+        I::__at(&mut self.iter, index)
+    }
+    fn __shrink(&mut self, front: usize, back: usize) {
+        self.n = wrapping_sub(wrapping_sub(Self::__len(self), front), back);
+        I::__shrink(&mut self.iter, front, 0);
+    }
+}
+
+impl<I: Iterator> DoubleEndedIterator for Take<I> {
+    fn next_back(&mut self) -> Option<I::Item> {
+        if self.n == 0 {
+            return None;
+        }
+        if has(&self.iter, PURE) {
+            return Self::__search_back(self, |item| Some(item));
+        }
+        let beyond = Iterator::size_hint(&self.iter).0.saturating_sub(self.n);
+        self.n = wrapping_sub(self.n, 1);
+        DoubleEndedIterator::nth_back(&mut self.iter, beyond)
+    }
+}
+
+impl<I: Iterator> ExactSizeIterator for Take<I> {}
+
+#[derive(Clone)]
+pub struct Skip<I> {
+    pub iter: I,
+    pub n: usize,
+}
+
+impl<I: Iterator> Iterator for Skip<I> {
+    type Item = I::Item;
+    fn next(&mut self) -> Option<I::Item> {
+        let n = replace(&mut self.n, 0);
+        if is_known(n == 0) {
+            Iterator::next(&mut self.iter)
+        } else {
+            Iterator::nth(&mut self.iter, n)
+        }
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        scaled(&self.iter, |count| count.saturating_sub(self.n))
+    }
+    fn __search<R, G: FnMut(I::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        if has(&self.iter, PURE) {
+            return search_by_index(self, g);
+        }
+        I::__search(&mut self.iter, |item| {
+            if self.n == 0 {
+                return g(item);
+            }
+            self.n = wrapping_sub(self.n, 1);
+            None
+        })
+    }
+    fn __access(&self) -> u8 {
+        if has(&self.iter, PURE) {
+            I::__access(&self.iter)
+        } else {
+            SEQUENTIAL
+        }
+    }
+    fn __len(&self) -> usize {
+        I::__len(&self.iter).saturating_sub(self.n)
+    }
+    fn __at(&mut self, index: usize) -> I::Item {
+        I::__at(&mut self.iter, wrapping_add(self.n, index))
+    }
+    fn __shrink(&mut self, front: usize, back: usize) {
+        let skipped = I::__len(&self.iter).min(replace(&mut self.n, 0));
+        I::__shrink(&mut self.iter, wrapping_add(skipped, front), back);
+    }
+}
+
+impl<I: Iterator> DoubleEndedIterator for Skip<I> {
+    fn next_back(&mut self) -> Option<I::Item> {
+        if ExactSizeIterator::len(&self.iter) > self.n {
+            DoubleEndedIterator::next_back(&mut self.iter)
+        } else {
+            None
+        }
+    }
+}
+
+impl<I: Iterator> ExactSizeIterator for Skip<I> {}
+
+#[derive(Clone)]
+pub struct StepBy<I> {
+    pub iter: I,
+    pub step: usize,
+    /// How many items come before the next one that is given.
+    pub gap: usize,
+}
+
+impl<I: Iterator> StepBy<I> {
+    /// How many of `count` items are given.
+    fn __given(&self, count: usize) -> usize {
+        let after_first = wrapping_sub(wrapping_sub(count, self.gap), 1);
+        select(
+            count > self.gap,
+            wrapping_add(unchecked_div(after_first, self.step), 1),
+            0,
+        )
+    }
+    /// How many items it takes to give `count`.
+    fn __used(&self, count: usize) -> usize {
+        let last = wrapping_add(self.gap, wrapping_mul(wrapping_sub(count, 1), self.step));
+        select(count == 0, 0, wrapping_add(last, 1))
+    }
+    /// Adds the step to an index, where counting the items would need a divider.
+    fn __stride<R, G: FnMut(I::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        let (len, step) = (I::__len(&self.iter), self.step);
+        let mut index = replace(&mut self.gap, wrapping_sub(step, 1));
+        while index < len {
+            if let Some(found) = g(I::__at(&mut self.iter, index)) {
+                I::__shrink(&mut self.iter, wrapping_add(index, 1), 0);
+                return Some(found);
+            }
+            index = index.saturating_add(step);
+        }
+        I::__shrink(&mut self.iter, len, 0);
+        None
+    }
+}
+
+impl<I: Iterator> Iterator for StepBy<I> {
+    type Item = I::Item;
+    fn next(&mut self) -> Option<I::Item> {
+        let gap = replace(&mut self.gap, wrapping_sub(self.step, 1));
+        Iterator::nth(&mut self.iter, gap)
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        scaled(&self.iter, |count| self.__given(count))
+    }
+    fn __search<R, G: FnMut(I::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        if has::<Self>(self, FORWARD) {
+            return search_by_index(self, g);
+        }
+        if has(&self.iter, PURE) {
+            return self.__stride(g);
+        }
+        I::__search(&mut self.iter, |item| {
+            let wanted = self.gap == 0;
+            self.gap = wrapping_sub(select(wanted, self.step, self.gap), 1);
+            if wanted { g(item) } else { None }
+        })
+    }
+    fn __access(&self) -> u8 {
+        if !has(&self.iter, PURE) || !is_static(self.step) {
+            return SEQUENTIAL;
+        }
+        let len = I::__len(&self.iter);
+        let cheap = self.step & (self.step - 1) == 0 || is_static(len);
+        if cheap && !is_known(len == usize::MAX) {
+            ANY
+        } else {
+            SEQUENTIAL
+        }
+    }
+    fn __len(&self) -> usize {
+        self.__given(I::__len(&self.iter))
+    }
+    fn __at(&mut self, index: usize) -> I::Item {
+        I::__at(
+            &mut self.iter,
+            wrapping_add(self.gap, wrapping_mul(index, self.step)),
+        )
+    }
+    fn __shrink(&mut self, front: usize, back: usize) {
+        let kept = self.__used(wrapping_sub(Self::__len(self), back));
+        let tail = if back == 0 {
+            0
+        } else {
+            wrapping_sub(I::__len(&self.iter), kept)
+        };
+        let head = self.__used(front);
+        I::__shrink(&mut self.iter, head, tail);
+        self.gap = select(front == 0, self.gap, wrapping_sub(self.step, 1));
+    }
+}
+
+impl<I: Iterator> DoubleEndedIterator for StepBy<I> {
+    fn next_back(&mut self) -> Option<I::Item> {
+        let count = ExactSizeIterator::len(&self.iter);
+        let beyond = wrapping_sub(count, self.__used(self.__given(count)));
+        DoubleEndedIterator::nth_back(&mut self.iter, beyond)
+    }
+}
+
+impl<I: Iterator> ExactSizeIterator for StepBy<I> {}

@@ -1,0 +1,248 @@
+//! The adaptors that give one item for each item.
+
+use crate::intrinsics::{read, wrapping_add, wrapping_sub};
+use crate::iter::access::{BACKWARD, FORWARD, LOCKSTEP, PURE, SEQUENTIAL, has, search_by_index};
+
+#[derive(Clone)]
+pub struct Map<I, F> {
+    pub iter: I,
+    pub f: F,
+}
+
+impl<B, I: Iterator, F: FnMut(I::Item) -> B> Iterator for Map<I, F> {
+    type Item = B;
+    fn next(&mut self) -> Option<B> {
+        Iterator::next(&mut self.iter).map(|item| (self.f)(item))
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        Iterator::size_hint(&self.iter)
+    }
+    fn __search<R, G: FnMut(B) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        I::__search(&mut self.iter, |item| g((self.f)(item)))
+    }
+    fn __access(&self) -> u8 {
+        I::__access(&self.iter) & !PURE
+    }
+    fn __len(&self) -> usize {
+        I::__len(&self.iter)
+    }
+    fn __at(&mut self, index: usize) -> B {
+        (self.f)(I::__at(&mut self.iter, index))
+    }
+    fn __shrink(&mut self, front: usize, back: usize) {
+        I::__shrink(&mut self.iter, front, back);
+    }
+}
+
+impl<B, I: Iterator, F: FnMut(I::Item) -> B> DoubleEndedIterator for Map<I, F> {
+    fn next_back(&mut self) -> Option<B> {
+        DoubleEndedIterator::next_back(&mut self.iter).map(|item| (self.f)(item))
+    }
+    fn __search_back<R, G: FnMut(B) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        I::__search_back(&mut self.iter, |item| g((self.f)(item)))
+    }
+}
+
+impl<B, I: Iterator, F: FnMut(I::Item) -> B> ExactSizeIterator for Map<I, F> {
+    fn len(&self) -> usize {
+        ExactSizeIterator::len(&self.iter)
+    }
+}
+
+#[derive(Clone)]
+pub struct Inspect<I, F> {
+    pub iter: I,
+    pub f: F,
+}
+
+impl<I: Iterator, F: FnMut(&I::Item)> Iterator for Inspect<I, F> {
+    type Item = I::Item;
+    fn next(&mut self) -> Option<I::Item> {
+        Iterator::next(&mut self.iter).inspect(|item| (self.f)(item))
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        Iterator::size_hint(&self.iter)
+    }
+    fn __search<R, G: FnMut(I::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        I::__search(&mut self.iter, |item| {
+            (self.f)(&item);
+            g(item)
+        })
+    }
+}
+
+impl<I: Iterator, F: FnMut(&I::Item)> DoubleEndedIterator for Inspect<I, F> {
+    fn next_back(&mut self) -> Option<I::Item> {
+        DoubleEndedIterator::next_back(&mut self.iter).inspect(|item| (self.f)(item))
+    }
+}
+
+impl<I: Iterator, F: FnMut(&I::Item)> ExactSizeIterator for Inspect<I, F> {}
+
+pub type Copied<I> = Cloned<I>;
+
+#[derive(Clone)]
+pub struct Cloned<I> {
+    pub iter: I,
+    pub bitwise: bool,
+}
+
+fn duplicate<T>(item: &T, bitwise: bool) -> T {
+    if bitwise {
+        read(item)
+    } else {
+        <T as Clone>::clone(item)
+    }
+}
+
+impl<'a, T, I: Iterator<Item = &'a T>> Iterator for Cloned<I> {
+    type Item = T;
+    fn next(&mut self) -> Option<T> {
+        Iterator::next(&mut self.iter).map(|item| duplicate(item, self.bitwise))
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        Iterator::size_hint(&self.iter)
+    }
+    fn __search<R, G: FnMut(T) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        I::__search(&mut self.iter, |item| g(duplicate(item, self.bitwise)))
+    }
+    fn __access(&self) -> u8 {
+        I::__access(&self.iter)
+    }
+    fn __len(&self) -> usize {
+        I::__len(&self.iter)
+    }
+    fn __at(&mut self, index: usize) -> T {
+        duplicate(I::__at(&mut self.iter, index), self.bitwise)
+    }
+    fn __shrink(&mut self, front: usize, back: usize) {
+        I::__shrink(&mut self.iter, front, back);
+    }
+}
+
+impl<'a, T, I: Iterator<Item = &'a T>> DoubleEndedIterator for Cloned<I> {
+    fn next_back(&mut self) -> Option<T> {
+        DoubleEndedIterator::next_back(&mut self.iter).map(|item| duplicate(item, self.bitwise))
+    }
+    fn __search_back<R, G: FnMut(T) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        I::__search_back(&mut self.iter, |item| g(duplicate(item, self.bitwise)))
+    }
+}
+
+impl<'a, T, I: Iterator<Item = &'a T>> ExactSizeIterator for Cloned<I> {
+    fn len(&self) -> usize {
+        ExactSizeIterator::len(&self.iter)
+    }
+}
+
+#[derive(Clone)]
+pub struct Enumerate<I> {
+    pub iter: I,
+    pub count: usize,
+}
+
+impl<I: Iterator> Enumerate<I> {
+    fn __number(&mut self, item: I::Item) -> (usize, I::Item) {
+        let index = self.count;
+        self.count = wrapping_add(index, 1);
+        (index, item)
+    }
+}
+
+impl<I: Iterator> Iterator for Enumerate<I> {
+    type Item = (usize, I::Item);
+    fn next(&mut self) -> Option<(usize, I::Item)> {
+        Iterator::next(&mut self.iter).map(|item| self.__number(item))
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        Iterator::size_hint(&self.iter)
+    }
+    fn __search<R, G: FnMut((usize, I::Item)) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        if has(&self.iter, FORWARD) {
+            return search_by_index(self, g);
+        }
+        I::__search(&mut self.iter, |item| g(self.__number(item)))
+    }
+    fn __access(&self) -> u8 {
+        I::__access(&self.iter)
+    }
+    fn __len(&self) -> usize {
+        I::__len(&self.iter)
+    }
+    fn __at(&mut self, index: usize) -> (usize, I::Item) {
+        (
+            wrapping_add(self.count, index),
+            I::__at(&mut self.iter, index),
+        )
+    }
+    fn __shrink(&mut self, front: usize, back: usize) {
+        self.count = wrapping_add(self.count, front);
+        I::__shrink(&mut self.iter, front, back);
+    }
+}
+
+impl<I: Iterator> DoubleEndedIterator for Enumerate<I> {
+    fn next_back(&mut self) -> Option<(usize, I::Item)> {
+        let item = DoubleEndedIterator::next_back(&mut self.iter)?;
+        Some((
+            wrapping_add(self.count, ExactSizeIterator::len(&self.iter)),
+            item,
+        ))
+    }
+}
+
+impl<I: Iterator> ExactSizeIterator for Enumerate<I> {
+    fn len(&self) -> usize {
+        ExactSizeIterator::len(&self.iter)
+    }
+}
+
+#[derive(Clone)]
+pub struct Rev<I> {
+    pub iter: I,
+}
+
+impl<I: Iterator> Iterator for Rev<I> {
+    type Item = I::Item;
+    fn next(&mut self) -> Option<I::Item> {
+        DoubleEndedIterator::next_back(&mut self.iter)
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        Iterator::size_hint(&self.iter)
+    }
+    fn __search<R, G: FnMut(I::Item) -> Option<R>>(&mut self, g: G) -> Option<R> {
+        I::__search_back(&mut self.iter, g)
+    }
+    fn __access(&self) -> u8 {
+        if has(&self.iter, BACKWARD) {
+            I::__access(&self.iter) & !LOCKSTEP
+        } else {
+            SEQUENTIAL
+        }
+    }
+    fn __len(&self) -> usize {
+        I::__len(&self.iter)
+    }
+    fn __at(&mut self, index: usize) -> I::Item {
+        let last = wrapping_sub(I::__len(&self.iter), 1);
+        I::__at(&mut self.iter, wrapping_sub(last, index))
+    }
+    fn __shrink(&mut self, front: usize, back: usize) {
+        I::__shrink(&mut self.iter, back, front);
+    }
+}
+
+impl<I: Iterator> DoubleEndedIterator for Rev<I> {
+    fn next_back(&mut self) -> Option<I::Item> {
+        Iterator::next(&mut self.iter)
+    }
+    fn __search_back<R, G: FnMut(I::Item) -> Option<R>>(&mut self, g: G) -> Option<R> {
+        I::__search(&mut self.iter, g)
+    }
+}
+
+impl<I: Iterator> ExactSizeIterator for Rev<I> {
+    fn len(&self) -> usize {
+        ExactSizeIterator::len(&self.iter)
+    }
+}

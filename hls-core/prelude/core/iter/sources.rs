@@ -1,0 +1,159 @@
+//! Iterators made from values and closures.
+
+use crate::intrinsics::{wrapping_add, wrapping_sub};
+use crate::iter::access::ANY;
+
+pub type Empty<T> = Once<T>;
+
+#[derive(Clone)]
+pub struct Once<T>(pub Option<T>);
+
+pub fn empty<T>() -> Once<T> {
+    Once(None)
+}
+
+pub fn once<T>(value: T) -> Once<T> {
+    Once(Some(value))
+}
+
+impl<T> Iterator for Once<T> {
+    type Item = T;
+    fn next(&mut self) -> Option<T> {
+        self.0.take()
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.0.is_some() as usize, Some(self.0.is_some() as usize))
+    }
+    fn __search<R, G: FnMut(T) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        g(self.0.take()?)
+    }
+}
+
+impl<T> DoubleEndedIterator for Once<T> {
+    fn next_back(&mut self) -> Option<T> {
+        self.0.take()
+    }
+    fn __search_back<R, G: FnMut(T) -> Option<R>>(&mut self, g: G) -> Option<R> {
+        Self::__search(self, g)
+    }
+}
+
+impl<T> ExactSizeIterator for Once<T> {}
+
+#[derive(Clone)]
+pub struct OnceWith<F>(Once<F>);
+
+pub fn once_with<T, F: FnOnce() -> T>(f: F) -> OnceWith<F> {
+    OnceWith(once(f))
+}
+
+impl<T, F: FnOnce() -> T> Iterator for OnceWith<F> {
+    type Item = T;
+    fn next(&mut self) -> Option<T> {
+        self.0.next().map(|f| f())
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.0.size_hint()
+    }
+}
+
+pub type RepeatN<T> = Repeat<T>;
+
+#[derive(Clone)]
+pub struct Repeat<T> {
+    value: T,
+    /// `None` for ever.
+    count: Option<usize>,
+}
+
+pub fn repeat<T: Clone>(value: T) -> Repeat<T> {
+    Repeat { value, count: None }
+}
+
+pub fn repeat_n<T: Clone>(value: T, count: usize) -> Repeat<T> {
+    Repeat {
+        value,
+        count: Some(count),
+    }
+}
+
+impl<T> Iterator for Repeat<T> {
+    type Item = T;
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (Self::__len(self), self.count)
+    }
+    fn __access(&self) -> u8 {
+        ANY
+    }
+    fn __len(&self) -> usize {
+        self.count.unwrap_or(usize::MAX)
+    }
+    fn __at(&mut self, _index: usize) -> T {
+        <T as Clone>::clone(&self.value)
+    }
+    fn __shrink(&mut self, front: usize, back: usize) {
+        self.count = self
+            .count
+            .map(|count| wrapping_sub(count, wrapping_add(front, back)));
+    }
+}
+
+impl<T> DoubleEndedIterator for Repeat<T> {}
+impl<T> ExactSizeIterator for Repeat<T> {}
+
+#[derive(Clone)]
+pub struct RepeatWith<F>(F);
+
+pub fn repeat_with<T, F: FnMut() -> T>(f: F) -> RepeatWith<F> {
+    RepeatWith(f)
+}
+
+impl<T, F: FnMut() -> T> Iterator for RepeatWith<F> {
+    type Item = T;
+    fn next(&mut self) -> Option<T> {
+        Some((self.0)())
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (usize::MAX, None)
+    }
+}
+
+#[derive(Clone)]
+pub struct FromFn<F>(F);
+
+pub fn from_fn<T, F: FnMut() -> Option<T>>(f: F) -> FromFn<F> {
+    FromFn(f)
+}
+
+impl<T, F: FnMut() -> Option<T>> Iterator for FromFn<F> {
+    type Item = T;
+    fn next(&mut self) -> Option<T> {
+        (self.0)()
+    }
+}
+
+#[derive(Clone)]
+pub struct Successors<T, F> {
+    next: Option<T>,
+    after: F,
+}
+
+pub fn successors<T, F: FnMut(&T) -> Option<T>>(first: Option<T>, after: F) -> Successors<T, F> {
+    Successors { next: first, after }
+}
+
+impl<T, F: FnMut(&T) -> Option<T>> Iterator for Successors<T, F> {
+    type Item = T;
+    fn next(&mut self) -> Option<T> {
+        let item = self.next.take()?;
+        self.next = (self.after)(&item);
+        Some(item)
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        if self.next.is_some() {
+            (1, None)
+        } else {
+            (0, Some(0))
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! The traits around `Iterator`.
+
+use crate::array;
+use crate::intrinsics::wrapping_sub;
+use crate::iter::access::{BACKWARD, PURE, has, search_back_by_index};
+use crate::ops::Try;
+use crate::slice::iter::Elements;
+
+pub trait IntoIterator {
+    type Item;
+    type IntoIter: Iterator<Item = Self::Item>;
+    fn into_iter(self) -> Self::IntoIter;
+}
+
+impl<I: Iterator> IntoIterator for I {
+    type Item = <I as Iterator>::Item;
+    type IntoIter = I;
+    fn into_iter(self) -> I {
+        self
+    }
+}
+
+impl<'a, T> IntoIterator for &'a [T] {
+    type Item = &'a T;
+    type IntoIter = Elements<&'a [T]>;
+    fn into_iter(self) -> Elements<&'a [T]> {
+        self.iter()
+    }
+}
+
+impl<'a, T> IntoIterator for &'a mut [T] {
+    type Item = &'a mut T;
+    type IntoIter = Elements<&'a mut [T]>;
+    fn into_iter(self) -> Elements<&'a mut [T]> {
+        self.iter_mut()
+    }
+}
+
+impl<'a, T, const N: usize> IntoIterator for &'a [T; N] {
+    type Item = &'a T;
+    type IntoIter = Elements<&'a [T]>;
+    fn into_iter(self) -> Elements<&'a [T]> {
+        self.iter()
+    }
+}
+
+impl<'a, T, const N: usize> IntoIterator for &'a mut [T; N] {
+    type Item = &'a mut T;
+    type IntoIter = Elements<&'a mut [T]>;
+    fn into_iter(self) -> Elements<&'a mut [T]> {
+        self.iter_mut()
+    }
+}
+
+impl<T, const N: usize> IntoIterator for [T; N] {
+    type Item = T;
+    type IntoIter = array::IntoIter<T, N>;
+    fn into_iter(self) -> array::IntoIter<T, N> {
+        array::IntoIter {
+            array: self,
+            start: 0,
+            end: N,
+        }
+    }
+}
+
+pub trait FusedIterator: Iterator {}
+
+pub trait ExactSizeIterator: Iterator {
+    fn len(&self) -> usize {
+        <Self as Iterator>::size_hint(self).0
+    }
+}
+
+impl<I: ExactSizeIterator> ExactSizeIterator for &mut I {
+    fn len(&self) -> usize {
+        <I as ExactSizeIterator>::len(&**self)
+    }
+}
+
+pub trait DoubleEndedIterator: Iterator {
+    fn next_back(&mut self) -> Option<Self::Item> {
+        let len = Self::__len(self);
+        if len == 0 {
+            return None;
+        }
+        let item = Self::__at(self, wrapping_sub(len, 1));
+        Self::__shrink(self, 0, 1);
+        Some(item)
+    }
+
+    /// `Iterator::__search` from the back.
+    fn __search_back<B, F: FnMut(Self::Item) -> Option<B>>(&mut self, mut f: F) -> Option<B> {
+        if has::<Self>(self, BACKWARD) {
+            return search_back_by_index(self, f);
+        }
+        while let Some(item) = <Self as DoubleEndedIterator>::next_back(self) {
+            if let Some(found) = f(item) {
+                return Some(found);
+            }
+        }
+        None
+    }
+
+    fn nth_back(&mut self, mut n: usize) -> Option<Self::Item> {
+        if has::<Self>(self, PURE) {
+            Self::__shrink(self, 0, n.min(Self::__len(self)));
+            return <Self as DoubleEndedIterator>::next_back(self);
+        }
+        Self::__search_back(self, |item| {
+            let wanted = n == 0;
+            n = wrapping_sub(n, 1);
+            wanted.then_some(item)
+        })
+    }
+
+    fn rfind<P: FnMut(&Self::Item) -> bool>(&mut self, mut wanted: P) -> Option<Self::Item> {
+        Self::__search_back(self, |item| if wanted(&item) { Some(item) } else { None })
+    }
+
+    fn rfold<B, F: FnMut(B, Self::Item) -> B>(self, init: B, f: F) -> B {
+        Iterator::fold(Iterator::rev(self), init, f)
+    }
+
+    fn try_rfold<B, F: FnMut(B, Self::Item) -> R, R: Try<Output = B>>(
+        &mut self,
+        init: B,
+        f: F,
+    ) -> R {
+        Iterator::try_fold(&mut Iterator::rev(self), init, f)
+    }
+}
+
+impl<I: DoubleEndedIterator> DoubleEndedIterator for &mut I {
+    fn next_back(&mut self) -> Option<I::Item> {
+        <I as DoubleEndedIterator>::next_back(&mut **self)
+    }
+}
