@@ -1,0 +1,278 @@
+//! Makes calls to the built-in simulator, and checks the handshake.
+
+use crate::layout::{COUNTDOWN, Handshake, Kind, Layout, Role, State, pin};
+use crate::stream::Stream;
+use crate::vcd::Vcd;
+use crate::{Bench, Call, Ending, Outcome, fault, garbage};
+use fastrand::Rng;
+
+/// Like [`crate::run`] with the built-in simulator, for a [`crate::Step`] in any form.
+pub fn drive(
+    layout: &Layout,
+    step: impl FnMut(&mut [u128], &mut [u64], &mut [Vec<u128>]),
+    calls: &[Call],
+    bench: &Bench,
+) -> Result<Vec<Outcome>, String> {
+    let mut rng = Rng::with_seed(bench.seed);
+    let vcd = bench.vcd.as_ref().map(|path| Vcd::create(path, layout));
+    let mut driver = Driver {
+        layout,
+        step,
+        calls,
+        bench,
+        state: power_up(layout, &mut rng),
+        rng,
+        vcd: vcd.transpose()?,
+        arguments: layout.lanes(Role::Argument),
+        results: layout.lanes(Role::Result),
+        streams: Stream::all(layout),
+        cycle: 0,
+        starts: Vec::with_capacity(calls.len()),
+        accepted: 0,
+        outcomes: Vec::with_capacity(calls.len()),
+    };
+    let ran = driver.run();
+    driver.vcd.map_or(Ok(()), Vcd::finish)?;
+    ran.map_err(|fault| fault::describe(&layout.name, driver.cycle, &fault))?;
+    Ok(driver.outcomes)
+}
+
+fn power_up(layout: &Layout, rng: &mut Rng) -> State {
+    let mut memories = Vec::new();
+    for memory in &layout.memories {
+        memories.push(match memory.kind {
+            Kind::Ram { words, .. } => vec![0; words * memory.lanes.len()],
+            Kind::Input | Kind::Output => Vec::new(),
+        });
+    }
+    for &(words, width) in &layout.locals {
+        memories.push((0..words).map(|_| garbage(rng, width)).collect());
+    }
+    let registers = layout.registers.iter();
+    State {
+        pins: vec![0; layout.pins],
+        registers: registers.map(|&width| garbage(rng, width) as u64).collect(),
+        memories,
+    }
+}
+
+struct Driver<'a, S> {
+    layout: &'a Layout,
+    step: S,
+    calls: &'a [Call],
+    bench: &'a Bench,
+    state: State,
+    rng: Rng,
+    vcd: Option<Vcd<'a>>,
+    arguments: Vec<(usize, u8)>,
+    results: Vec<(usize, u8)>,
+    streams: Vec<Stream<'a>>,
+    /// The cycles that have run.
+    cycle: u64,
+    /// For each call that was started, the cycles before its first.
+    starts: Vec<u64>,
+    /// How many calls have had their `ap_ready`.
+    accepted: usize,
+    outcomes: Vec<Outcome>,
+}
+
+impl<S: FnMut(&mut [u128], &mut [u64], &mut [Vec<u128>])> Driver<'_, S> {
+    fn run(&mut self) -> Result<(), String> {
+        if self.layout.handshake != Handshake::Combinational {
+            self.reset()?;
+        }
+        while self.outcomes.len() < self.calls.len() {
+            if self.accepted == self.starts.len() {
+                self.offer();
+            }
+            if let Some(ending) = self.advance()? {
+                self.finish(ending)?;
+                return Ok(());
+            }
+        }
+        // A late write or a second `ap_done` shows in the idle cycles after the last call.
+        for _ in 0..2 {
+            self.offer();
+            self.advance()?;
+        }
+        Ok(())
+    }
+
+    fn reset(&mut self) -> Result<(), String> {
+        self.scramble();
+        self.state.pins[pin::RESET] = 1;
+        self.state.pins[pin::START] = self.rng.bool().into();
+        self.clock(1);
+        let pins = &mut self.state.pins;
+        pins[pin::RESET] = 0;
+        match pins[pin::DONE] | pins[pin::READY] | pins[pin::ACCESS] {
+            0 => Ok(()),
+            _ => Err(fault::ACTIVE_IN_RESET.into()),
+        }
+    }
+
+    fn scramble(&mut self) {
+        for &(pin, width) in &self.arguments {
+            self.state.pins[pin] = garbage(&mut self.rng, width);
+        }
+    }
+
+    /// Starts the next call in the coming cycle, or leaves a gap.
+    fn offer(&mut self) {
+        let next = self.starts.len();
+        let quiet = next == self.outcomes.len();
+        let starts = next < self.calls.len()
+            && (quiet || self.calls[next].memories == self.calls[next - 1].memories)
+            && !(self.bench.stalls && self.rng.u8(..3) == 0);
+        self.state.pins[pin::START] = starts.into();
+        if !starts {
+            return self.scramble();
+        }
+        let call = &self.calls[next];
+        for (&(pin, _), &bits) in self.arguments.iter().zip(&call.values) {
+            self.state.pins[pin] = bits;
+        }
+        if quiet {
+            self.state.memories[..call.memories.len()].clone_from_slice(&call.memories);
+            for stream in &mut self.streams {
+                stream.begin(self.bench.stalls, &mut self.rng);
+            }
+        }
+        self.starts.push(self.cycle);
+    }
+
+    fn clock(&mut self, most: u64) {
+        let state = &mut self.state;
+        state.registers[COUNTDOWN] = most;
+        let before = self.vcd.as_ref().map(|_| state.registers.clone());
+        (self.step)(&mut state.pins, &mut state.registers, &mut state.memories);
+        self.cycle += most - state.registers[COUNTDOWN];
+        if let (Some(vcd), Some(registers)) = (&mut self.vcd, before) {
+            vcd.cycle(&state.pins, &registers);
+        }
+    }
+
+    /// Runs until something must be looked at. Gives an ending if the oldest call is given up.
+    fn advance(&mut self) -> Result<Option<Ending>, String> {
+        let holding = self.accepted < self.starts.len();
+        let oldest = self.starts.get(self.outcomes.len()).copied();
+        let running = oldest.is_some();
+        let deadline = oldest.map_or(u64::MAX, |start| {
+            start.saturating_add(self.bench.cycle_limit)
+        });
+        let until = match self.layout.handshake {
+            _ if !holding || self.vcd.is_some() => self.cycle + 1,
+            Handshake::Every(n) => deadline.min(self.starts[self.accepted] + u64::from(n)),
+            _ => deadline,
+        };
+        let starved = if self.streams.is_empty() {
+            self.clock(until - self.cycle);
+            false
+        } else {
+            self.clock_streams(until, running)?
+        };
+        self.check(holding, running)?;
+        let pins = &self.state.pins;
+        self.accepted += pins[pin::READY] as usize;
+        if pins[pin::DONE] == 0 {
+            let ending = if starved {
+                Ending::Starved
+            } else {
+                Ending::Limit
+            };
+            return Ok((starved || self.cycle >= deadline).then_some(ending));
+        }
+        if self.accepted == self.outcomes.len() {
+            return Err(fault::STRAY_DONE.into());
+        }
+        let ending = match pins[pin::PANIC] {
+            0 => Ending::Returned(self.results.iter().map(|&(pin, _)| pins[pin]).collect()),
+            check => Ending::Panicked(check as u16),
+        };
+        self.finish(ending).map(|()| None)
+    }
+
+    /// Like `clock`, but one cycle at a time. Says whether the call is starved.
+    fn clock_streams(&mut self, until: u64, running: bool) -> Result<bool, String> {
+        // Slices and `while` loops, because this runs unoptimised in every cycle.
+        let State {
+            pins,
+            registers,
+            memories,
+        } = &mut self.state;
+        let (pins, registers, memories) = (&mut pins[..], &mut registers[..], &mut memories[..]);
+        let streams = &mut self.streams[..];
+        let (count, traced) = (streams.len(), self.vcd.is_some());
+        loop {
+            let mut index = 0;
+            while index < count {
+                streams[index].drive(pins, memories, running);
+                index += 1;
+            }
+            registers[COUNTDOWN] = 1;
+            if traced && let Some(vcd) = &mut self.vcd {
+                let before = registers.to_vec();
+                (self.step)(pins, registers, memories);
+                vcd.cycle(pins, &before);
+            } else {
+                (self.step)(pins, registers, memories);
+            }
+            self.cycle += 1;
+            let mut starved = false;
+            while index > 0 {
+                index -= 1;
+                if let Some(fault) = streams[index].observe(pins, memories, running) {
+                    return Err(format!("`{}` {fault}", streams[index].name));
+                }
+                starved |= streams[index].hungry > fault::PATIENCE;
+            }
+            let event = pins[pin::DONE] | pins[pin::READY] | pins[pin::IDLE] | pins[pin::FAULT];
+            if starved || event != 0 || self.cycle == until {
+                return Ok(starved);
+            }
+        }
+    }
+
+    fn check(&self, holding: bool, running: bool) -> Result<(), String> {
+        let pins = &self.state.pins;
+        if let Some(code) = (pins[pin::FAULT] as usize).checked_sub(1) {
+            let what = [fault::BEYOND_THE_END, fault::WRITES_COLLIDE][code % 2];
+            return Err(format!("`{}` {what}", self.layout.memories[code / 2].name));
+        }
+        let ready = match self.layout.handshake {
+            Handshake::Every(n) => {
+                holding && self.cycle == self.starts[self.accepted] + u64::from(n)
+            }
+            _ => holding && pins[pin::DONE] == 1,
+        };
+        if (pins[pin::IDLE] == 1) == running {
+            Err(fault::WRONG_IDLE.into())
+        } else if (pins[pin::READY] == 1) != ready {
+            Err(fault::WRONG_READY.into())
+        } else if pins[pin::WRITE] == 1 && !running {
+            Err(fault::STRAY_WRITE.into())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn finish(&mut self, ending: Ending) -> Result<(), String> {
+        let mut memories = self.state.memories[..self.layout.memories.len()].to_vec();
+        for stream in &self.streams {
+            if stream.hungry > 0 && matches!(ending, Ending::Returned(_)) {
+                return Err(format!("`{}` {}", stream.name, fault::OVERREAD));
+            }
+            memories[stream.memory].drain(..stream.taken);
+        }
+        let cycles = match self.layout.handshake {
+            Handshake::Combinational => 0,
+            _ => self.cycle - self.starts[self.outcomes.len()],
+        };
+        self.outcomes.push(Outcome {
+            ending,
+            cycles,
+            memories,
+        });
+        Ok(())
+    }
+}
