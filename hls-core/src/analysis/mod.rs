@@ -1,1 +1,17 @@
-//! Untrusted analyses; whatever they find is checked before it is relied on.
+//! What the optimiser finds out about a function. None of it is trusted.
+
+mod affine;
+mod interval;
+mod invariants;
+mod liveness;
+mod loops;
+mod ranges;
+mod scope;
+
+pub use affine::Affine;
+pub use interval::Interval;
+pub use invariants::{add_orders, add_recalls, weaken};
+pub use liveness::Liveness;
+pub use loops::{Loop, Loops};
+pub use ranges::Ranges;
+pub use scope::Scope;

@@ -48,17 +48,17 @@ impl Chain {
     pub fn step(
         &mut self,
         name: &'static str,
-        function: Function,
-        witness: Witness,
+        function: &Function,
+        witness: &Witness,
     ) -> Result<(), Refusal> {
-        let cfg = well_formed(&function)?;
+        let cfg = well_formed(function)?;
         let mut terms = Terms::new();
         let no_facts = Facts::default();
         let before = Symbolic::with_cfg(&self.function, &no_facts, Rc::new(self.cfg.clone()));
-        let mut after = Symbolic::with_cfg(&function, &witness.facts, Rc::new(cfg.clone()));
+        let mut after = Symbolic::with_cfg(function, &witness.facts, Rc::new(cfg.clone()));
         facts::check(&mut terms, &mut after)?;
-        pass::check(&mut terms, before, after, &witness)?;
-        (self.function, self.facts, self.cfg) = (function, witness.facts, cfg);
+        pass::check(&mut terms, before, after, witness)?;
+        (self.function, self.facts, self.cfg) = (function.clone(), witness.facts.clone(), cfg);
         self.steps.push(name);
         Ok(())
     }

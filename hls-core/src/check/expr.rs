@@ -52,6 +52,25 @@ impl Expr {
             }
     }
 
+    pub fn for_values(&self, visit: &mut impl FnMut(Value)) {
+        self.all(&mut |part| {
+            if let Expr::Value(value) = part {
+                visit(*value);
+            }
+            true
+        });
+    }
+
+    /// Replaces each value of the function by an expression.
+    pub fn substitute(&mut self, with: &impl Fn(Value) -> Expr) {
+        match self {
+            Expr::Value(value) => *self = with(*value),
+            Expr::Op(_, _, operands) => operands.iter_mut().for_each(|part| part.substitute(with)),
+            Expr::Read(_, _, address) => address.substitute(with),
+            _ => {}
+        }
+    }
+
     pub fn reads_memory(&self) -> bool {
         !self.all(&mut |part| !matches!(part, Expr::Read(..)))
     }

@@ -2,7 +2,7 @@
 
 use super::{Expr, Refusal, Symbolic, Term, Terms, Verdict};
 use crate::diagnostic::Pos;
-use crate::ir::{Block, Cfg, ENTRY, Exit, Function, Op, Target, Value, mask};
+use crate::ir::{Block, Cfg, ENTRY, Function, Op, Target, Value, mask};
 use rustc_hash::FxHashMap;
 
 /// What is claimed to hold whenever a block is entered.
@@ -16,7 +16,32 @@ pub struct Facts {
     pub recalls: FxHashMap<Block, Vec<Block>>,
 }
 
+/// One of the facts.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Claim {
+    Range(Value),
+    Holds(Block, Expr),
+}
+
 impl Facts {
+    /// The claims that do not follow from the others. This is advice, and proves nothing.
+    pub fn unproved(&self, function: &Function, cfg: &Cfg, ranges_too: bool) -> Vec<Claim> {
+        let mut state = Symbolic::with_cfg(function, self, std::rc::Rc::new(cfg.clone()));
+        let mut failed = Vec::new();
+        let mut judge = |terms: &mut Terms, known: &[Term], goal: Option<Term>, claim: Claim, _| {
+            let mut proved = |goal: Term| match ranges_too {
+                true => terms.prove(known, goal).is_proved(),
+                false => terms.prove_quickly(known, goal).is_proved(),
+            };
+            if !failed.contains(&claim) && !goal.is_some_and(&mut proved) {
+                failed.push(claim);
+            }
+            Ok(())
+        };
+        let _ = each_goal(&mut Terms::new(), &mut state, ranges_too, &mut judge);
+        failed
+    }
+
     pub fn holding(&self, block: Block) -> &[Expr] {
         self.holds.get(&block).map_or(&[], Vec::as_slice)
     }
@@ -37,15 +62,38 @@ pub(super) fn demand(
     })
 }
 
-/// Proves `facts` for the function that `state` runs.
+/// Proves the facts of the function that `state` runs.
 pub(super) fn check(terms: &mut Terms, state: &mut Symbolic<'_>) -> Result<(), Refusal> {
-    let (function, facts, cfg) = (state.function, state.facts, state.cfg.clone());
-    for &block in &cfg.order {
-        well_formed(function, facts, &cfg, block)?;
+    for &block in &state.cfg.order {
+        well_formed(state.function, state.facts, &state.cfg, block)?;
     }
+    each_goal(terms, state, true, &mut |terms, known, goal, claim, pos| {
+        let verdict = goal.map_or(Verdict::Unknown, |goal| terms.prove(known, goal));
+        demand(verdict, pos, || match claim {
+            Claim::Range(param) => format!("{param} may leave its claimed range"),
+            Claim::Holds(block, fact) => {
+                format!("a fact may not hold on entering {block}: {fact:?}")
+            }
+        })
+    })
+}
+
+/// Is given assumptions, a goal unless it is ill formed, and the claim and exit that it comes from.
+type Judge<'a> =
+    dyn FnMut(&mut Terms, &[Term], Option<Term>, Claim, Pos) -> Result<(), Refusal> + 'a;
+
+/// Hands `judge` what each exit must establish, given the facts of its own block.
+fn each_goal(
+    terms: &mut Terms,
+    state: &mut Symbolic<'_>,
+    ranges_too: bool,
+    judge: &mut Judge<'_>,
+) -> Result<(), Refusal> {
+    let (function, facts, cfg) = (state.function, state.facts, state.cfg.clone());
+    let range = |param: &Value| facts.ranges.get(param).filter(|_| ranges_too);
     let has_claims = |block: Block| {
         let mut params = function.blocks[block].params.iter();
-        !facts.holding(block).is_empty() || params.any(|param| facts.ranges.contains_key(param))
+        !facts.holding(block).is_empty() || params.any(|param| range(param).is_some())
     };
     for &block in &cfg.order {
         let data = &function.blocks[block];
@@ -54,12 +102,44 @@ pub(super) fn check(terms: &mut Terms, state: &mut Symbolic<'_>) -> Result<(), R
         }
         let mut known = state.start(terms, block);
         for (exit, taken) in data.exits.iter().zip(state.run(terms, block)) {
+            let Target::Block(next) = exit.target else {
+                continue;
+            };
             known.push(taken);
-            established(terms, state, &known, exit)?;
+            let args = state.args(terms, exit);
+            for (param, &arg) in function.blocks[next].params.iter().zip(&args) {
+                if let Some(&(first, span)) = range(param) {
+                    let goal = within(terms, arg, first, span);
+                    judge(terms, &known, Some(goal), Claim::Range(*param), exit.pos)?;
+                }
+            }
+            let saved = state.enter(next, &args);
+            for fact in facts.holding(next) {
+                let goal = state
+                    .eval(terms, fact)
+                    .filter(|&goal| terms.width(goal) == 1);
+                judge(
+                    terms,
+                    &known,
+                    goal,
+                    Claim::Holds(next, fact.clone()),
+                    exit.pos,
+                )?;
+            }
+            state.restore(saved);
             known.pop();
         }
     }
     Ok(())
+}
+
+fn within(terms: &mut Terms, term: Term, first: u128, span: u128) -> Term {
+    let width = terms.width(term);
+    let first = terms.constant(first, width);
+    let span = terms.constant(span.min(mask(width)), width);
+    let offset = terms.op(Op::Sub, width, &[term, first]);
+    let beyond = terms.op(Op::LtU, 1, &[span, offset]);
+    terms.not(beyond)
 }
 
 fn well_formed(function: &Function, facts: &Facts, cfg: &Cfg, block: Block) -> Result<(), Refusal> {
@@ -75,43 +155,4 @@ fn well_formed(function: &Function, facts: &Facts, cfg: &Cfg, block: Block) -> R
         && (block != ENTRY || holds.is_empty());
     let flaw = || Refusal::new(function.pos, format!("a fact of {block} is out of scope"));
     sound.then_some(()).ok_or_else(flaw)
-}
-
-fn established(
-    terms: &mut Terms,
-    state: &mut Symbolic<'_>,
-    known: &[Term],
-    exit: &Exit,
-) -> Result<(), Refusal> {
-    let (function, facts) = (state.function, state.facts);
-    let Target::Block(next) = exit.target else {
-        return Ok(());
-    };
-    let args = state.args(terms, exit);
-    for (&param, &term) in function.blocks[next].params.iter().zip(&args) {
-        let Some(&(first, span)) = facts.ranges.get(&param) else {
-            continue;
-        };
-        let width = function.width(param);
-        let first = terms.constant(first, width);
-        let span = terms.constant(span.min(mask(width)), width);
-        let offset = terms.op(Op::Sub, width, &[term, first]);
-        let beyond = terms.op(Op::LtU, 1, &[span, offset]);
-        let goal = terms.not(beyond);
-        demand(terms.prove(known, goal), exit.pos, || {
-            format!("{param} of {next} may leave its claimed range")
-        })?;
-    }
-    let saved = state.enter(next, &args);
-    for fact in facts.holding(next) {
-        let verdict = match state.eval(terms, fact) {
-            Some(goal) if terms.width(goal) == 1 => terms.prove(known, goal),
-            _ => Verdict::Unknown,
-        };
-        demand(verdict, exit.pos, || {
-            format!("a fact may not hold on entering {next}: {fact:?}")
-        })?;
-    }
-    state.restore(saved);
-    Ok(())
 }

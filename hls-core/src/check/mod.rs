@@ -11,7 +11,7 @@ mod terms;
 
 pub use chain::Chain;
 pub use expr::Expr;
-pub use facts::Facts;
+pub use facts::{Claim, Facts};
 pub use pass::{Cut, Witness};
 pub use refusal::Refusal;
 pub use schedule::Scheduled;

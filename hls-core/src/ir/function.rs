@@ -290,6 +290,17 @@ impl Function {
         value
     }
 
+    /// Visits every use of a value in `block`.
+    pub fn for_uses(&self, block: Block, mut visit: impl FnMut(Value)) {
+        for &value in &self.blocks[block].body {
+            self.def(value).for_operands(&mut visit);
+        }
+        for exit in &self.blocks[block].exits {
+            visit(exit.guard);
+            exit.args.iter().for_each(|&arg| visit(arg));
+        }
+    }
+
     pub fn def(&self, value: Value) -> &Def {
         &self.values[value].def
     }

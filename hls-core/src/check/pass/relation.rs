@@ -6,7 +6,7 @@ use crate::check::facts::demand;
 use crate::check::symbolic::{Effect, Origin, Plain};
 use crate::check::{Array, Expr, Refusal, Symbolic, Term, Terms, Verdict};
 use crate::diagnostic::Pos;
-use crate::ir::{Block, ENTRY, Function, Mem, MemoryKind, Value};
+use crate::ir::{Block, ENTRY, Function, Mem, MemoryKind, Op, Value};
 use rustc_hash::FxHashMap;
 
 /// What the memories before the pass hold at the start of a run, where the relation does not say.
@@ -96,8 +96,7 @@ pub(super) struct Related<'r, 'a> {
 
 impl Related<'_, '_> {
     fn hint(&mut self, terms: &mut Terms, value: Value) -> Option<Term> {
-        let hinted = self.after.eval(terms, self.hints.get(&value)?)?;
-        (terms.width(hinted) == self.before.width(value)).then_some(hinted)
+        self.after.eval(terms, self.hints.get(&value)?)
     }
 
     fn equal_when(&mut self, terms: &mut Terms, condition: Term, a: Term, b: Term) -> bool {
@@ -138,9 +137,19 @@ impl Origin for Related<'_, '_> {
 
 impl Guide for Related<'_, '_> {
     fn restate(&mut self, terms: &mut Terms, value: Value, term: Term, reached: Term) -> Term {
-        let hinted = self.hint(terms, value);
-        let proved = hinted.filter(|&hinted| self.equal_when(terms, reached, term, hinted));
-        proved.unwrap_or(term)
+        let Some(hinted) = self.hint(terms, value) else {
+            return term;
+        };
+        let (width, low_width) = (terms.width(term), terms.width(hinted));
+        let low = terms.resize(term, low_width.min(width));
+        if low_width > width || low == hinted || !self.equal_when(terms, reached, low, hinted) {
+            return term;
+        }
+        if low_width == width {
+            return hinted;
+        }
+        let high = terms.op(Op::Slice(low_width as u8), width - low_width, &[term]);
+        terms.op(Op::Concat, width, &[high, hinted])
     }
 
     fn merge(
@@ -150,7 +159,8 @@ impl Guide for Related<'_, '_> {
         position: usize,
         entries: &[Arrival],
     ) -> Option<Term> {
-        let hinted = self.hint(terms, param)?;
+        let hinted = self.hint(terms, param);
+        let hinted = hinted.filter(|&hinted| terms.width(hinted) == self.before.width(param))?;
         let agrees = |way: &Arrival| self.equal_when(terms, way.taken, way.args[position], hinted);
         entries.iter().all(agrees).then_some(hinted)
     }

@@ -47,7 +47,7 @@ impl Cut {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Witness {
     pub cuts: Vec<Cut>,
-    /// Values before the pass, and what each may equal where it is computed. Once that is proved,
+    /// Values before the pass, and what each, or its low bits, may equal where it is computed. Once that is proved,
     /// both sides go on with one term, which keeps each proof small.
     pub hints: FxHashMap<Value, Expr>,
     /// About the function after the pass.

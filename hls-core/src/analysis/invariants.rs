@@ -1,0 +1,214 @@
+//! Proposes facts beyond ranges, and keeps those that can be proved.
+
+use super::{Loops, Ranges};
+use crate::check::{Claim, Expr, Facts};
+use crate::ir::{Block, Cfg, Def, Function, Op, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// How many values are followed in the search for what bears on a block.
+const CONE: usize = 96;
+
+/// How many of the nearest blocks that speak of a value are recalled.
+const NEAREST: usize = 6;
+
+/// Drops claims until the rest are proved together.
+pub fn weaken(function: &Function, cfg: &Cfg, facts: &mut Facts, ranges_too: bool) {
+    loop {
+        let failures = facts.unproved(function, cfg, ranges_too);
+        if failures.is_empty() {
+            return;
+        }
+        for claim in failures {
+            match claim {
+                Claim::Range(param) => drop(facts.ranges.remove(&param)),
+                Claim::Holds(block, fact) => {
+                    facts
+                        .holds
+                        .entry(block)
+                        .or_default()
+                        .retain(|other| *other != fact);
+                }
+            }
+        }
+    }
+}
+
+/// Adds the proved orders, such as `k < j`, between loop counters and what bounds them.
+pub fn add_orders(
+    function: &Function,
+    cfg: &Cfg,
+    loops: &Loops,
+    ranges: &Ranges,
+    facts: &mut Facts,
+) {
+    let mut orders = Vec::new();
+    for around in loops.all() {
+        let header = around.header;
+        let known = facts.holds.entry(header).or_default();
+        for (a, b) in related_pairs(function, cfg, loops, header) {
+            let bounds = |value: Value| ranges.at(function, value, header).unsigned_bounds();
+            let is_index = |value: Value| bounds(value).1 < 1 << 31;
+            if !is_index(a)
+                || !is_index(b)
+                || bounds(a).1 < bounds(b).0
+                || bounds(b).1 <= bounds(a).0
+            {
+                continue;
+            }
+            let width = function.width(a).max(function.width(b));
+            let [a, b] = [a, b].map(|value| Expr::resized(function, value, width));
+            let strict = Expr::binary(Op::LtU, 1, a.clone(), b.clone());
+            let loose = Expr::Op(Op::Not, 1, vec![Expr::binary(Op::LtU, 1, b, a)]);
+            if !known.contains(&strict) && !known.contains(&loose) {
+                known.extend([strict.clone(), loose.clone()]);
+                orders.push((header, strict, loose));
+            }
+        }
+    }
+    add_recalls(function, cfg, facts);
+    if orders.is_empty() {
+        return;
+    }
+    weaken(function, cfg, facts, false);
+    for (header, strict, loose) in orders {
+        let known = facts.holds.entry(header).or_default();
+        if known.contains(&strict) {
+            known.retain(|fact| *fact != loose);
+        }
+    }
+}
+
+/// Pairs, in both orders, of a parameter and a value that it starts from or is compared with.
+fn related_pairs(
+    function: &Function,
+    cfg: &Cfg,
+    loops: &Loops,
+    header: Block,
+) -> Vec<(Value, Value)> {
+    let params = &function.blocks[header].params;
+    let base = |value: Value| function.base_and_offset(value).0;
+    let mut pairs: Vec<(Value, Value)> = Vec::new();
+    for &(from, index) in &cfg.entries[header] {
+        let args = &function.blocks[from].exits[index].args;
+        for (&param, &arg) in params.iter().zip(args) {
+            pairs.push((param, base(arg)));
+            let alike = params
+                .iter()
+                .zip(args)
+                .filter(|&(_, &other)| base(other) == base(arg));
+            let alike = alike.filter(|_| function.as_const(arg).is_none());
+            pairs.extend(alike.take(3).map(|(&other, _)| (param, other)));
+        }
+    }
+    let around = loops.headed_by(header).expect("a header has a loop");
+    for &value in loops
+        .blocks(around)
+        .iter()
+        .flat_map(|&b| &function.blocks[b].body)
+    {
+        if let Def::Op(Op::LtU | Op::LtS | Op::Eq, operands) = function.def(value) {
+            pairs.push((base(operands[0]), base(operands[1])));
+        }
+    }
+    let usable = |value: Value| {
+        function.as_const(value).is_none()
+            && function.width(value) > 1
+            && cfg.available(function, value, header)
+    };
+    let own = |value: Value| cfg.home[value] == Some(header);
+    pairs.retain(|&(a, b)| a != b && usable(a) && usable(b) && (own(a) || own(b)));
+    pairs.extend(pairs.clone().into_iter().map(|(a, b)| (b, a)));
+    pairs.sort();
+    pairs.dedup();
+    pairs.truncate(24);
+    pairs
+}
+
+/// Tells each block which of its dominators know something about the values that it uses.
+pub fn add_recalls(function: &Function, cfg: &Cfg, facts: &mut Facts) {
+    let mut speakers: FxHashMap<Value, Vec<Block>> = FxHashMap::default();
+    let mut topics: FxHashMap<Block, Vec<Value>> = FxHashMap::default();
+    facts.recalls.clear();
+    for &block in &cfg.order {
+        let own = subjects(function, cfg, facts, block);
+        let mut queue = own.clone();
+        for next in function.blocks[block].successors() {
+            mentioned(facts.holding(next), &mut queue);
+        }
+        function.for_uses(block, |value| queue.push(value));
+        queue.retain(|&value| cfg.home[value] != Some(block) || *function.def(value) == Def::Param);
+        let (mut seen, mut recalled) = (FxHashSet::default(), Vec::new());
+        let limit = queue.len() + CONE;
+        let mut next = 0;
+        while let Some(&value) = queue.get(next).filter(|_| next < limit) {
+            next += 1;
+            if function.as_const(value).is_some() || !seen.insert(value) {
+                continue;
+            }
+            if let Def::Op(_, operands) = function.def(value) {
+                queue.extend(operands);
+            }
+            let all = speakers
+                .get(&value)
+                .into_iter()
+                .flatten()
+                .rev()
+                .take(4 * NEAREST);
+            for &above in all
+                .filter(|&&above| cfg.dominates(above, block))
+                .take(NEAREST)
+            {
+                if !recalled.contains(&above) {
+                    recalled.push(above);
+                    queue.extend(&topics[&above]);
+                }
+            }
+        }
+        if !recalled.is_empty() {
+            recalled.sort_by_key(|&above| cfg.rank[above]);
+            facts.recalls.insert(block, recalled);
+        }
+        own.iter()
+            .for_each(|&value| speakers.entry(value).or_default().push(block));
+        topics.insert(block, own);
+    }
+}
+
+/// The values that the facts of a block, and the conditions for entering it, are about.
+fn subjects(function: &Function, cfg: &Cfg, facts: &Facts, block: Block) -> Vec<Value> {
+    let mut values = Vec::new();
+    if let [(from, index)] = cfg.entries[block][..] {
+        values.extend(
+            function.blocks[from].exits[..=index]
+                .iter()
+                .map(|exit| exit.guard),
+        );
+    }
+    let mut next = 0;
+    while let Some(&value) = values.get(next) {
+        next += 1;
+        match function.def(value) {
+            Def::Op(op, operands) if values.len() < 32 + 4 * cfg.entries[block][0].1 => {
+                let through = matches!(
+                    op,
+                    Op::Add | Op::Sub | Op::Not | Op::Zext | Op::Sext | Op::Slice(_)
+                );
+                if through || function.width(value) == 1 {
+                    values.extend(operands);
+                }
+            }
+            _ => {}
+        }
+    }
+    mentioned(facts.holding(block), &mut values);
+    values.retain(|&value| function.as_const(value).is_none());
+    values.sort();
+    values.dedup();
+    values
+}
+
+fn mentioned(facts: &[Expr], values: &mut Vec<Value>) {
+    for fact in facts {
+        fact.for_values(&mut |value| values.push(value));
+    }
+}

@@ -1,0 +1,286 @@
+//! An interval for every value, by abstract interpretation with widening.
+
+use super::{Interval, Loops, Scope};
+use crate::check::Facts;
+use crate::ir::{Block, Cfg, Def, ENTRY, Function, Op, Target, Value, mask};
+use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
+
+/// How often a parameter may grow before only the ends of its type are tried.
+const PATIENCE: u32 = 12;
+
+/// How many of a value's latest refinements are looked through.
+const MEMORY: usize = 12;
+
+pub struct Ranges<'a> {
+    cfg: &'a Cfg,
+    own: IndexVec<Value, Option<Interval>>,
+    /// What the conditions for entering a block say about a value.
+    refined: FxHashMap<Value, Vec<(Block, Interval)>>,
+    /// For each block, whether each of its exits may be taken; empty if it is never reached.
+    feasible: IndexVec<Block, Vec<bool>>,
+}
+
+impl<'a> Ranges<'a> {
+    /// No parameter gets a wider range than it has in `prior`.
+    pub fn new(function: &Function, cfg: &'a Cfg, loops: &Loops, prior: &Facts) -> Self {
+        let mut solver = Solver {
+            function,
+            loops,
+            prior,
+            compared: comparisons(function, cfg),
+            growth: FxHashMap::default(),
+            reached: index_vec![false; function.blocks.len()],
+            unstable: Vec::new(),
+            refinements: index_vec![Vec::new(); function.blocks.len()],
+            ranges: Self {
+                cfg,
+                own: index_vec![None; function.values.len()],
+                refined: FxHashMap::default(),
+                feasible: index_vec![Vec::new(); function.blocks.len()],
+            },
+        };
+        solver.solve();
+        solver.ranges
+    }
+
+    /// The interval of `value` wherever it is available.
+    pub fn of(&self, function: &Function, value: Value) -> Interval {
+        match (self.own.get(value), &function.values[value]) {
+            (Some(&Some(interval)), _) => interval,
+            (_, data) => match data.def {
+                Def::Const(bits) => Interval::constant(bits, data.width),
+                _ => Interval::full(data.width),
+            },
+        }
+    }
+
+    /// The interval of `value` within `block`.
+    pub fn at(&self, function: &Function, value: Value, block: Block) -> Interval {
+        let refined = self.refined.get(&value).and_then(|list| {
+            let mut latest = list.iter().rev().take(MEMORY);
+            latest.find(|(above, _)| self.cfg.dominates(*above, block))
+        });
+        refined.map_or_else(|| self.of(function, value), |&(_, interval)| interval)
+    }
+
+    /// The interval of an instruction that is, or might be, in `block`.
+    pub fn evaluate(&self, function: &Function, def: &Def, width: u32, block: Block) -> Interval {
+        Scope::new(function, &|value| self.at(function, value, block)).evaluate(def, width)
+    }
+
+    /// Records the interval of a value that a pass has added.
+    pub fn set(&mut self, value: Value, interval: Interval) {
+        self.own.resize(self.own.len().max(value.index() + 1), None);
+        self.own[value] = Some(interval);
+    }
+
+    pub fn reaches(&self, block: Block) -> bool {
+        !self.feasible[block].is_empty()
+    }
+
+    pub fn takes(&self, block: Block, exit: usize) -> bool {
+        self.feasible[block].get(exit) == Some(&true)
+    }
+
+    /// The ranges of the parameters of `function`, as the checker is told them.
+    pub fn claims(&self, function: &Function) -> FxHashMap<Value, (u128, u128)> {
+        let params = function.blocks.iter().flat_map(|data| &data.params);
+        let ranges = params.map(|&param| (param, self.of(function, param)));
+        let ranges = ranges.filter(|(_, range)| !range.is_full());
+        ranges
+            .map(|(param, range)| (param, (range.first, range.span)))
+            .collect()
+    }
+}
+
+/// For each value, what it is compared with after adding a constant: where its growth may stop.
+fn comparisons(function: &Function, cfg: &Cfg) -> FxHashMap<Value, Vec<(Value, u128)>> {
+    let mut compared: FxHashMap<Value, Vec<(Value, u128)>> = FxHashMap::default();
+    for &value in cfg.order.iter().flat_map(|&b| &function.blocks[b].body) {
+        if let Def::Op(Op::Eq | Op::LtU | Op::LtS, operands) = function.def(value) {
+            for (side, other) in [(operands[0], operands[1]), (operands[1], operands[0])] {
+                let (base, offset) = function.base_and_offset(side);
+                let list = compared.entry(base).or_default();
+                if list.len() < 8 && function.as_const(base).is_none() {
+                    list.push((other, offset));
+                }
+            }
+        }
+    }
+    compared
+}
+
+impl Function {
+    /// `value` as another value, perhaps of another width, plus a constant.
+    pub(crate) fn base_and_offset(&self, mut value: Value) -> (Value, u128) {
+        let mut offset: u128 = 0;
+        for _ in 0..4 {
+            let Def::Op(op, operands) = self.def(value) else {
+                break;
+            };
+            let constant = operands.get(1).and_then(|&v| self.as_const(v));
+            match (
+                op,
+                constant.map(|bits| crate::ir::signed(bits, self.width(value)) as u128),
+            ) {
+                (Op::Zext | Op::Sext | Op::Slice(0), _) => {}
+                (Op::Add, Some(bits)) => offset = offset.wrapping_add(bits),
+                (Op::Sub, Some(bits)) => offset = offset.wrapping_sub(bits),
+                _ => break,
+            }
+            value = operands[0];
+        }
+        (value, offset)
+    }
+}
+
+struct Solver<'a, 'f> {
+    function: &'f Function,
+    loops: &'f Loops,
+    prior: &'f Facts,
+    compared: FxHashMap<Value, Vec<(Value, u128)>>,
+    growth: FxHashMap<Value, u32>,
+    reached: IndexVec<Block, bool>,
+    /// The values that each block has refined.
+    refinements: IndexVec<Block, Vec<Value>>,
+    /// Blocks whose parameters grew after they were visited.
+    unstable: Vec<Block>,
+    ranges: Ranges<'a>,
+}
+
+impl Solver<'_, '_> {
+    fn solve(&mut self) {
+        let loops = self.loops;
+        self.reached[ENTRY] = true;
+        let mut position = 0;
+        while let Some(&block) = loops.order.get(position) {
+            if self.reached[block] {
+                self.visit(block);
+            }
+            position += 1;
+            let is_over =
+                |header: &&Block| match (loops.headed_by(**header), loops.order.get(position)) {
+                    (Some(around), Some(&next)) => !loops.contains(around, next),
+                    _ => true,
+                };
+            let again = self.unstable.iter().filter(is_over);
+            if let Some(&header) = again.max_by_key(|&&header| loops.position(header)) {
+                self.unstable.retain(|&other| other != header);
+                position = loops.position(header);
+            }
+        }
+    }
+
+    fn visit(&mut self, block: Block) {
+        let function = self.function;
+        let data = &function.blocks[block];
+        for &value in &data.body {
+            let width = function.width(value);
+            if width > 0 {
+                let range = self
+                    .ranges
+                    .evaluate(function, function.def(value), width, block);
+                self.ranges.own[value] = Some(range);
+            }
+        }
+        self.ranges.feasible[block].resize(data.exits.len(), false);
+        for (index, exit) in data.exits.iter().enumerate() {
+            let outer = |value: Value| self.ranges.at(function, value, block);
+            let mut scope = Scope::new(function, &outer);
+            if scope.take(block, index).is_none() {
+                continue;
+            }
+            let args: Vec<Interval> = exit.args.iter().map(|&arg| scope.revised(arg)).collect();
+            let learnt = scope.learnt;
+            self.ranges.feasible[block][index] = true;
+            if let Target::Block(next) = exit.target {
+                self.arrive(block, next, &args);
+                if self.ranges.cfg.entries[next].len() == 1 {
+                    self.refine(next, learnt);
+                }
+            }
+        }
+    }
+
+    fn refine(&mut self, block: Block, learnt: Vec<(Value, Interval)>) {
+        for value in self.refinements[block].drain(..) {
+            self.ranges
+                .refined
+                .entry(value)
+                .or_default()
+                .retain(|(b, _)| *b != block);
+        }
+        for (value, interval) in learnt {
+            self.refinements[block].push(value);
+            self.ranges
+                .refined
+                .entry(value)
+                .or_default()
+                .push((block, interval));
+        }
+    }
+
+    fn arrive(&mut self, from: Block, block: Block, args: &[Interval]) {
+        let backward = self.loops.position(block) <= self.loops.position(from);
+        let mut grew = !std::mem::replace(&mut self.reached[block], true);
+        for (&param, &arg) in self.function.blocks[block].params.iter().zip(args) {
+            let cap = self.prior.ranges.get(&param);
+            let cap = cap.map_or(Interval::full(arg.width), |&(f, s)| {
+                Interval::new(f, s, arg.width)
+            });
+            let arg = cap
+                .meet(arg)
+                .filter(|&met| cap.contains(met))
+                .unwrap_or(cap);
+            let wider = match self.ranges.own[param] {
+                Some(old) if old.contains(arg) => continue,
+                Some(old) if backward => self.widen(param, old, old.union(arg), cap),
+                Some(old) => old.union(arg),
+                None => arg,
+            };
+            self.ranges.own[param] = Some(if cap.contains(wider) { wider } else { cap });
+            grew = true;
+        }
+        if grew && backward && !self.unstable.contains(&block) {
+            self.unstable.push(block);
+        }
+    }
+
+    /// Stretches the end of `new` that has moved as far as the next place where it might stop.
+    fn widen(&mut self, param: Value, old: Interval, new: Interval, cap: Interval) -> Interval {
+        let growth = self.growth.entry(param).or_default();
+        *growth += 1;
+        let (growth, width) = (*growth, new.width);
+        if growth == 1 {
+            return new;
+        }
+        let top = mask(width) >> 1;
+        let mut stops = vec![cap.first, cap.last()];
+        if cap.is_full() {
+            stops.extend([top, top + 1]);
+        }
+        let compared = self.compared.get(&param).filter(|_| growth < PATIENCE);
+        for &(other, offset) in compared.into_iter().flatten() {
+            let other = self.ranges.of(self.function, other);
+            for end in [other.first, other.last()] {
+                let end = end.wrapping_sub(offset);
+                stops.extend([end.wrapping_sub(1), end, end.wrapping_add(1)]);
+                stops.push(end.wrapping_sub(1).wrapping_add(new.span - old.span));
+            }
+        }
+        let gap = |from: u128, to: u128| to.wrapping_sub(from) & mask(width);
+        let nearest = |moved: bool, gap: &dyn Fn(u128) -> u128| {
+            stops
+                .iter()
+                .map(|&stop| gap(stop))
+                .min()
+                .filter(|_| moved)
+                .unwrap_or(0)
+        };
+        let below = nearest(new.first != old.first, &|stop| gap(stop, new.first));
+        let above = nearest(new.last() != old.last(), &|stop| gap(new.last(), stop));
+        let span = new.span.saturating_add(below).saturating_add(above);
+        Interval::new(new.first.wrapping_sub(below), span, width)
+    }
+}

@@ -1,0 +1,267 @@
+//! If-conversion: the blocks of a region become one hyperblock of predicated instructions.
+//!
+//! Choices are made as if no exit ever left the region's main line, which keeps them short. Only
+//! stores and exits also wait for `alive`, which says that none has.
+
+use super::{Edit, Source, Step, regions};
+use crate::check::{Expr, Witness};
+use crate::ir::{Block, Def, Exit, Target, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+pub fn convert(source: &Source) -> Option<Step> {
+    let heads = regions::heads(source);
+    let mut members: FxHashMap<Block, Vec<Block>> = FxHashMap::default();
+    for &block in &source.loops.order {
+        members.entry(heads[block]).or_default().push(block);
+    }
+    let mut edit = Edit::new(source, None);
+    let mut cuts = Vec::new();
+    for &head in source
+        .loops
+        .order
+        .iter()
+        .filter(|&&block| heads[block] == block)
+    {
+        let path = members.remove(&head).expect("a head is its own member");
+        edit.block = head;
+        Region::new(&mut edit, &path).convert();
+        let mut cut = source.cut(head, head, |value| Expr::Value(edit.now(value)));
+        cut.before_path = path;
+        cuts.push(cut);
+    }
+    let mut facts = source.facts.clone();
+    facts.ranges.retain(|&param, _| edit.now(param) == param);
+    let witness = Witness {
+        cuts,
+        hints: edit.hints(),
+        facts,
+        ..Witness::default()
+    };
+    Some(edit.finish_with(witness, false))
+}
+
+/// A block of the region by its position, or one past the last for the way back to the head.
+type Node = usize;
+
+struct Edge {
+    from: Node,
+    /// Given that `from` is selected, for an edge of the main line; otherwise exact.
+    condition: Value,
+    exit: Exit,
+}
+
+struct Region<'e, 'a> {
+    edit: &'e mut Edit<'a>,
+    blocks: &'e [Block],
+    nodes: FxHashMap<Block, Node>,
+    /// The nodes that lead to the region's end, each with the next one that all its paths meet in.
+    main: FxHashMap<Node, Node>,
+    edges: FxHashMap<Node, Vec<Edge>>,
+    /// For a node of the main line: its dominator, and whether it is selected given that one is.
+    relative: FxHashMap<Node, (Node, Value)>,
+    selected: FxHashMap<Node, Value>,
+    alive: Value,
+    /// As `alive`, but panics do not count: after one, arrays may hold anything.
+    unbroken: Value,
+    exits: Vec<Exit>,
+}
+
+impl<'e, 'a> Region<'e, 'a> {
+    fn new(edit: &'e mut Edit<'a>, blocks: &'e [Block]) -> Self {
+        let mut nodes: FxHashMap<Block, Node> = blocks.iter().copied().zip(0..).collect();
+        nodes.insert(blocks[0], blocks.len());
+        let always = edit.truth(true);
+        let mut region = Self {
+            edit,
+            blocks,
+            nodes,
+            main: FxHashMap::default(),
+            edges: FxHashMap::default(),
+            relative: FxHashMap::default(),
+            selected: FxHashMap::from_iter([(0, always)]),
+            alive: always,
+            unbroken: always,
+            exits: Vec::new(),
+        };
+        region.find_main_line();
+        region
+    }
+
+    fn find_main_line(&mut self) {
+        let data = |node: Node| &self.edit.source.function.blocks[self.blocks[node]];
+        let count = self.blocks.len();
+        let loops = (0..count).any(|node| data(node).successors().any(|b| b == self.blocks[0]));
+        let goes_on = |&node: &Node| data(node).exits.iter().any(|e| e.target != Target::Panic);
+        let end = if loops {
+            count
+        } else {
+            (0..count).rfind(goes_on).unwrap_or(0)
+        };
+        self.main.insert(end, end);
+        for node in (0..end).rev() {
+            let next = data(node)
+                .successors()
+                .filter_map(|block| self.nodes.get(&block));
+            let next = next.copied().filter(|next| self.main.contains_key(next));
+            let meeting = next.reduce(|mut a, mut b| {
+                while a != b {
+                    let first = if a < b { &mut a } else { &mut b };
+                    *first = self.main[first];
+                }
+                a
+            });
+            self.main.extend(meeting.map(|meeting| (node, meeting)));
+        }
+    }
+
+    fn convert(mut self) {
+        let source = self.edit.source;
+        for (node, &block) in self.blocks.iter().enumerate() {
+            if node > 0 {
+                let args = self.enter(node);
+                for (&param, arg) in source.function.blocks[block].params.iter().zip(args) {
+                    self.edit.replace(param, arg);
+                }
+            }
+            for &value in &source.function.blocks[block].body {
+                self.instruction(node, value);
+            }
+            self.leave(node);
+        }
+        let (head, back) = (self.blocks[0], self.blocks.len());
+        if let Some(pos) = self.edges.get(&back).map(|edges| edges[0].exit.pos) {
+            let args = self.enter(back);
+            let target = Target::Block(head);
+            self.exits.insert(
+                0,
+                Exit {
+                    guard: self.alive,
+                    target,
+                    args,
+                    pos,
+                },
+            );
+        }
+        self.exits.last_mut().expect("a region has an exit").guard = self.edit.truth(true);
+        let data = &mut self.edit.function.blocks[head];
+        (data.body, data.exits) = (std::mem::take(&mut self.edit.body), self.exits);
+    }
+
+    /// Works out when `node` is selected, and gives the values of its parameters.
+    fn enter(&mut self, node: Node) -> Vec<Value> {
+        let edges = self.edges.remove(&node).expect("a node has edges");
+        self.edit.pos = edges[0].exit.pos;
+        let mut conditions: Vec<Value> = edges.iter().map(|edge| edge.condition).collect();
+        let selected = if self.main.contains_key(&node) {
+            let above = self.relate(&edges, &mut conditions);
+            let relative = match self.main[&above] == node {
+                true => self.edit.truth(true),
+                false => self.edit.any(&conditions),
+            };
+            self.relative.insert(node, (above, relative));
+            self.edit.and(self.selected[&above], relative)
+        } else {
+            self.edit.any(&conditions)
+        };
+        self.selected.insert(node, selected);
+        let choose = |index: usize| {
+            let args = edges.iter().map(|edge| edge.exit.args[index]);
+            let cases: Vec<(Value, Value)> = conditions.iter().copied().zip(args).collect();
+            self.edit.select_exclusive(&cases)
+        };
+        (0..edges[0].exit.args.len()).map(choose).collect()
+    }
+
+    /// Makes the conditions of `edges` relative to the node that dominates them all, and gives it.
+    fn relate(&mut self, edges: &[Edge], conditions: &mut [Value]) -> Node {
+        let mut open: std::collections::BTreeSet<Node> = edges.iter().map(|e| e.from).collect();
+        let mut between = Vec::new();
+        while open.len() > 1 {
+            let last = open.pop_last().expect("not empty");
+            open.insert(self.relative[&last].0);
+            between.push(last);
+        }
+        let above = open.pop_last().expect("one is left");
+        let mut given = FxHashMap::from_iter([(above, self.edit.truth(true))]);
+        for node in between.into_iter().rev() {
+            let (parent, relative) = self.relative[&node];
+            given.insert(node, self.edit.and(given[&parent], relative));
+        }
+        for (edge, condition) in edges.iter().zip(conditions) {
+            *condition = self.edit.and(given[&edge.from], *condition);
+        }
+        above
+    }
+
+    fn reached(&mut self, node: Node, alive: Value) -> Value {
+        match self.main.contains_key(&node) {
+            true => self.edit.and(self.selected[&node], alive),
+            false => self.selected[&node],
+        }
+    }
+
+    fn instruction(&mut self, node: Node, value: Value) {
+        let mut def = self.edit.open(value);
+        if let Def::Load { mem, guard, .. } | Def::Store { mem, guard, .. } = &mut def {
+            let on_stream = self.edit.function.memories[*mem].is_stream();
+            if on_stream || self.edit.width(value) == 0 {
+                let reached =
+                    self.reached(node, if on_stream { self.alive } else { self.unbroken });
+                *guard = self.edit.and(reached, *guard);
+            }
+        }
+        self.edit.simplify(value, def);
+    }
+
+    fn leave(&mut self, node: Node) {
+        let exits = &self.edit.source.function.blocks[self.blocks[node]].exits;
+        let inside = |exit: &Exit| match exit.target {
+            Target::Block(next) => self.nodes.get(&next).copied(),
+            _ => None,
+        };
+        let next: Vec<Option<Node>> = exits.iter().map(inside).collect();
+        let stays: FxHashSet<usize> = (0..exits.len())
+            .filter(|&index| next[index].is_some_and(|next| self.main.contains_key(&next)))
+            .collect();
+        let last_staying = stays.iter().copied().max();
+        // Whether no earlier exit along the main line is chosen.
+        let mut unchosen = self.edit.truth(true);
+        let on_main_line = self.main.contains_key(&node);
+        let mut here = self.selected[&node];
+        for (index, exit) in exits.iter().enumerate() {
+            let exit = self.edit.exit(exit);
+            self.edit.pos = exit.pos;
+            let chosen = self.edit.and(here, exit.guard);
+            let mut condition = chosen;
+            if stays.contains(&index) {
+                let last = Some(index) == last_staying;
+                condition = if last {
+                    unchosen
+                } else {
+                    self.edit.and(unchosen, exit.guard)
+                };
+                unchosen = self.edit.and_not(unchosen, exit.guard);
+            } else if on_main_line {
+                condition = self.edit.and(self.alive, chosen);
+                self.alive = self.edit.and_not(self.alive, chosen);
+                if exit.target != Target::Panic {
+                    self.unbroken = self.edit.and_not(self.unbroken, chosen);
+                }
+            }
+            if stays.contains(&index) || !on_main_line {
+                here = self.edit.and_not(here, exit.guard);
+            }
+            match next[index] {
+                Some(next) => self.edges.entry(next).or_default().push(Edge {
+                    from: node,
+                    condition,
+                    exit,
+                }),
+                None => self.exits.push(Exit {
+                    guard: condition,
+                    ..exit
+                }),
+            }
+        }
+    }
+}

@@ -1,0 +1,78 @@
+//! Runs passes, and keeps the result of each only if the checker proves it.
+
+use super::{Log, Source, Step};
+use crate::analysis::{add_recalls, weaken};
+use crate::check::{Chain, Expr, Facts, Refusal};
+use crate::ir::Cfg;
+
+/// Is shown each step before the checker is. Tests break steps with it, and tools print them.
+pub type Observer<'a> = dyn FnMut(&'static str, &Chain, &Step) + 'a;
+
+pub struct Pipeline<'a> {
+    chain: &'a mut Chain,
+    observer: &'a mut Observer<'a>,
+    pub source: Source,
+    pub log: Log,
+}
+
+impl<'a> Pipeline<'a> {
+    pub fn new(chain: &'a mut Chain, observer: &'a mut Observer<'a>) -> Self {
+        Self {
+            source: Source::new(chain.function().clone(), chain.facts().clone()),
+            chain,
+            observer,
+            log: Log::default(),
+        }
+    }
+
+    /// Gives whether the pass found work to do, and was proved.
+    pub fn run(&mut self, name: &'static str, pass: impl FnOnce(&Source) -> Option<Step>) -> bool {
+        let Some(step) = pass(&self.source) else {
+            return false;
+        };
+        match self.check(name, step) {
+            Ok(facts) => self.source = Source::new(self.chain.function().clone(), facts),
+            Err(refusal) => {
+                self.log.dropped.push((name, refusal));
+                return false;
+            }
+        }
+        true
+    }
+
+    /// Gives the facts for later passes.
+    fn check(&mut self, name: &'static str, mut step: Step) -> Result<Facts, Refusal> {
+        let cfg = Cfg::new(&step.function);
+        for (block, data) in step.function.blocks.iter_mut_enumerated() {
+            data.header = data
+                .header
+                .filter(|_| cfg.reaches(block) && cfg.is_header(block));
+        }
+        let mut believed = std::mem::take(&mut step.witness.facts);
+        for (&block, holds) in &mut believed.holds {
+            let mut in_scope = |part: &Expr| match *part {
+                Expr::Value(value) => cfg.available(&step.function, value, block),
+                _ => true,
+            };
+            holds.retain(|fact| fact.all(&mut in_scope));
+        }
+        if step.needs_facts {
+            add_recalls(&step.function, &cfg, &mut believed);
+            step.witness.facts = believed.clone();
+        }
+        (self.observer)(name, self.chain, &step);
+        if let Err(refusal) = self.chain.step(name, &step.function, &step.witness) {
+            // The analyses may know more than the prover can follow, and the pass may not need it.
+            weaken(&step.function, &cfg, &mut step.witness.facts, true);
+            if !step.needs_facts || step.witness.facts == believed {
+                return Err(refusal);
+            }
+            self.chain
+                .step(name, &step.function, &step.witness)
+                .map_err(|_| refusal)?;
+            believed = step.witness.facts;
+        }
+        self.log.notes.extend(step.notes);
+        Ok(believed)
+    }
+}

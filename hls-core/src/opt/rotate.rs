@@ -1,0 +1,49 @@
+//! Moves a loop's test from its top to its bottom, so that the test that fails costs no iteration.
+
+use super::copy::copy;
+use super::{Source, Step};
+use crate::analysis::Loop;
+use crate::ir::{Block, Target};
+
+/// The most instructions that are copied for one loop.
+const LONGEST_TEST: usize = 24;
+
+pub fn rotate(source: &Source) -> Option<Step> {
+    let loops = &source.loops;
+    copy(source, |from, _: &bool, _, to| {
+        let around = loops
+            .headed_by(to)
+            .filter(|around| loops.contains(around, from));
+        around.is_some_and(|around| tests_at_top(source, around))
+    })
+}
+
+fn tests_at_top(source: &Source, around: &Loop) -> bool {
+    let function = &source.function;
+    let inside = |block: Block| source.loops.contains(around, block);
+    let leaves = |block: Block| {
+        function.blocks[block]
+            .exits
+            .iter()
+            .any(|exit| match exit.target {
+                Target::Block(next) => !inside(next),
+                other => other == Target::Return,
+            })
+    };
+    let header = &function.blocks[around.header];
+    let mut latches = source.cfg.entries[around.header]
+        .iter()
+        .filter(|&&(from, _)| inside(from));
+    let mut staying = header.successors().filter(|&next| inside(next));
+    leaves(around.header)
+        && header.body.len() <= LONGEST_TEST
+        && header
+            .body
+            .iter()
+            .all(|&value| function.def(value).access().is_none())
+        && staying
+            .next()
+            .is_some_and(|next| !source.cfg.is_header(next))
+        && staying.next().is_none()
+        && !latches.all(|&(from, _)| leaves(from))
+}

@@ -1,0 +1,163 @@
+//! What a pass starts from, and what it gives back.
+
+use crate::analysis::{Liveness, Loops, Ranges};
+use crate::check::{Cut, Expr, Facts, Witness};
+use crate::ir::{Block, BlockData, Cfg, Def, Function, Target, Value};
+use index_vec::{IndexVec, index_vec};
+
+/// A function without its dead code, and its analyses.
+///
+/// A witness need not relate dead values, so removing them costs no check of its own.
+pub struct Source {
+    pub function: Function,
+    /// Believed; they are proved again by each step that relies on them.
+    pub facts: Facts,
+    pub cfg: Cfg,
+    pub loops: Loops,
+    pub live: Liveness,
+}
+
+/// The result of a pass.
+pub struct Step {
+    pub function: Function,
+    pub witness: Witness,
+    /// Whether the proof needs the witness's facts, or they are only handed on to later passes.
+    pub needs_facts: bool,
+    /// For the report.
+    pub notes: Vec<(crate::diagnostic::Pos, String)>,
+}
+
+impl Step {
+    pub fn new(function: Function, witness: Witness, needs_facts: bool) -> Self {
+        Self {
+            function,
+            witness,
+            needs_facts,
+            notes: Vec::new(),
+        }
+    }
+}
+
+impl Source {
+    pub fn new(mut function: Function, mut facts: Facts) -> Self {
+        prune(&mut function);
+        let cfg = Cfg::new(&function);
+        facts
+            .ranges
+            .retain(|&param, _| cfg.home.get(param).is_some_and(Option::is_some));
+        facts.recalls.clear();
+        for (&block, holds) in &mut facts.holds {
+            let mut in_scope = |part: &Expr| match *part {
+                Expr::Value(value) => cfg.available(&function, value, block),
+                _ => true,
+            };
+            holds.retain(|fact| fact.all(&mut in_scope));
+        }
+        Self {
+            loops: Loops::new(&function, &cfg),
+            live: Liveness::new(&function, &cfg),
+            function,
+            facts,
+            cfg,
+        }
+    }
+
+    pub fn ranges(&self) -> Ranges<'_> {
+        Ranges::new(&self.function, &self.cfg, &self.loops, &self.facts)
+    }
+
+    /// The facts, ready for [`crate::check::Symbolic`].
+    pub fn recalled_facts(&self) -> Facts {
+        let mut facts = self.facts.clone();
+        crate::analysis::add_recalls(&self.function, &self.cfg, &mut facts);
+        facts
+    }
+
+    /// A cut at which each live value equals what `now` says.
+    pub fn cut(&self, before: Block, after: Block, now: impl Fn(Value) -> Expr) -> Cut {
+        let live = self.live.entering(before).iter();
+        Cut {
+            values: live.map(|&value| (value, now(value))).collect(),
+            ..Cut::new(before, after)
+        }
+    }
+
+    /// The witness of a pass that keeps every block.
+    pub fn witness(&self, now: impl Fn(Value) -> Expr) -> Witness {
+        let blocks = self.cfg.order.iter();
+        Witness {
+            cuts: blocks.map(|&block| self.cut(block, block, &now)).collect(),
+            facts: self.facts.clone(),
+            ..Witness::default()
+        }
+    }
+
+    /// The instructions of these blocks.
+    pub fn body<'a>(&'a self, blocks: &'a [Block]) -> impl Iterator<Item = Value> + 'a {
+        blocks
+            .iter()
+            .flat_map(|&block| self.function.blocks[block].body.iter().copied())
+    }
+}
+
+/// Removes the blocks that are not reached, and the values that no effect or exit needs.
+fn prune(function: &mut Function) {
+    let cfg = Cfg::new(function);
+    let needed = needed_values(function, &cfg);
+    let kept: IndexVec<Block, Vec<bool>> = (function.blocks.iter())
+        .map(|data| data.params.iter().map(|&param| needed[param]).collect())
+        .collect();
+    for (block, data) in function.blocks.iter_mut_enumerated() {
+        if !cfg.reaches(block) {
+            *data = BlockData::default();
+        }
+        data.params.retain(|&param| needed[param]);
+        data.body.retain(|&value| needed[value]);
+        for exit in &mut data.exits {
+            if let Target::Block(next) = exit.target {
+                let mut keep = kept[next].iter();
+                exit.args.retain(|_| keep.next() == Some(&true));
+            }
+        }
+    }
+}
+
+fn needed_values(function: &Function, cfg: &Cfg) -> IndexVec<Value, bool> {
+    let mut stack = Vec::new();
+    let mut position: IndexVec<Value, usize> = index_vec![0; function.values.len()];
+    for &block in &cfg.order {
+        let data = &function.blocks[block];
+        for (index, &param) in data.params.iter().enumerate() {
+            position[param] = index;
+        }
+        stack.extend(
+            data.body
+                .iter()
+                .filter(|&&value| match function.def(value) {
+                    Def::Load { mem, .. } => function.memories[*mem].is_stream(),
+                    _ => function.width(value) == 0,
+                }),
+        );
+        for exit in &data.exits {
+            stack.push(exit.guard);
+            if !matches!(exit.target, Target::Block(_)) {
+                stack.extend(&exit.args);
+            }
+        }
+    }
+    let mut needed: IndexVec<Value, bool> = index_vec![false; function.values.len()];
+    while let Some(value) = stack.pop() {
+        if std::mem::replace(&mut needed[value], true) {
+            continue;
+        }
+        function
+            .def(value)
+            .for_operands(|operand| stack.push(operand));
+        if let (Def::Param, Some(home)) = (function.def(value), cfg.home[value]) {
+            for &(from, exit) in &cfg.entries[home] {
+                stack.push(function.blocks[from].exits[exit].args[position[value]]);
+            }
+        }
+    }
+    needed
+}
