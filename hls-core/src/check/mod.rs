@@ -8,6 +8,7 @@ mod refusal;
 pub mod schedule;
 mod symbolic;
 mod terms;
+pub mod verilog;
 
 pub use chain::Chain;
 pub use expr::Expr;
@@ -17,3 +18,4 @@ pub use refusal::Refusal;
 pub use schedule::Scheduled;
 pub use symbolic::Symbolic;
 pub use terms::{Array, Term, Terms, Verdict};
+pub use verilog::Proved;

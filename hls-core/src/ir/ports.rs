@@ -214,3 +214,15 @@ pub fn field_places(function: &Function, incoming: bool) -> Vec<(Role, u32, u32)
     }
     places
 }
+
+/// Where each lane of a stream lies: the port, the lowest bit and the width.
+pub fn lane_places(function: &Function, mem: Mem) -> Vec<(Role, u32, u32)> {
+    let lanes = &function.memories[mem].lanes;
+    let (mut places, mut low) = (Vec::new(), 0);
+    for &width in &lanes[..lanes.len() - 1] {
+        places.push((Role::StreamData(mem), low, width));
+        low += width;
+    }
+    places.push((Role::StreamLast(mem), 0, 1));
+    places
+}
