@@ -39,7 +39,11 @@ pub fn hardware(netlist: &Netlist, function: &Function) -> String {
 
 /// Puts `items` in a module `code`, where none of the user's names can be seen.
 fn isolated(items: &str, value: &str) -> String {
-    format!("{{ mod code {{ use ::hls_runtime::sim::{{self, layout::*}};\n{items}}}\n{value} }}")
+    // The last two would fire on code that a condition keeps from running.
+    let lints = "unused, unused_comparisons, clippy::all, clippy::pedantic, clippy::nursery, \
+        clippy::restriction, arithmetic_overflow, unconditional_panic";
+    let imports = "use ::hls_runtime::sim::{self, layout::*};";
+    format!("{{ #[allow({lints})] mod code {{ {imports}\n{items}}}\n{value} }}")
 }
 
 /// Like [`sim::run`] with the built-in simulator, but at once, without rustc.
