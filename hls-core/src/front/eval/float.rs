@@ -1,0 +1,118 @@
+//! Floats, which exist only at compile time. Functions come from `libm`, so that they give the
+//! same bits on every host.
+
+use super::{Cause, Evaluator, Res, Stop, Ty, Val, Wire};
+use crate::front::tree::{BinOp, TyKind};
+use crate::ir::{mask, signed};
+
+/// `value`, as a float of so many bits holds it. Hosts disagree on the bits of a NaN.
+pub fn rounded(value: f64, bits: u32) -> Val {
+    Val::float(match bits {
+        _ if value.is_nan() => f64::from_bits(0x7ff8 << 48),
+        32 => f64::from(value as f32),
+        _ => value,
+    })
+}
+
+pub fn function(name: &str, arguments: &[f64]) -> Option<f64> {
+    macro_rules! call {
+        ($args:tt: $($function:ident)*) => {
+            match name {
+                $(stringify!($function) => Some(libm::$function $args),)*
+                _ => None,
+            }
+        };
+    }
+    match *arguments {
+        [x] => call!((x):
+            acos acosh asin asinh atan atanh cbrt ceil cos cosh exp exp2 expm1 fabs floor log
+            log10 log1p log2 rint round roundeven sin sinh sqrt tan tanh trunc),
+        [x, y] => call!((x, y): atan2 copysign fmax fmin fmod hypot pow),
+        _ => None,
+    }
+}
+
+impl Evaluator<'_> {
+    pub(super) fn run_time_float(&self) -> Stop {
+        self.stop(
+            Cause::NotKnown,
+            "this float depends on a run-time value, and floats exist only at compile time",
+            "use fixed point: scale to an integer at compile time, or use a type of the `fixed` \
+             crate such as `I16F16`",
+        )
+    }
+
+    pub(super) fn float(&self, value: &Val) -> Res<f64> {
+        match value {
+            Val::Float(bits) => Ok(f64::from_bits(*bits)),
+            _ => Err(self.run_time_float()),
+        }
+    }
+
+    pub(super) fn float_binary(&self, op: BinOp, a: &Val, b: &Val, bits: u32) -> Res<Val> {
+        let (a, b) = (self.float(a)?, self.float(b)?);
+        let truth = |holds: bool| Val::Bits(Wire::bool(holds));
+        // An `f64` has over twice the digits of an `f32`, so rounding twice does no harm here.
+        Ok(match op {
+            BinOp::Add => rounded(a + b, bits),
+            BinOp::Sub => rounded(a - b, bits),
+            BinOp::Mul => rounded(a * b, bits),
+            BinOp::Div => rounded(a / b, bits),
+            BinOp::Rem => rounded(libm::fmod(a, b), bits),
+            BinOp::Eq => truth(a == b),
+            BinOp::Ne => truth(a != b),
+            BinOp::Lt => truth(a < b),
+            BinOp::Le => truth(a <= b),
+            BinOp::Gt => truth(a > b),
+            BinOp::Ge => truth(a >= b),
+            _ => return Err(self.invalid("uses a float's bits")),
+        })
+    }
+
+    /// A cast from a float, to a float, or both.
+    pub(super) fn float_cast(&self, value: &Val, from: &Ty, to: &Ty) -> Res<Val> {
+        match (from.kind(), to.kind()) {
+            (TyKind::Float(_), TyKind::Float(bits)) => Ok(rounded(self.float(value)?, *bits)),
+            (_, TyKind::Float(bits)) => {
+                let (width, is_signed) = self.scalar(from)?;
+                let known = self.bits(value, width)?.known();
+                let n = known.ok_or_else(|| self.run_time_float())?;
+                Ok(Val::float(match (is_signed, bits) {
+                    (true, 32) => (signed(n, width) as f32).into(),
+                    (true, _) => signed(n, width) as f64,
+                    (false, 32) => (n as f32).into(),
+                    (false, _) => n as f64,
+                }))
+            }
+            _ => {
+                let (x, (width, is_signed)) = (self.float(value)?, self.scalar(to)?);
+                let most = (mask(width) >> 1) as i128;
+                let n = match is_signed {
+                    true => (x as i128).clamp(!most, most) as u128,
+                    false => (x as u128).min(mask(width)),
+                };
+                Ok(Val::Bits(Wire::new(n, width)))
+            }
+        }
+    }
+
+    /// The same bits as another scalar type.
+    pub(super) fn transmute(&self, value: &Val, from: &Ty, to: &Ty) -> Res<Val> {
+        Ok(match (from.kind(), to.kind(), value) {
+            _ if from == to => value.clone(),
+            (TyKind::Float(32), ..) => Val::Bits(Wire::Const(
+                (self.float(value)? as f32).to_bits().into(),
+                32,
+            )),
+            (TyKind::Float(_), ..) => {
+                Val::Bits(Wire::Const(self.float(value)?.to_bits().into(), 64))
+            }
+            (_, TyKind::Float(32), Val::Bits(Wire::Const(bits, _))) => {
+                Val::float(f32::from_bits(*bits as u32).into())
+            }
+            (_, TyKind::Float(_), Val::Bits(Wire::Const(bits, _))) => Val::Float(*bits as u64),
+            (_, TyKind::Float(_), _) => return Err(self.run_time_float()),
+            _ => value.clone(),
+        })
+    }
+}

@@ -1,0 +1,227 @@
+//! The functions that the prelude leaves to the evaluator.
+
+use std::rc::Rc;
+
+use super::value::{Pointer, Root, Step};
+use super::{Cause, Evaluator, Res, Ty, Val, Wire, float, pack};
+use crate::front::tree::{IntTy, TyKind};
+use crate::ir::Op;
+
+/// A string literal: a slice of bytes.
+pub fn string(text: &str) -> Val {
+    let bytes = text.bytes().map(|b| Val::Bits(Wire::Const(b.into(), 8)));
+    let bytes = Val::array(&Ty::int(IntTy::new(8, false)), bytes.collect());
+    let mut pointer = Pointer::to(Root::Const(Rc::new(bytes))).then(Step::From(Wire::usize(0)));
+    pointer.len = Some(Wire::usize(text.len() as u64));
+    Val::reference(pointer)
+}
+
+/// The text of a string, with `{}` for one that is chosen at run time.
+fn text(value: &Val) -> String {
+    let byte = |item: &Val| match item {
+        Val::Bits(Wire::Const(byte, _)) => *byte as u8,
+        _ => b'?',
+    };
+    if let Val::Ref(pointer) = value
+        && let [place] = &pointer.places[..]
+        && let Root::Const(bytes) = &place.root
+        && let Val::Array(bytes) = &**bytes
+    {
+        let bytes: Vec<u8> = bytes.items.iter().map(byte).collect();
+        return String::from_utf8_lossy(&bytes).into_owned();
+    }
+    "{}".to_owned()
+}
+
+impl Evaluator<'_> {
+    pub(super) fn intrinsic(&mut self, name: &str, types: &[Ty], args: Vec<Val>) -> Res<Val> {
+        let op = match name {
+            "wrapping_add" => Op::Add,
+            "wrapping_sub" => Op::Sub,
+            "wrapping_mul" => Op::Mul,
+            "unchecked_div" => Op::Div,
+            "unchecked_rem" => Op::Rem,
+            "shl" => Op::Shl,
+            "shr" if self.scalar(&types[0])?.1 => Op::ShrS,
+            "shr" => Op::ShrU,
+            _ => return self.other_intrinsic(name, types, &args),
+        };
+        let width = self.scalar(&types[0])?.0;
+        let right = if name.starts_with("sh") { 32 } else { width };
+        let (a, b) = (self.bits(&args[0], width)?, self.bits(&args[1], right)?);
+        Ok(Val::Bits(self.build.binary(op, a, b)))
+    }
+
+    fn other_intrinsic(&mut self, name: &str, types: &[Ty], args: &[Val]) -> Res<Val> {
+        let truth = |holds: bool| Val::Bits(Wire::bool(holds));
+        Ok(match (name, args) {
+            ("select", [condition, a, b]) => match self.bits(condition, 1)? {
+                Wire::Const(bit, _) => if bit == 1 { a } else { b }.clone(),
+                condition => self.select(condition, a, b)?,
+            },
+            ("is_known", [holds]) => truth(self.build.settled(self.bits(holds, 1)?) == Wire::TRUE),
+            ("is_static", [value]) => truth(value.is_static()),
+            ("overflow_checks", []) => truth(self.checks_overflow()),
+            ("transmute", [value]) => self.transmute(value, &types[0], &types[1])?,
+            ("panic", [message]) => return Err(self.panic(&text(message))),
+            ("overflow", [message]) => return Err(self.in_debug(|this| this.panic(&text(message)))),
+            ("refuse", [cause, remedy]) => {
+                return Err(self.stop(Cause::NotKnown, text(cause), text(remedy)));
+            }
+            ("as_mut" | "str_bytes", [reference]) => reference.clone(),
+            ("uninit", []) => {
+                let len = types[1].as_const().unwrap_or(0) as u64;
+                self.repeat(Val::Undefined, &Ty::array(types[0].clone(), len))?
+            }
+            ("size_of", []) => Val::Bits(Wire::usize(self.size_of(&types[0])?)),
+            ("libm1" | "libm2" | "fma", _) => self.float_function(&types[0], args)?,
+            ("unroll" | "ii", [n]) => self.hint_number(name, n).map(|n| self.hint(name, n))?,
+            ("unroll_fully", []) => self.hint(name, 0),
+            (_, [reference, rest @ ..]) => {
+                let pointer = self.pointer(reference.clone())?;
+                self.pointer_intrinsic(name, types, pointer, rest)?
+            }
+            _ => return Err(self.invalid(&format!("needs the unknown intrinsic `{name}`"))),
+        })
+    }
+
+    fn pointer_intrinsic(
+        &mut self,
+        name: &str,
+        types: &[Ty],
+        at: Pointer,
+        args: &[Val],
+    ) -> Res<Val> {
+        let len = at.len.unwrap_or(Wire::usize(0));
+        let row = types.get(1).and_then(Ty::as_const).unwrap_or(0) as u64;
+        let pointer = match (name, args) {
+            ("len", []) => return Ok(Val::Bits(len)),
+            ("element", [index]) => self.element(at, self.bits(index, 64)?),
+            ("subslice", [start, len]) => {
+                self.subslice(at, self.bits(start, 64)?, self.bits(len, 64)?)
+            }
+            ("as_array", []) => Pointer { len: None, ..at },
+            ("flatten", []) => {
+                let len = self.build.mul(len, Wire::usize(row));
+                self.subslice(at.then(Step::Flat(row)), Wire::usize(0), len)
+            }
+            ("unflatten", [rows]) => {
+                let rows = self.bits(rows, 64)?;
+                self.subslice(at.then(Step::Rows(row)), Wire::usize(0), rows)
+            }
+            ("read", []) => return self.read(&at, &types[0]),
+            ("variant_index", []) => {
+                return Ok(Val::Bits(match self.peek(&at, &types[0])? {
+                    Val::Enum(value) => self.build.resize(value.tag, 64, false),
+                    _ => Wire::usize(0),
+                }));
+            }
+            ("partition", [banks]) => return self.partition(&at, banks).map(|()| Val::Unit),
+            ("stream_read" | "stream_write", _) => return self.transfer(&at, args),
+            _ => return Err(self.invalid(&format!("needs the unknown intrinsic `{name}`"))),
+        };
+        Ok(Val::reference(pointer))
+    }
+
+    fn size_of(&mut self, ty: &Ty) -> Res<u64> {
+        let (element, count) = pack::innermost(ty);
+        let size = match (element.kind(), self.form(element)?) {
+            (TyKind::Float(bits), _) => u64::from(bits / 8),
+            (_, pack::Form::Bits(bits)) => bits.div_ceil(8).into(),
+            (TyKind::Tuple(_), pack::Form::Record(fields)) if fields.is_empty() => 0,
+            _ => {
+                return Err(self.refuse(
+                    format!("Rust does not fix the size of `{}`", self.types.show(ty)),
+                    "write the size as a const",
+                ));
+            }
+        };
+        Ok(size.saturating_mul(count))
+    }
+
+    fn float_function(&mut self, ty: &Ty, args: &[Val]) -> Res<Val> {
+        let bits = if *ty.kind() == TyKind::Float(32) {
+            32
+        } else {
+            64
+        };
+        let named = usize::from(matches!(args[0], Val::Ref(_)));
+        let numbers = args[named..].iter().map(|arg| self.float(arg));
+        let result = match numbers.collect::<Res<Vec<_>>>()?[..] {
+            [x, y, z] if bits == 32 => Some(libm::fmaf(x as f32, y as f32, z as f32).into()),
+            [x, y, z] => Some(libm::fma(x, y, z)),
+            ref numbers => float::function(&text(&args[0]), numbers),
+        };
+        let result = result.ok_or_else(|| self.invalid("needs an unknown function of floats"))?;
+        Ok(float::rounded(result, bits))
+    }
+
+    fn hint_number(&self, name: &str, value: &Val) -> Res<u32> {
+        match self.bits(value, 32)? {
+            Wire::Const(n @ 1..=4096, _) => Ok(n as u32),
+            Wire::Const(n, _) => Err(self.refuse(
+                format!("`hint::{name}` can't take {n}"),
+                "give it a number from 1 to 4096",
+            )),
+            _ => Err(self.stop(
+                Cause::NotKnown,
+                format!("the number in `hint::{name}` depends on a run-time value"),
+                "give it a constant",
+            )),
+        }
+    }
+
+    fn partition(&mut self, array: &Pointer, banks: &Val) -> Res<()> {
+        let banks = self.hint_number("partition", banks)?;
+        for place in array
+            .places
+            .iter()
+            .filter(|_| !self.is_flat())
+            .collect::<Vec<_>>()
+        {
+            let whole = place.path.iter().take_while(|step| step.wire().is_none());
+            let path: Vec<Step> = whole.copied().collect();
+            let root = self.root(&place.root)?.clone();
+            let mut value = self.get(&root, &path)?;
+            if let Val::Array(array) = value.clone() {
+                if let Root::Slot(slot) = place.root
+                    && self.is_storable(&array.element)?
+                {
+                    self.spill(slot, &path)?;
+                    value = self.get(&self.slots.get(slot).clone(), &path)?;
+                } else if let Some(rom) = self.table(&array)? {
+                    value = Val::Stored(rom);
+                }
+            }
+            if let Val::Stored(layout) = value {
+                for mem in layout.memories() {
+                    self.build.function.memories[mem].partition = Some(banks);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Takes a beat from the stream at `port`, or sends the one in `beat`.
+    fn transfer(&mut self, port: &Pointer, beat: &[Val]) -> Res<Val> {
+        self.through(port, &mut |this, place| {
+            let root = this.root(&place.root)?.clone();
+            let Val::Handle(stream) = this.get(&root, &place.path)? else {
+                return Err(this.refuse(
+                    "this stream is not an argument of the top function, or has been moved",
+                    "pass streams on by `&mut` reference",
+                ));
+            };
+            let ((mem, ty), here) = (this.streams[stream].clone(), Wire::usize(0));
+            if !beat.is_empty() {
+                let data = this.pack(&Val::record(beat.to_vec()), &ty)?;
+                this.build.store(mem, here, &data);
+                return Ok(Val::Unit);
+            }
+            let lanes = 0..this.widths(&ty)?.len() as u32;
+            let data: Vec<Wire> = lanes.map(|lane| this.build.load(mem, lane, here)).collect();
+            this.build.store(mem, here, &[]);
+            this.unpack(&ty, &mut data.into_iter())
+        })
+    }
+}

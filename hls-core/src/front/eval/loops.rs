@@ -1,0 +1,519 @@
+//! Loops: run at compile time, unrolled, or kept as loops in the hardware.
+//!
+//! The first trip is evaluated with what is known on entry. If it makes no hardware, so are the
+//! next. Otherwise the attempt is abandoned, and what it changed becomes the parameters of a loop
+//! header; trips are evaluated from there until nothing more changes. The outcome is remembered,
+//! so that a nest costs the square of its depth, not a power.
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+
+use super::call::{mix, site};
+use super::flow::{Join, reached};
+use super::slots::Slots;
+use super::template::{Widen, fill};
+use super::{Cause, Evaluator, Pos, Res, Stop, Val, Wire, limits};
+use crate::front::emit::Work;
+use crate::front::tree::{Expr, ExprKind, Label, Pat, TyKind};
+use crate::ir::{Block, LoopInfo, Target};
+use crate::options::Calls;
+
+/// The steps that may go to running long loops at compile time, where hardware could do it.
+const VOLUNTARY_STEPS: u64 = 600_000;
+/// A loop of so many trips may be unrolled to keep an array in registers.
+const FEW_TRIPS: u64 = 64;
+/// The weight of the code that this may cost.
+const FEW_OPERATORS: u64 = 400;
+
+#[derive(Default)]
+pub struct Loops {
+    plans: FxHashMap<u64, Plan>,
+    /// The hints of the loops in progress.
+    hints: Vec<Hints>,
+    bodies: Vec<ForBody>,
+    /// Copies of `for` loops' patterns and bodies, which outlive a borrow of the tree.
+    copies: FxHashMap<usize, Rc<(Pat, Expr)>>,
+    volunteered: u64,
+    /// How often a run-time value was put in an array.
+    pub shuffles: u64,
+    /// How often a small array was moved to a RAM.
+    pub spills: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Hints {
+    info: LoopInfo,
+    fully: bool,
+}
+
+/// The slots that a loop changes, each with its template.
+type Changes = Vec<(usize, Val)>;
+
+#[derive(Clone)]
+enum Plan {
+    Keep(Rc<Changes>),
+    Unroll(Reason),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Reason {
+    /// It makes no hardware.
+    Free,
+    /// It keeps a small array in registers.
+    Registers,
+    /// Its body needs to know what changes from trip to trip.
+    Staging,
+    /// A const, an option or a hint demands it.
+    Demanded,
+}
+
+#[derive(Clone)]
+struct ForBody {
+    frame: usize,
+    label: Label,
+    end: Join,
+    code: Rc<(Pat, Expr)>,
+}
+
+/// All that it takes to abandon an attempt.
+struct Start {
+    block: Block,
+    slots: Slots,
+    pending: usize,
+    work: Work,
+    spills: u64,
+    context: u64,
+    pos: Pos,
+}
+
+/// Evaluates one trip, whose paths to the next trip end at the join.
+type Trip<'t, 'a> = &'t mut dyn FnMut(&mut Evaluator<'a>, Join) -> Res<()>;
+
+/// How an attempt at unrolling went.
+enum Unrolled {
+    Done,
+    /// With the slots after the first trip, and whether that trip moved a small array to a RAM.
+    GaveUp(Slots, bool),
+}
+
+impl<'a> Evaluator<'a> {
+    pub(super) fn hint(&mut self, name: &str, number: u32) -> Val {
+        if let Some(hints) = self.loops.hints.last_mut() {
+            match name {
+                "unroll" => hints.info.unroll = Some(number),
+                "ii" => hints.info.interval = Some(number),
+                _ => hints.fully = true,
+            }
+        }
+        Val::Unit
+    }
+
+    fn hints(&self) -> Hints {
+        self.loops.hints.last().copied().unwrap_or_default()
+    }
+
+    pub(super) fn plain_loop(
+        &mut self,
+        expr: &Expr,
+        label: Label,
+        condition: Option<&Expr>,
+        body: &Expr,
+    ) -> Res<Val> {
+        let end = self.join();
+        self.run_loop(expr, &mut |this, next| {
+            this.set_label(label, end, next);
+            if let Some(condition) = condition {
+                this.condition(condition, end)?;
+            }
+            this.tail(body, next)
+        })?;
+        self.land(end)
+    }
+
+    pub(super) fn for_loop(&mut self, expr: &Expr) -> Res<Val> {
+        let ExprKind::For {
+            label,
+            pat,
+            iterator,
+            each,
+            body,
+        } = &expr.kind
+        else {
+            return Ok(Val::Unit);
+        };
+        let items = self.value(iterator)?;
+        self.at(expr.pos);
+        let end = self.join();
+        if let TyKind::Adt(_, args) = iterator.ty.kind()
+            && let Some(int) = args.first().and_then(|ty| ty.as_int())
+            && let adt = self.adt(&iterator.ty)?
+            && adt.prelude_path.is_some()
+            && &*adt.name == "Range"
+        {
+            let limit = self.bits(items.part(1), int.bits)?;
+            let counter = self.push_slot(items.part(0).clone());
+            self.run_loop(expr, &mut |this, next| {
+                let index = this.bits(this.slots.get(counter), int.bits)?;
+                let more = this.build.less(index, limit, int.signed);
+                this.require(more, end)?;
+                this.for_trip(*label, pat, body, Val::Bits(index), end)?;
+                this.at(expr.pos);
+                let index = this.build.add(index, Wire::Const(1, int.bits));
+                this.slots.set(counter, Val::Bits(index));
+                Err(this.jump(next, Val::Unit))
+            })?;
+            return self.land(end);
+        }
+        let copy = self.loops.copies.entry(site(expr));
+        let code = copy.or_insert_with(|| Rc::new((Pat::clone(pat), Expr::clone(body))));
+        self.loops.bodies.push(ForBody {
+            frame: self.frame,
+            label: *label,
+            end,
+            code: code.clone(),
+        });
+        let handle = Val::Handle(self.loops.bodies.len() - 1);
+        let result = self.invoke(expr, each, vec![items, handle], end);
+        self.loops.bodies.pop();
+        result.and_then(|()| self.land(end))
+    }
+
+    /// Runs the body of a `for`, on behalf of the prelude.
+    pub(super) fn run_for_body(&mut self, call: &Expr, body: usize, item: Val) -> Res<Val> {
+        let body = self.loops.bodies[body].clone();
+        let outer = self.context;
+        self.context = mix(outer, site(call) as u64);
+        let result = self.in_frame(body.frame, |this| {
+            this.for_trip(body.label, &body.code.0, &body.code.1, item, body.end)
+        });
+        self.context = outer;
+        result
+    }
+
+    fn for_trip(&mut self, label: Label, pat: &Pat, body: &Expr, item: Val, end: Join) -> Res<Val> {
+        let next = self.join();
+        self.set_label(label, end, next);
+        self.declare(pat);
+        self.bind(pat, item)?;
+        self.tail(body, next)?;
+        self.land(next)
+    }
+
+    /// Evaluates a loop. Its exits are left pending.
+    fn run_loop(&mut self, expr: &Expr, trip: Trip<'_, 'a>) -> Res<()> {
+        let start = Start {
+            block: self.build.block,
+            // Without a copy, a table that a const fills in need never be copied.
+            slots: if self.in_const {
+                Slots::default()
+            } else {
+                self.slots.clone()
+            },
+            pending: self.pending.len(),
+            work: self.build.work,
+            spills: self.loops.spills,
+            context: mix(self.context, site(expr) as u64),
+            pos: self.build.pos,
+        };
+        let outer = self.context;
+        self.loops.hints.push(Hints::default());
+        let result = match self.in_const || self.is_flat() {
+            true => self.unroll(&start, Reason::Demanded, trip).map(drop),
+            false => self.choose_plan(&start, trip),
+        };
+        self.loops.hints.pop();
+        (self.context, self.build.pos) = (outer, start.pos);
+        result
+    }
+
+    /// Abandons all since `start`.
+    fn restart(&mut self, start: &Start) {
+        self.build.pos = start.pos;
+        self.build.resume(start.block);
+        self.build.work = start.work;
+        self.slots = start.slots.clone();
+        self.pending.truncate(start.pending);
+        self.loops.spills = start.spills;
+    }
+
+    fn attempt(&mut self, start: &Start, reason: Reason, trip: Trip<'_, 'a>) -> Res<Unrolled> {
+        self.restart(start);
+        let outcome = self.unroll(start, reason, trip)?;
+        if let (Unrolled::Done, Reason::Registers | Reason::Staging) = (&outcome, reason) {
+            self.loops.plans.insert(start.context, Plan::Unroll(reason));
+        }
+        Ok(outcome)
+    }
+
+    fn choose_plan(&mut self, start: &Start, trip: Trip<'_, 'a>) -> Res<()> {
+        let mut changes = Changes::new();
+        let mut may_keep_registers = false;
+        match self.loops.plans.get(&start.context).cloned() {
+            Some(Plan::Keep(earlier)) => {
+                for (slot, like) in earlier.iter().filter(|(slot, _)| *slot < start.slots.len()) {
+                    changes.push((
+                        *slot,
+                        self.widen(start.slots.get(*slot), like, Widen::Like)?,
+                    ));
+                }
+            }
+            plan => {
+                let reason = match plan {
+                    Some(Plan::Unroll(reason)) => reason,
+                    _ => Reason::Free,
+                };
+                let Unrolled::GaveUp(after, spilled) = self.attempt(start, reason, trip)? else {
+                    return Ok(());
+                };
+                self.widen_changes(start, &mut changes, &start.slots, &after, Widen::Exactly)?;
+                may_keep_registers = reason == Reason::Free && !spilled;
+            }
+        }
+        let mut failure = match self.keep(start, changes, may_keep_registers, trip) {
+            Err(Stop::Failed(failure)) if failure.cause == Cause::NotKnown => failure,
+            other => return other,
+        };
+        match self.attempt(start, Reason::Staging, trip) {
+            Ok(Unrolled::Done) => return Ok(()),
+            Err(Stop::Failed(later)) if later.cause != Cause::TooMuch => failure = later,
+            _ => {}
+        }
+        Err(Stop::Failed(failure))
+    }
+
+    /// Evaluates one trip, and says whether another may follow.
+    fn one_trip(&mut self, start: &Start, context: u64, trip: Trip<'_, 'a>) -> Res<bool> {
+        self.build.pos = start.pos;
+        self.spend(4)?;
+        self.context = mix(start.context, context);
+        let next = self.join();
+        reached(trip(self, next))?;
+        Ok(reached(self.land(next))?.is_some())
+    }
+
+    fn unroll(&mut self, start: &Start, mut reason: Reason, trip: Trip<'_, 'a>) -> Res<Unrolled> {
+        let (shuffles, mut uncertain) = (self.loops.shuffles, 0);
+        let mut first = None;
+        for trips in 0.. {
+            let (steps, pending) = (self.steps, self.pending.len());
+            let volunteered = self.loops.volunteered;
+            let context = if reason == Reason::Free {
+                trips
+            } else {
+                !trips
+            };
+            match self.one_trip(start, context, trip) {
+                Ok(true) => {}
+                Ok(false) if reason == Reason::Registers && self.loops.spills > start.spills => {
+                    first.get_or_insert_with(|| (start.slots.clone(), true));
+                    break;
+                }
+                Ok(false) => return Ok(Unrolled::Done),
+                Err(Stop::Failed(failure)) if failure.cause == Cause::TooMuch && trips > 1000 => {
+                    return Err(self.too_many_trips(start));
+                }
+                Err(stop) => return Err(stop),
+            }
+            if self.hints().fully {
+                reason = Reason::Demanded;
+            }
+            if reason != Reason::Demanded && trips == 0 {
+                first = Some((self.slots.clone(), self.loops.spills > start.spills));
+            }
+            uncertain += u64::from(self.pending.len() > pending);
+            let work = self.build.work;
+            let go_on = match reason {
+                Reason::Free => {
+                    if trips > 0 {
+                        self.loops.volunteered = volunteered + (self.steps - steps);
+                    }
+                    let moves_data = self.loops.shuffles > shuffles;
+                    let affordable = self.loops.volunteered < VOLUNTARY_STEPS && !moves_data;
+                    work == start.work
+                        && (trips < FEW_TRIPS || affordable)
+                        && !self.is_idle(start, trips)
+                }
+                Reason::Registers => {
+                    trips < FEW_TRIPS
+                        && work.weight - start.work.weight <= FEW_OPERATORS
+                        && (work.loops, self.loops.spills) == (start.work.loops, start.spills)
+                }
+                Reason::Staging => uncertain <= limits::UNCERTAIN_TRIPS,
+                Reason::Demanded if uncertain > limits::UNCERTAIN_TRIPS => {
+                    return Err(self.unbounded(start));
+                }
+                Reason::Demanded => true,
+            };
+            if !go_on {
+                break;
+            }
+        }
+        let (after, spilled) = first.unwrap_or_default();
+        Ok(Unrolled::GaveUp(after, spilled))
+    }
+
+    /// Whether the first trip changed nothing, so that no other will.
+    fn is_idle(&self, start: &Start, trips: u64) -> bool {
+        trips == 0 && {
+            let mut changed = Vec::new();
+            start.slots.differences(&self.slots, &mut changed);
+            changed.is_empty()
+        }
+    }
+
+    /// Makes `changes` cover a trip from `before` to `after`, and says whether it already did.
+    fn widen_changes(
+        &mut self,
+        start: &Start,
+        changes: &mut Changes,
+        before: &Slots,
+        after: &Slots,
+        how: Widen,
+    ) -> Res<bool> {
+        let mut changed = Vec::new();
+        before.differences(after, &mut changed);
+        let mut covered = true;
+        for slot in changed {
+            let found = changes.binary_search_by_key(&slot, |(slot, _)| *slot);
+            let index = found.unwrap_or_else(|index| {
+                changes.insert(index, (slot, start.slots.get(slot).clone()));
+                index
+            });
+            let wider = self.widen(&changes[index].1, after.get(slot), how)?;
+            covered &= wider == changes[index].1;
+            changes[index].1 = wider;
+        }
+        Ok(covered)
+    }
+
+    /// Makes a loop in the hardware, unless a reason to unroll it turns up.
+    fn keep(
+        &mut self,
+        start: &Start,
+        mut changes: Changes,
+        mut may_keep_registers: bool,
+        trip: Trip<'_, 'a>,
+    ) -> Res<()> {
+        let mut may_stage = true;
+        for round in 0.. {
+            self.restart(start);
+            let template = Val::record(changes.iter().map(|(_, value)| value.clone()).collect());
+            let (header, params) = self.open_header(&changes, &template)?;
+            let before = self.slots.clone();
+            let again = self.one_trip(start, 0, trip)?;
+            let (after, hints) = (self.slots.clone(), self.hints());
+            if hints.fully {
+                return self.attempt(start, Reason::Demanded, trip).map(drop);
+            }
+            let how = if round < 2 {
+                Widen::Exactly
+            } else {
+                Widen::Eagerly
+            };
+            let covered =
+                !again || self.widen_changes(start, &mut changes, &before, &after, how)?;
+            // A float that changes may be wanted after the loop, if not in it.
+            let varies = |(_, template): &(usize, Val)| template.any(&mut |v| *v == Val::Varying);
+            let reason = match self.loops.spills > start.spills {
+                true if std::mem::take(&mut may_keep_registers) => Some(Reason::Registers),
+                _ if may_stage && changes.iter().any(varies) => Some(Reason::Staging),
+                _ => None,
+            };
+            if let Some(reason) = reason {
+                may_stage &= reason != Reason::Staging;
+                if let Unrolled::Done = self.attempt(start, reason, trip)? {
+                    return Ok(());
+                }
+            } else if covered {
+                self.build.pos = start.pos;
+                if again {
+                    let args = self.header_arguments(&changes, &template)?;
+                    let args = args.iter().zip(params).map(|(arg, own)| arg.unwrap_or(own));
+                    let args: Vec<Wire> = args.collect();
+                    self.build
+                        .leave(self.build.block, Target::Block(header), &args);
+                }
+                let pos = start.pos;
+                self.build.function.blocks[header].header = Some(LoopInfo { pos, ..hints.info });
+                break;
+            }
+        }
+        (self.loops.plans).insert(start.context, Plan::Keep(Rc::new(changes)));
+        Ok(())
+    }
+
+    fn header_arguments(&mut self, changes: &Changes, template: &Val) -> Res<Vec<Option<Wire>>> {
+        let values = changes
+            .iter()
+            .map(|(slot, _)| self.slots.get(*slot).clone());
+        let (values, mut args) = (Val::record(values.collect()), Vec::new());
+        self.conform(template, &values, &mut args)?;
+        Ok(args)
+    }
+
+    /// Goes on in a new header, and gives it with its parameters.
+    fn open_header(&mut self, changes: &Changes, template: &Val) -> Res<(Block, Vec<Wire>)> {
+        let args = self.header_arguments(changes, template)?;
+        let (header, mut params) = (self.build.new_header(), Vec::new());
+        let values = fill(template, &mut |width| {
+            params.push(self.build.param(header, width));
+            params[params.len() - 1]
+        });
+        let zero = |param: &Wire| Wire::Const(0, param.width());
+        let args = args.iter().zip(&params);
+        let args: Vec<Wire> = args.map(|(arg, own)| arg.unwrap_or(zero(own))).collect();
+        (self.build).leave(self.build.block, Target::Block(header), &args);
+        self.build.block = header;
+        for (index, (slot, _)) in changes.iter().enumerate() {
+            self.name_slot(*slot, values.part(index));
+            self.slots.set(*slot, values.part(index).clone());
+        }
+        Ok((header, params))
+    }
+
+    fn demand(&self) -> &'static str {
+        match self.options.calls {
+            _ if self.in_const => "a const",
+            Calls::Combinational => "`comb`",
+            Calls::Every(_) => "`ii`",
+            Calls::Sequential => "`hint::unroll_fully`",
+        }
+    }
+
+    fn too_many_trips(&mut self, start: &Start) -> Stop {
+        self.build.pos = start.pos;
+        let (size, steps) = (limits::SIZE, limits::STEPS);
+        if self.in_const {
+            return self.stop(
+                Cause::TooMuch,
+                format!("this loop in a const exceeds the limit of {steps} steps"),
+                "compute the value ahead of time, and write it out",
+            );
+        }
+        self.stop(
+            Cause::TooMuch,
+            format!(
+                "this loop has too many trips to unroll: it exceeds the limit of {size} \
+                 operations, or of {steps} steps at compile time"
+            ),
+            format!(
+                "give it fewer trips, or let it stay a loop by removing {}",
+                self.demand()
+            ),
+        )
+    }
+
+    fn unbounded(&mut self, start: &Start) -> Stop {
+        self.build.pos = start.pos;
+        let (demand, limit) = (self.demand(), limits::UNCERTAIN_TRIPS);
+        self.stop(
+            Cause::NotKnown,
+            format!(
+                "{demand} needs this loop unrolled, but its trips depend on run-time values and \
+                 have no known bound within the limit of {limit}"
+            ),
+            format!("write it as a `for` over a constant range with a `break`, or remove {demand}"),
+        )
+    }
+}

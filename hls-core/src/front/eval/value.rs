@@ -1,0 +1,224 @@
+//! The values that the evaluator computes with: Rust's, with wires at the leaves.
+
+use std::rc::Rc;
+
+use super::memory::Layout;
+use super::{Ty, Wire};
+use crate::ir::bits_for;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Val {
+    /// Not initialised, so any value will do.
+    Undefined,
+    Unit,
+    /// An integer, `bool` or `char`.
+    Bits(Wire),
+    /// The bits of an `f64`, which holds an `f32` exactly.
+    Float(u64),
+    /// Differs at run time, but has no wires to do it with. To use it is an error.
+    Varying,
+    /// A tuple, struct or closure.
+    Record(Rc<Vec<Val>>),
+    /// An enum, or a pointer to one of several functions.
+    Enum(Rc<Enum>),
+    Array(Rc<Array>),
+    /// An array in memories that no other value holds.
+    Stored(Rc<Layout>),
+    Ref(Rc<Pointer>),
+    /// A stream or the body of a `for`, by its position in the evaluator's list.
+    Handle(usize),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Enum {
+    pub tag: Wire,
+    /// The variants that it may be, in order, each with a record of its fields.
+    pub variants: Vec<(usize, Val)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Array {
+    pub element: Ty,
+    pub items: Vec<Val>,
+}
+
+/// The width of [`Pointer::which`], and of the tag of a function pointer.
+pub const SELECTOR_WIDTH: u32 = 16;
+
+/// One of several places.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Pointer {
+    pub places: Vec<Place>,
+    /// A position in `places`.
+    pub which: Wire,
+    /// Of a slice.
+    pub len: Option<Wire>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub root: Root,
+    pub path: Vec<Step>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Root {
+    Slot(usize),
+    /// Known at compile time, never written, and never out of scope.
+    Const(Rc<Val>),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Step {
+    Field(usize),
+    Variant(usize),
+    Index(Wire),
+    /// The elements from this one on. This and the following are *views*, which only end a path.
+    From(Wire),
+    /// Rows of this length, seen end to end.
+    Flat(u64),
+    /// Elements, seen as rows of this length.
+    Rows(u64),
+}
+
+impl Step {
+    pub fn wire(self) -> Option<Wire> {
+        match self {
+            Self::Index(wire) | Self::From(wire) => Some(wire),
+            _ => None,
+        }
+    }
+
+    pub fn map(self, map: impl FnOnce(Wire) -> Wire) -> Self {
+        match self {
+            Self::Index(wire) => Self::Index(map(wire)),
+            Self::From(wire) => Self::From(map(wire)),
+            other => other,
+        }
+    }
+}
+
+impl Place {
+    pub fn is_view(&self) -> bool {
+        matches!(
+            self.path.last(),
+            Some(Step::From(_) | Step::Flat(_) | Step::Rows(_))
+        )
+    }
+
+    /// Whether the two differ in no more than their indices.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let shape = |step: &Step| step.map(|_| Wire::FALSE);
+        let (mine, others) = (self.path.iter().map(shape), other.path.iter().map(shape));
+        self.root == other.root && mine.eq(others)
+    }
+}
+
+impl Pointer {
+    pub fn to(root: Root) -> Self {
+        let path = Vec::new();
+        Self {
+            places: vec![Place { root, path }],
+            which: Wire::Const(0, SELECTOR_WIDTH),
+            len: None,
+        }
+    }
+
+    pub fn then(mut self, step: Step) -> Self {
+        for place in &mut self.places {
+            place.path.push(step);
+        }
+        self
+    }
+}
+
+impl Enum {
+    pub fn fields(&self, variant: usize) -> Option<&Val> {
+        let found = self.variants.iter().find(|(index, _)| *index == variant);
+        found.map(|(_, fields)| fields)
+    }
+}
+
+pub fn tag_width(variants: usize) -> u32 {
+    bits_for(variants.saturating_sub(1) as u128)
+}
+
+impl Val {
+    pub fn float(value: f64) -> Self {
+        Self::Float(value.to_bits())
+    }
+
+    pub fn record(fields: Vec<Val>) -> Self {
+        match fields.is_empty() {
+            true => Self::Unit,
+            false => Self::Record(Rc::new(fields)),
+        }
+    }
+
+    pub fn variant(index: usize, width: u32, fields: Val) -> Self {
+        Self::Enum(Rc::new(Enum {
+            tag: Wire::Const(index as u128, width),
+            variants: vec![(index, fields)],
+        }))
+    }
+
+    pub fn array(element: &Ty, items: Vec<Val>) -> Self {
+        let element = element.clone();
+        Self::Array(Rc::new(Array { element, items }))
+    }
+
+    pub fn reference(pointer: Pointer) -> Self {
+        Self::Ref(Rc::new(pointer))
+    }
+
+    /// A field of a record or an item of an array.
+    pub fn part(&self, index: usize) -> &Val {
+        let part = match self {
+            Self::Record(fields) => fields.get(index),
+            Self::Array(array) => array.items.get(index),
+            _ => None,
+        };
+        part.unwrap_or(&Self::Undefined)
+    }
+
+    /// Whether `test` holds of this value or of any that it is made of.
+    pub fn any(&self, test: &mut impl FnMut(&Val) -> bool) -> bool {
+        test(self)
+            || match self {
+                Self::Record(fields) => fields.iter().any(|field| field.any(test)),
+                Self::Array(array) => array.items.iter().any(|item| item.any(test)),
+                Self::Enum(value) => value.variants.iter().any(|(_, fields)| fields.any(test)),
+                _ => false,
+            }
+    }
+
+    /// Whether all of it is known at compile time, and refers to no variable.
+    pub fn is_static(&self) -> bool {
+        let known = |wire: Wire| wire.known().is_some();
+        let fixed = |place: &Place| {
+            let mut wires = place.path.iter().filter_map(|step| step.wire());
+            matches!(place.root, Root::Const(_)) && wires.all(known)
+        };
+        !self.any(&mut |part| match part {
+            Self::Bits(wire) => !known(*wire),
+            Self::Enum(value) => !known(value.tag),
+            Self::Ref(to) => {
+                !(known(to.which) && to.len.is_none_or(known) && to.places.iter().all(fixed))
+            }
+            Self::Varying | Self::Stored(_) | Self::Handle(_) => true,
+            _ => false,
+        })
+    }
+
+    pub fn holds_memory(&self) -> bool {
+        match self {
+            Self::Stored(_) => true,
+            Self::Record(fields) => fields.iter().any(Self::holds_memory),
+            Self::Array(array) => {
+                !array.element.is_scalar() && array.items.iter().any(Self::holds_memory)
+            }
+            Self::Enum(value) => value.variants.iter().any(|(_, v)| v.holds_memory()),
+            _ => false,
+        }
+    }
+}
