@@ -17,5 +17,5 @@ pub use pass::{Cut, Witness};
 pub use refusal::Refusal;
 pub use schedule::Scheduled;
 pub use symbolic::Symbolic;
-pub use terms::{Array, Term, Terms, Verdict};
+pub use terms::{Array, Term, Terms, Verdict, lemmas};
 pub use verilog::Proved;

@@ -1,16 +1,47 @@
 //! Terms over bit vectors, and proofs about them.
+//!
+//! A term is put in normal form as it is made (`words`, `sums`, `fields`, `logic`), so most
+//! questions are settled by comparing two numbers. The rest go to `prove`, which rewrites the goal
+//! under the assumptions and then tries inequalities, case splits, ring identities and SAT.
+
+mod bitwise;
+mod blast;
+mod circuit;
+mod context;
+mod eliminate;
+mod fields;
+mod graph;
+mod identity;
+mod integers;
+pub mod lemmas;
+mod logic;
+mod narrow;
+mod prove;
+mod range;
+mod rewrite;
+mod sample;
+mod search;
+mod sums;
+mod sweep;
+mod table;
+mod words;
 
 use crate::ir::{Op, mask};
-use rustc_hash::FxHashMap;
+use graph::{Contents, FALSE, Graph, Id, Kind, TRUE};
+use range::{Range, ones};
 use std::sync::Arc;
 
 /// A bit vector that depends on variables and arrays. Equal terms have equal values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Term(u32);
+pub struct Term {
+    /// A node whose bits from `width` up are 0.
+    id: Id,
+    width: u32,
+}
 
 /// A function from addresses, of any width, to words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Array(u32);
+pub struct Array(usize);
 
 /// The answer to a question. Only `Proved` may be relied on.
 #[derive(Clone, Debug, PartialEq)]
@@ -23,7 +54,7 @@ pub enum Verdict {
 
 impl Verdict {
     pub fn is_proved(&self) -> bool {
-        *self == Verdict::Proved
+        matches!(self, Verdict::Proved)
     }
 
     /// The values of a refutation, and none otherwise.
@@ -35,20 +66,12 @@ impl Verdict {
     }
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
-enum Node {
-    Const(u128),
-    Variable(usize, u128, u128),
-    Op(Op, Vec<Term>),
-    Read(Array, Term),
-}
-
 /// An arena of terms.
 #[derive(Default)]
 pub struct Terms {
-    nodes: Vec<(Node, u32)>,
-    known: FxHashMap<(Node, u32), Term>,
-    arrays: Vec<u32>,
+    graph: Graph,
+    stack: prove::Stack,
+    expands_divisions: bool,
 }
 
 impl Terms {
@@ -56,19 +79,23 @@ impl Terms {
         Self::default()
     }
 
-    fn intern(&mut self, node: Node, width: u32) -> Term {
-        *self.known.entry((node.clone(), width)).or_insert_with(|| {
-            self.nodes.push((node, width));
-            Term(self.nodes.len() as u32 - 1)
-        })
+    /// From now on, `Div` and `Rem` are spelled out by [`lemmas::divide`].
+    pub fn expand_divisions(&mut self) {
+        self.expands_divisions = true;
     }
 
     pub fn constant(&mut self, bits: u128, width: u32) -> Term {
-        self.intern(Node::Const(bits & mask(width)), width)
+        Term {
+            id: self.graph.constant((bits & mask(width)) as i128),
+            width,
+        }
     }
 
     pub fn truth(&mut self, value: bool) -> Term {
-        self.constant(value.into(), 1)
+        Term {
+            id: if value { TRUE } else { FALSE },
+            width: 1,
+        }
     }
 
     /// A new unknown, whatever its name.
@@ -76,30 +103,56 @@ impl Terms {
         self.bounded(name, width, 0, mask(width))
     }
 
-    /// A new unknown in `low..=high`, unsigned.
-    pub fn bounded(&mut self, _name: &str, width: u32, low: u128, high: u128) -> Term {
-        self.intern(Node::Variable(self.nodes.len(), low, high), width)
+    /// A new unknown in `low..=high`, unsigned. Bounds that are empty, or that lie on both sides
+    /// of `2^127`, are ignored.
+    pub fn bounded(&mut self, name: &str, width: u32, low: u128, high: u128) -> Term {
+        let high = high.min(mask(width));
+        let range = Range::new(low as i128, high as i128);
+        let range = if low > high || range.is_empty() {
+            Range::of_width(width)
+        } else {
+            range
+        };
+        Term {
+            id: self.graph.variable(name, range),
+            width,
+        }
     }
 
+    /// Panics unless `op` accepts these widths.
     pub fn op(&mut self, op: Op, width: u32, operands: &[Term]) -> Term {
-        let known = |&t: &Term| Some((self.as_const(t)?, self.width(t)));
-        match operands.iter().map(known).collect::<Option<Vec<_>>>() {
-            Some(values) => self.constant(op.eval(width, &values), width),
-            None if op == Op::Eq && operands[0] == operands[1] => self.truth(true),
-            None => self.intern(Node::Op(op, operands.to_vec()), width),
+        let (mut widths, mut at) = ([0; 3], 0);
+        while at < operands.len() {
+            widths[at] = operands[at].width;
+            at += 1;
+        }
+        assert!(
+            op.accepts(width, &widths[..at]),
+            "{op:?} of {widths:?} bits cannot give {width}"
+        );
+        if self.expands_divisions
+            && let (Op::Div | Op::Rem, &[x, divisor]) = (op, operands)
+        {
+            let known = self.as_const(divisor);
+            return lemmas::divide(self, op, width, [x, divisor], known);
+        }
+        let id = self.graph.operation(op, width, operands);
+        Term {
+            id: self.graph.low(id, width),
+            width,
         }
     }
 
     pub fn not(&mut self, a: Term) -> Term {
-        self.op(Op::Not, self.width(a), &[a])
+        self.op(Op::Not, a.width, &[a])
     }
 
     pub fn and(&mut self, a: Term, b: Term) -> Term {
-        self.op(Op::And, self.width(a), &[a, b])
+        self.op(Op::And, a.width, &[a, b])
     }
 
     pub fn or(&mut self, a: Term, b: Term) -> Term {
-        self.op(Op::Or, self.width(a), &[a, b])
+        self.op(Op::Or, a.width, &[a, b])
     }
 
     pub fn implies(&mut self, a: Term, b: Term) -> Term {
@@ -112,7 +165,7 @@ impl Terms {
     }
 
     pub fn mux(&mut self, condition: Term, then: Term, otherwise: Term) -> Term {
-        self.op(Op::Mux, self.width(then), &[condition, then, otherwise])
+        self.op(Op::Mux, then.width, &[condition, then, otherwise])
     }
 
     /// Whether all of these bits are 1.
@@ -129,77 +182,188 @@ impl Terms {
 
     /// `term` cut or extended with zeros.
     pub fn resize(&mut self, term: Term, width: u32) -> Term {
-        let op = if width < self.width(term) {
-            Op::Slice(0)
-        } else {
-            Op::Zext
-        };
-        self.op(op, width, &[term])
+        self.op(
+            if width < term.width {
+                Op::Slice(0)
+            } else {
+                Op::Zext
+            },
+            width,
+            &[term],
+        )
     }
 
     /// A new unknown array of words of `width` bits.
-    pub fn array(&mut self, _name: &str, width: u32) -> Array {
-        self.arrays.push(width);
-        Array(self.arrays.len() as u32 - 1)
+    pub fn array(&mut self, name: &str, width: u32) -> Array {
+        self.graph.arrays.push(Contents {
+            name: name.to_owned(),
+            width,
+            rom: None,
+        });
+        Array(self.graph.arrays.len() - 1)
     }
 
     /// The one array with these contents, and 0 beyond them.
-    pub fn rom(&mut self, _contents: Arc<[u128]>, width: u32) -> Array {
-        self.array("rom", width)
+    pub fn rom(&mut self, contents: Arc<[u128]>, width: u32) -> Array {
+        let arrays = &mut self.graph.arrays;
+        let same = |array: &Contents| {
+            array.width == width
+                && array
+                    .rom
+                    .as_ref()
+                    .is_some_and(|(words, _)| Arc::ptr_eq(words, &contents) || *words == contents)
+        };
+        Array(arrays.iter().position(same).unwrap_or_else(|| {
+            let range = contents.iter().fold(Range::FALSE, |all, &word| {
+                all.join(Range::only(word as i128 & ones(width)))
+            });
+            arrays.push(Contents {
+                name: "rom".to_owned(),
+                width,
+                rom: Some((contents, range)),
+            });
+            arrays.len() - 1
+        }))
     }
 
     pub fn read(&mut self, array: Array, address: Term) -> Term {
-        self.intern(Node::Read(array, address), self.arrays[array.0 as usize])
+        Term {
+            id: self.graph.intern(Kind::Read(array.0), &[address.id], &[]),
+            width: self.graph.arrays[array.0].width,
+        }
     }
 
     pub fn width(&self, term: Term) -> u32 {
-        self.nodes[term.0 as usize].1
+        term.width
     }
 
     pub fn as_const(&self, term: Term) -> Option<u128> {
-        match self.nodes[term.0 as usize].0 {
-            Node::Const(bits) => Some(bits),
-            _ => None,
-        }
+        self.graph.as_const(term.id).map(|value| value as u128)
     }
 
     /// Unsigned bounds, both included.
     pub fn range(&self, term: Term) -> (u128, u128) {
-        match self.nodes[term.0 as usize] {
-            (Node::Const(bits), _) => (bits, bits),
-            (Node::Variable(_, low, high), _) => (low, high),
-            (_, width) => (0, mask(width)),
-        }
+        unsigned(self.graph.at(term.id).range, term.width)
     }
 
     /// Unsigned bounds that hold wherever the assumptions do.
-    pub fn range_under(&mut self, _assumptions: &[Term], term: Term) -> (u128, u128) {
-        self.range(term)
+    pub fn range_under(&mut self, assumptions: &[Term], term: Term) -> (u128, u128) {
+        self.assume(assumptions);
+        let id = self.stack.rewrite(&mut self.graph, term.id);
+        let range = self.stack.context().tightest_range(&mut self.graph, id);
+        unsigned(range.meet(self.graph.at(term.id).range), term.width)
+    }
+
+    fn assume(&mut self, assumptions: &[Term]) {
+        let mut ids = Vec::with_capacity(assumptions.len());
+        for assumption in assumptions {
+            assert!(assumption.width == 1, "an assumption is one bit");
+            ids.push(assumption.id);
+        }
+        self.stack.assume(&mut self.graph, &ids);
     }
 
     /// Whether the one-bit `goal` is 1 wherever all the assumptions are.
     ///
-    /// Work on a list of assumptions is kept, so further goals under the same list are cheap.
+    /// The work on the latest assumptions is kept. Further goals are cheap under the same list, and
+    /// under one that starts the same way, so put what changes last.
     pub fn prove(&mut self, assumptions: &[Term], goal: Term) -> Verdict {
-        self.prove_quickly(assumptions, goal)
+        if self.is_plain(assumptions, goal) {
+            return Verdict::Proved;
+        }
+        self.assume(assumptions);
+        self.stack.prove(&mut self.graph, goal.id)
     }
 
     pub fn prove_equal(&mut self, assumptions: &[Term], a: Term, b: Term) -> Verdict {
+        if a == b {
+            return Verdict::Proved;
+        }
+        let (a, b) = (self.chosen(assumptions, a), self.chosen(assumptions, b));
         let goal = self.eq(a, b);
         self.prove(assumptions, goal)
     }
 
-    /// As [`Self::prove`], with a small budget and without SAT.
+    /// As [`Self::prove`], with a small budget and without SAT. It never refutes.
     pub fn prove_quickly(&mut self, assumptions: &[Term], goal: Term) -> Verdict {
-        if self.as_const(goal) == Some(1) || assumptions.contains(&goal) {
+        let proved = self.is_plain(assumptions, goal) || {
+            self.assume(assumptions);
+            self.stack.prove_quickly(&mut self.graph, goal.id)
+        };
+        if proved {
             Verdict::Proved
         } else {
             Verdict::Unknown
         }
     }
 
+    fn is_plain(&self, assumptions: &[Term], goal: Term) -> bool {
+        assert!(goal.width == 1, "a goal is one bit");
+        goal.id == TRUE
+            || assumptions.last().is_some_and(|last| {
+                last.id == FALSE || self.graph.plainly_implies(last.id, goal.id)
+            })
+    }
+
+    /// `term` without the choices at its top that the last assumption plainly settles.
+    fn chosen(&mut self, assumptions: &[Term], mut term: Term) -> Term {
+        while let Some(last) = assumptions.last()
+            && let node = self.graph.node(term.id)
+            && let (Kind::Mux, &[condition, then, otherwise]) =
+                (node.kind, node.operands.as_slice())
+        {
+            let inverse = self.graph.not(condition);
+            term.id = match [condition, inverse].map(|bit| self.graph.plainly_implies(last.id, bit))
+            {
+                [true, _] => then,
+                [_, true] => otherwise,
+                _ => break,
+            };
+        }
+        term
+    }
+
+    /// The values of `terms` when these variables have these values, which are within their
+    /// bounds. Other unknowns get arbitrary ones.
+    pub fn evaluate(&self, terms: &[Term], variables: &[(Term, u128)]) -> Vec<u128> {
+        let mut sample = sample::Sample::new(0);
+        for &(variable, value) in variables {
+            sample.variables.insert(variable.id, value as i128);
+        }
+        let roots: Vec<_> = terms.iter().map(|term| term.id).collect();
+        sample.run(
+            &self.graph,
+            &Default::default(),
+            &self.graph.cone(&roots, &|_| false),
+        );
+        roots.iter().map(|&id| sample.value(id) as u128).collect()
+    }
+
     /// `term` as text, for messages; deep parts are left out.
     pub fn show(&self, term: Term) -> String {
-        format!("t{}", term.0)
+        self.graph.show(term.id, 6)
+    }
+}
+
+/// The unsigned bounds of a term of `width` bits whose node is within `range`.
+fn unsigned(range: Range, width: u32) -> (u128, u128) {
+    let range = range.meet(Range::of_width(width));
+    let (low, high) = (range.low as u128, range.high as u128);
+    if range.is_empty() || low > high {
+        (0, mask(width))
+    } else {
+        (low, high)
+    }
+}
+
+impl lemmas::Emit for Terms {
+    type Value = Term;
+
+    fn constant(&mut self, bits: u128, width: u32) -> Term {
+        Terms::constant(self, bits, width)
+    }
+
+    fn op(&mut self, op: Op, width: u32, operands: &[Term]) -> Term {
+        Terms::op(self, op, width, operands)
     }
 }
