@@ -1,0 +1,220 @@
+//! The figures of each loop.
+
+use super::limits::{Reason, reason};
+use super::{Subject, counted, grouped};
+use crate::analysis::{Loop, Loops};
+use crate::diagnostic::Pos;
+use crate::ir::{Block, Target};
+use rustc_hash::FxHashMap;
+
+pub struct LoopReport {
+    /// Counted from 1, outer loops first.
+    pub number: usize,
+    pub header: Block,
+    pub pos: Pos,
+    /// 0 for an outermost loop.
+    pub nesting: u32,
+    /// The blocks that are in this loop and in no inner one.
+    pub blocks: Vec<Block>,
+    /// The interval and the depth, if it is pipelined.
+    pub pipeline: Option<(u32, u32)>,
+    /// The fewest and the most cycles of a trip, without those of inner loops.
+    pub trip: (u64, u64),
+    /// The most trips each time that it is entered.
+    pub trips: Option<u64>,
+    /// The most cycles of a call that are spent here and in no inner loop.
+    pub cycles: Option<u64>,
+    pub reason: Reason,
+}
+
+impl LoopReport {
+    pub fn pace(&self) -> String {
+        match (self.pipeline, self.trip) {
+            (Some((interval, _)), _) => format!("{} a trip", counted(interval, "cycle")),
+            (None, (least, most)) if least == most => format!("{} a trip", counted(most, "cycle")),
+            (None, (least, most)) => {
+                format!("{} to {} a trip", grouped(least), counted(most, "cycle"))
+            }
+        }
+    }
+
+    /// Its interval, depth, trips and cycles.
+    pub fn figures(&self) -> String {
+        let pace = match self.pipeline {
+            Some((interval, depth)) => format!("interval {interval}, depth {depth}"),
+            None => format!("not pipelined, {} besides inner loops", self.pace()),
+        };
+        let trips = self.trips.map_or("no bound on its trips".into(), |trips| {
+            format!("up to {}", counted(trips, "trip"))
+        });
+        let cycles = self.cycles.map_or(String::new(), |cycles| {
+            format!(", up to {} of a call", counted(cycles, "cycle"))
+        });
+        format!("{pace}, {trips}{cycles}")
+    }
+}
+
+pub fn loops(subject: &Subject) -> Vec<LoopReport> {
+    let nest = Loops::new(subject.function(), subject.scheduled.chain().cfg());
+    let reports = nest
+        .all()
+        .enumerate()
+        .map(|(index, found)| report(subject, &nest, found, index + 1));
+    reports.collect()
+}
+
+/// The loop to look at first: the one with the most cycles, or else the slowest trips.
+pub fn slowest(loops: &[LoopReport]) -> Option<&LoopReport> {
+    let weight = |report: &&LoopReport| (report.cycles, report.pipeline.map(|pipeline| pipeline.0));
+    let worst = loops.iter().rev().max_by_key(weight)?;
+    let unbounded = loops.iter().rev().filter(|report| report.cycles.is_none());
+    let pace = |report: &LoopReport| report.pipeline.map_or(0, |pipeline| pipeline.0);
+    Some(
+        unbounded
+            .max_by_key(weight)
+            .filter(|report| pace(report) > pace(worst))
+            .unwrap_or(worst),
+    )
+}
+
+fn report(subject: &Subject, nest: &Loops, found: &Loop, number: usize) -> LoopReport {
+    let (header, data) = (found.header, &subject.function().blocks[found.header]);
+    let timing = &subject.schedule().blocks[header];
+    let own = |&block: &Block| {
+        nest.around(block)
+            .is_some_and(|around| around.header == header)
+    };
+    let places = data
+        .header
+        .iter()
+        .map(|info| info.pos)
+        .chain(data.exits.iter().map(|exit| exit.pos));
+    let mut report = LoopReport {
+        number,
+        header,
+        pos: places
+            .into_iter()
+            .find(|pos| pos.line > 0)
+            .unwrap_or(subject.function().pos),
+        nesting: found.depth - 1,
+        blocks: nest.blocks(found).iter().copied().filter(own).collect(),
+        pipeline: timing
+            .interval
+            .filter(|_| nest.blocks(found).len() == 1)
+            .map(|interval| (interval, timing.length)),
+        trip: trip(subject, nest, found),
+        trips: subject.trips(header),
+        cycles: None,
+        reason: Reason::default(),
+    };
+    let entries = found
+        .parent
+        .map_or(Some(1), |parent| subject.passes(parent));
+    let drain = drain(subject, &report);
+    report.cycles = subject.passes(header).map(|passes| {
+        let entries = entries.unwrap_or(passes).min(passes);
+        passes
+            .saturating_mul(report.trip.1)
+            .saturating_add(entries.saturating_mul(drain))
+    });
+    let limit = subject.plan.loops.iter().find(|plan| plan.block == header);
+    let limit = limit
+        .zip(timing.interval)
+        .and_then(|(plan, interval)| reason(subject, &plan.limit, interval));
+    report.reason = limit.unwrap_or_else(|| unlimited(subject, found, &report, drain));
+    report
+}
+
+/// How much longer than the others the last trip of a pipelined loop takes.
+fn drain(subject: &Subject, report: &LoopReport) -> u64 {
+    let exits = subject.function().blocks[report.header]
+        .exits
+        .iter()
+        .enumerate();
+    let onward =
+        exits.filter(|(_, exit)| exit.target != Target::Panic && report.pipeline.is_some());
+    let longest = onward
+        .map(|(index, _)| subject.schedule().cost(report.header, index))
+        .max();
+    u64::from(longest.unwrap_or(0)).saturating_sub(report.trip.1)
+}
+
+/// The shortest and longest ways round a loop, on which inner loops cost nothing.
+fn trip(subject: &Subject, nest: &Loops, found: &Loop) -> (u64, u64) {
+    let widen = |range: &mut (u64, u64), (least, most): (u64, u64)| {
+        *range = (range.0.min(least), range.1.max(most))
+    };
+    let mut reached: FxHashMap<Block, (u64, u64)> = FxHashMap::from_iter([(found.header, (0, 0))]);
+    let mut round = (u64::MAX, 0);
+    for &block in nest.blocks(found) {
+        let Some(&(least, most)) = reached.get(&block) else {
+            continue;
+        };
+        let own = nest
+            .around(block)
+            .is_some_and(|around| around.header == found.header);
+        for (index, exit) in subject.function().blocks[block].exits.iter().enumerate() {
+            let cost = if own {
+                subject.schedule().cost(block, index).into()
+            } else {
+                0
+            };
+            let range = (least + cost, most + cost);
+            match exit.target {
+                Target::Block(next) if next == found.header => widen(&mut round, range),
+                Target::Block(next) => widen(reached.entry(next).or_insert(range), range),
+                Target::Return | Target::Panic => {}
+            }
+        }
+    }
+    (round.0.min(round.1), round.1)
+}
+
+/// What is left to say of a loop whose interval nothing holds back.
+fn unlimited(subject: &Subject, found: &Loop, report: &LoopReport, drain: u64) -> Reason {
+    let info = subject.function().blocks[report.header].header;
+    if info.is_some_and(|info| info.divider) {
+        return Reason::new(
+            "a division",
+            "These trips are the steps of a division or a remainder.",
+            "Divide by a constant, use narrower types, or move the division out of the loops around it.",
+        );
+    }
+    if report.pipeline.is_none() {
+        return match found.children.len() as u64 {
+            0 => Reason::new(
+                "not pipelined",
+                "A trip ends before the next begins, because its branches were not merged into one block.",
+                "Simplify the branches in its body.",
+            ),
+            inner => Reason::new(
+                "inner loops",
+                format!(
+                    "It holds {}, so a trip ends before the next begins.",
+                    counted(inner, "inner loop")
+                ),
+                "If an inner loop is short, start it with `hint::unroll_fully()`, so that this one is pipelined.",
+            ),
+        };
+    }
+    let mut cause =
+        "It starts a trip in every cycle, so its time is its number of trips".to_string();
+    if drain > 0 {
+        cause += &format!(
+            ", and {} more each time that it ends",
+            counted(drain, "cycle")
+        );
+    }
+    match report.trips {
+        Some(_) => Reason::new(
+            "its trips",
+            cause + ".",
+            "Do more in each trip, with `hint::unroll(n)`; its arrays then need wider elements or `hint::partition`.",
+        ),
+        None => Reason::new(
+            "its trips, which depend on data",
+            cause + ". That number depends on the data, and no bound on it was proved.",
+            "Use an algorithm with fewer steps. To get a bound, use `for` over a range, or `assert!` a limit before the loop.",
+        ),
+    }
+}
