@@ -10,7 +10,7 @@ mod timing;
 
 pub use area::Area;
 pub use memory::Storage;
-pub use operator::{Factor, Operator};
+pub use operator::{DSP_WIDTH, Factor, Operator};
 pub use timing::{Arrival, LUT, Picos, SETUP, budget, clock_mhz, mux_delay};
 
 use crate::ir::{Def, Function, Value};

@@ -8,7 +8,8 @@ const CARRY_ENDS: Picos = 1250;
 const CARRY_BIT: Picos = 28;
 /// A multiplier block with the routes to and from it.
 const DSP: Picos = 4900;
-const DSP_WIDTH: u32 = 18;
+/// Of each operand of a multiplier block.
+pub const DSP_WIDTH: u32 = 18;
 /// The route from one bit to every bit of a word.
 const FAN_OUT: Picos = 400;
 

@@ -4,6 +4,7 @@ mod confine;
 mod convert;
 mod copy;
 mod edit;
+mod multiply;
 mod narrow;
 mod pipeline;
 mod regions;
@@ -42,7 +43,7 @@ pub fn optimise(chain: &mut Chain, options: &Options) -> Result<Log, Diagnostic>
 /// As [`optimise`], showing each step to `observer`.
 pub fn optimise_observed<'a>(
     chain: &'a mut Chain,
-    _options: &Options,
+    options: &Options,
     observer: &'a mut Observer<'a>,
 ) -> Result<Log, Diagnostic> {
     let mut passes = Pipeline::new(chain, observer);
@@ -54,6 +55,7 @@ pub fn optimise_observed<'a>(
     passes.run("copy tails", regions::copy_tails);
     passes.run("if-convert", convert::convert);
     passes.run("simplify", simplify);
+    passes.run("multiply", |source| multiply::multiply(source, options));
     passes.run("confine", confine::confine);
     Ok(passes.log)
 }

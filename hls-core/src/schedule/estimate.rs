@@ -64,17 +64,12 @@ pub(super) fn slowest(resources: &Resources, placed: &Placed) -> (Picos, Pos) {
     worst
 }
 
-fn instructions<'a>(setting: &'a Setting) -> impl Iterator<Item = Value> + 'a {
-    let blocks = setting.cfg.order.iter();
-    blocks.flat_map(|&block| setting.function.blocks[block].body.iter().copied())
-}
-
 /// The operators' area, and how many of them multiply.
 fn operators(setting: &Setting, schedule: &Schedule) -> (Area, u32) {
     let function = setting.function;
     let mut built: FxHashSet<Unit> = FxHashSet::default();
     let (mut area, mut multipliers) = (Area::default(), 0);
-    for value in instructions(setting) {
+    for value in setting.instructions() {
         match function.def(value) {
             Def::Op(..) if schedule.slots[value].unit.is_some_and(|u| !built.insert(u)) => {
                 area += Area::mux(2, function.width(value));
@@ -106,7 +101,7 @@ fn choices(setting: &Setting, schedule: &Schedule) -> Area {
     let mut sources: FxHashMap<Sink, FxHashSet<Value>> = FxHashMap::default();
     let mut feed = |sink: Sink, value: Value| sources.entry(sink).or_default().insert(value);
     let mut accesses = 0u32;
-    for value in instructions(setting) {
+    for value in setting.instructions() {
         let (def, port) = (function.def(value), schedule.slots[value].port);
         if let Some((mem, address, _)) = def.access() {
             accesses += 1;

@@ -199,6 +199,18 @@ fn has_enough(setting: &Setting, placer: Placer, pool: usize, count: u32) -> Opt
     }
 }
 
+pub fn no_division_is_left(setting: &Setting) -> Result<(), Diagnostic> {
+    let mut values = setting.instructions().map(|v| &setting.function.values[v]);
+    match values.find(|data| matches!(data.def, Def::Op(Op::Div | Op::Rem, _))) {
+        None => Ok(()),
+        Some(data) => Err(Diagnostic::new(
+            data.pos,
+            "no divider could be proved for this division",
+            "write it as a loop of shifts and subtractions, and report this as a bug",
+        )),
+    }
+}
+
 /// Refuses a clock that some operator misses even between registers.
 pub fn operators_meet_clock(setting: &Setting) -> Result<(), Diagnostic> {
     let function = setting.function;
@@ -206,12 +218,10 @@ pub fn operators_meet_clock(setting: &Setting) -> Result<(), Diagnostic> {
         Def::Load { mem, .. } => Storage::of(&function.memories[mem], 1).read().time,
         _ => device::arrival(function, value, |_| Arrival::REGISTER).time,
     };
-    let values = setting
-        .cfg
-        .order
-        .iter()
-        .flat_map(|&b| &function.blocks[b].body);
-    let slowest = values.map(|&value| (alone(value), value)).max();
+    let slowest = setting
+        .instructions()
+        .map(|value| (alone(value), value))
+        .max();
     let Some((time, value)) = slowest.filter(|&(time, _)| time > setting.budget) else {
         return Ok(());
     };

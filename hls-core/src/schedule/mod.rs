@@ -33,6 +33,7 @@ use table::Overlap;
 /// Schedules `function`, about which `facts` are proved, as fast as the options allow.
 pub fn schedule(function: &Function, facts: &Facts, options: &Options) -> Result<Plan, Diagnostic> {
     let setting = Setting::new(function, options, Dice::NONE);
+    explain::no_division_is_left(&setting)?;
     explain::operators_meet_clock(&setting)?;
     setting.plan(facts)
 }
@@ -74,6 +75,11 @@ impl<'a> Setting<'a> {
             cfg,
             dice,
         }
+    }
+
+    fn instructions(&self) -> impl Iterator<Item = Value> {
+        let blocks = self.cfg.order.iter();
+        blocks.flat_map(|&block| self.function.blocks[block].body.iter().copied())
     }
 
     fn placer<'b>(&'b self, graph: &'b Graph, resources: &'b Resources) -> Placer<'b> {

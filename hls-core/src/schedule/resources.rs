@@ -65,7 +65,7 @@ pub fn class(function: &Function, value: Value) -> Option<Class> {
     };
     let shape = |index: usize| {
         let Factor { bits, signed } = Factor::of(function, operands[index]);
-        (signed, bits.div_ceil(18))
+        (signed, bits.div_ceil(device::DSP_WIDTH))
     };
     Some((function.width(value), [shape(0), shape(1)]))
 }
