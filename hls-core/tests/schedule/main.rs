@@ -1,5 +1,6 @@
 //! The scheduler, and the check of its schedules.
 
 mod cases;
+mod multiply;
 mod plans;
 mod wrong;
