@@ -14,6 +14,7 @@ mod pack;
 mod pattern;
 mod place;
 mod slots;
+mod tables;
 mod template;
 mod top;
 mod value;
@@ -79,7 +80,7 @@ struct Evaluator<'a> {
     consts: FxHashMap<Instance, Rc<Val>>,
     /// The functions that pointers point to.
     functions: Vec<Instance>,
-    tables: memory::Tables,
+    tables: tables::Tables,
     widths: FxHashMap<Ty, Rc<[u32]>>,
     /// The stream behind each `Port`.
     streams: Vec<(Mem, Ty)>,
@@ -107,7 +108,7 @@ impl<'a> Evaluator<'a> {
             debug_only: false,
             consts: FxHashMap::default(),
             functions: Vec::new(),
-            tables: memory::Tables::default(),
+            tables: tables::Tables::default(),
             widths: FxHashMap::default(),
             streams: Vec::new(),
             steps: 0,

@@ -203,7 +203,12 @@ impl Evaluator<'_> {
         }
         self.prepare(place, false)?;
         let root = self.root(&place.root)?.clone();
-        self.get(&root, &place.path)
+        let made = self.build.function.memories.len();
+        let value = self.get(&root, &place.path)?;
+        if let Root::Slot(slot) = place.root {
+            self.name_roms(made, slot);
+        }
+        Ok(value)
     }
 
     fn item(&mut self, view: &Place, index: Wire) -> Place {
