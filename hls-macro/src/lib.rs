@@ -1,1 +1,104 @@
-//! The `#[hls]` attribute.
+//! The `#[hls]` attribute: all of the compiler that touches rustc, cargo and the disk.
+//!
+//! Depend on `hls-runtime`, which exports it.
+
+#![forbid(unsafe_code)]
+
+mod built;
+mod cache;
+mod compile;
+mod convert;
+mod doctest;
+mod errors;
+mod expand;
+mod invocation;
+mod output;
+mod relevant;
+mod source;
+
+use compile::Failure;
+use expand::Header;
+use invocation::Invocation;
+use proc_macro2::{Span, TokenStream};
+use quote::{format_ident, quote};
+use source::Site;
+use syn::ext::IdentExt;
+use syn::parse::{ParseStream, Parser};
+
+/// Compiles a function to Verilog, and checks that the two compute the same thing.
+///
+/// The function stays as written. Beside a function `dot` come a type `dot_hw` and a test
+/// `dot_hw_cosim`, and the build writes `dot.v` and `dot.html` under `target/hls`.
+///
+/// | Item of `dot_hw` | What it is |
+/// |---|---|
+/// | `VERILOG`, `REPORT` | The Verilog-2005 file, and a summary of the design |
+/// | `MAX_CYCLES`, `STORAGE_BITS` | A proved bound on a call's cycles; the bits of state |
+/// | `simulate(..)`, `try_simulate(..)` | Run the Verilog; give the result and the cycles |
+/// | `model(..)`, `cycles(..)` | The same two, without simulating |
+///
+/// | Option | Meaning |
+/// |---|---|
+/// | `clock_mhz = 100` | The clock to schedule for |
+/// | `comb` | A circuit without a clock |
+/// | `ii = 1` | A pipeline that takes a call every so many cycles |
+/// | `multipliers = 4`, `dividers = 1` | Upper limits on operators |
+/// | `max_cycles = 5000` | The build fails unless this bound is proved |
+/// | `constant_time` | The build fails unless all calls that return take equally long |
+/// | `axi_lite` | Adds a wrapper with an AXI4-Lite register interface |
+/// | `overflow = "panic"` | Overflow and `debug_assert!` panic, as in a debug build |
+/// | `inputs = generator` | Makes the arguments for the generated test |
+/// | `name = "top"` | The Verilog module's name |
+#[proc_macro_attribute]
+pub fn hls(
+    arguments: proc_macro::TokenStream,
+    item: proc_macro::TokenStream,
+) -> proc_macro::TokenStream {
+    let added = beside(arguments.into(), item.clone().into());
+    [item, added.into()].into_iter().collect()
+}
+
+/// What the attribute adds after its function.
+fn beside(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    let Ok(header) = header.parse2(item.clone()) else {
+        let message = "`#[hls]` belongs on a function\nhelp: move it to the top function";
+        return errors::at(Span::call_site(), message);
+    };
+    if let Some(receiver) = header.signature.receiver() {
+        let message = "`#[hls]` needs a free function, not a method\n\
+            help: move it to a function that calls this method";
+        return errors::at(receiver.self_token.span, message);
+    }
+    let axi_lite = arguments.to_string().contains("axi_lite");
+    if invocation::wants_signatures_only() {
+        return header.stand_in(axi_lite);
+    }
+    let attribute = proc_macro::Span::call_site();
+    let site = Site {
+        name: header.signature.ident.unraw().to_string(),
+        file: attribute.local_file(),
+        line: attribute.line() as u32,
+        arguments: arguments.to_string(),
+        item: item.to_string(),
+    };
+    let messages = match compile::compile(&site) {
+        Ok((built, folder)) => return header.hardware(&built, folder.as_deref()),
+        Err(Failure::Other(message)) => errors::at(Span::call_site(), &message),
+        Err(Failure::Refused(error, file)) => {
+            errors::report(&error, file.as_deref(), &quote!(#arguments #item))
+        }
+    };
+    [messages, header.stand_in(axi_lite)].into_iter().collect()
+}
+
+/// Reads up to the body, which an editor may hand over half written.
+fn header(input: ParseStream) -> syn::Result<Header> {
+    input.call(syn::Attribute::parse_outer)?;
+    let header = Header {
+        visibility: input.parse()?,
+        signature: input.parse()?,
+        runtime: format_ident!("{}", Invocation::current().runtime_name()),
+    };
+    input.parse::<TokenStream>()?;
+    Ok(header)
+}

@@ -22,10 +22,8 @@ pub enum Error {
         check: u16,
         /// Rust's message, without run-time values.
         message: &'static str,
-        /// The source file of the check.
-        file: &'static str,
-        /// Its line.
-        line: u32,
+        /// The check's `file:line`.
+        place: &'static str,
         /// The cycles that the call took.
         cycles: u64,
     },
@@ -43,10 +41,9 @@ impl fmt::Display for Error {
             Self::Panicked {
                 check,
                 message,
-                file,
-                line,
+                place,
                 ..
-            } => write!(f, "{message} (at {file}:{line}, ap_panic = {check})"),
+            } => write!(f, "{message} (at {place}, ap_panic = {check})"),
             Self::CycleLimit(limit) => write!(
                 f,
                 "the call did not finish in {limit} cycles; raise HLS_CYCLE_LIMIT if it needs more"

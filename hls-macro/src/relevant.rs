@@ -1,0 +1,226 @@
+//! The parts of a crate's files that can affect one function, found without resolving names.
+//!
+//! An item is left out only if it is a function, constant, static or type whose name occurs in
+//! no item that was kept, and which holds nothing that acts at a distance (an `impl`, a macro).
+//! Whatever is not understood here is kept.
+
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::RangeInclusive;
+use std::sync::{Arc, Mutex};
+
+const NAMED: [&str; 6] = ["fn", "const", "static", "struct", "enum", "type"];
+const QUALIFIERS: [&str; 4] = ["pub", "unsafe", "async", "extern"];
+
+/// A run of whole lines.
+pub struct Item {
+    pub lines: RangeInclusive<usize>,
+    /// The name without which nothing can reach it.
+    name: Option<String>,
+    mentions: FxHashSet<String>,
+}
+
+/// The items of each file that the function on `line` of the `home`th file may depend on.
+pub fn select(files: &[Arc<[Item]>], home: usize, line: usize) -> Vec<Vec<&Item>> {
+    let mut waiting: FxHashMap<&str, Vec<(usize, &Item)>> = FxHashMap::default();
+    let mut pending = Vec::new();
+    for (file, items) in files.iter().enumerate() {
+        for item in items.iter() {
+            match &item.name {
+                Some(name) if file != home || !item.lines.contains(&line) => {
+                    waiting.entry(name).or_default().push((file, item));
+                }
+                _ => pending.push((file, item)),
+            }
+        }
+    }
+    let mut kept = vec![Vec::new(); files.len()];
+    while let Some((file, item)) = pending.pop() {
+        kept[file].push(item);
+        let reached = item
+            .mentions
+            .iter()
+            .filter_map(|name| waiting.remove(name.as_str()));
+        pending.extend(reached.flatten());
+    }
+    for items in &mut kept {
+        items.sort_by_key(|item| (*item.lines.start(), *item.lines.end()));
+    }
+    kept
+}
+
+/// Splits a file. Every function of a crate asks, so the answers are kept.
+pub fn items(text: &str) -> Arc<[Item]> {
+    static KNOWN: Mutex<Vec<(String, Arc<[Item]>)>> = Mutex::new(Vec::new());
+    let mut known = KNOWN
+        .lock()
+        .unwrap_or_else(|poisoned| poisoned.into_inner());
+    if let Some((_, items)) = known.iter().find(|(other, _)| other == text) {
+        return items.clone();
+    }
+    let mut items = Vec::new();
+    match text.parse() {
+        Ok(tokens) => split(tokens, &mut items),
+        Err(_) => items.push(Item {
+            lines: 1..=text.lines().count(),
+            name: None,
+            mentions: text
+                .split(|c: char| !c.is_alphanumeric() && c != '_')
+                .map(Into::into)
+                .collect(),
+        }),
+    }
+    let items: Arc<[Item]> = items.into();
+    known.push((text.into(), items.clone()));
+    items
+}
+
+fn split(tokens: TokenStream, items: &mut Vec<Item>) {
+    let (mut run, mut words) = (Vec::new(), Vec::new());
+    let mut inner_attribute = false;
+    for token in tokens {
+        let ends = match &token {
+            TokenTree::Ident(word) => {
+                words.push(word.to_string());
+                false
+            }
+            TokenTree::Punct(mark) => {
+                inner_attribute = mark.as_char() == '!' && run.len() == 1 && words.is_empty();
+                mark.as_char() == ';'
+            }
+            TokenTree::Group(group) if group.delimiter() == Delimiter::Brace => {
+                !matches!(header(&words), [kind, ..] if matches!(&**kind, "const" | "static" | "use"))
+            }
+            _ => inner_attribute,
+        };
+        run.push(token);
+        if ends {
+            finish(&run, header(&words), items);
+            (run, words, inner_attribute) = (Vec::new(), Vec::new(), false);
+        }
+    }
+    finish(&run, &[], items);
+}
+
+/// An item's words from its keyword on.
+fn header(mut words: &[String]) -> &[String] {
+    while let [first, rest @ ..] = words {
+        let is_qualifier = |word: &String| QUALIFIERS.contains(&&**word);
+        let function = rest
+            .first()
+            .is_some_and(|next| next == "fn" || is_qualifier(next));
+        if !(is_qualifier(first) || first == "const" && function) {
+            break;
+        }
+        words = rest;
+    }
+    words
+}
+
+fn finish(run: &[TokenTree], header: &[String], items: &mut Vec<Item>) {
+    let (Some(first), Some(last)) = (run.first(), run.last()) else {
+        return;
+    };
+    let kind = header.first().map_or("", String::as_str);
+    let mut item = Item {
+        lines: first.span().start().line..=last.span().end().line,
+        name: None,
+        mentions: FxHashSet::default(),
+    };
+    let inherent = kind == "impl" && !header.iter().any(|word| word == "for");
+    if let (TokenTree::Group(body), true) = (last, kind == "mod" || inherent) {
+        let (open, close) = (body.span().start().line, *item.lines.end());
+        item.lines = *item.lines.start()..=open;
+        mention(
+            run[..run.len() - 1].iter().cloned(),
+            false,
+            &mut item.mentions,
+        );
+        if !inherent {
+            item.mentions.clear();
+        }
+        items.push(item);
+        items.push(Item {
+            lines: close..=close,
+            name: None,
+            mentions: FxHashSet::default(),
+        });
+        return split(body.stream(), items);
+    }
+    if kind != "mod" {
+        mention(run.iter().cloned(), kind == "use", &mut item.mentions);
+    }
+    let acts_afar = ["impl", "macro_rules"]
+        .iter()
+        .any(|word| item.mentions.contains(*word));
+    if NAMED.contains(&kind) && !acts_afar {
+        item.name = header[1..]
+            .iter()
+            .find(|word| *word != "mut")
+            .map(|word| plain(word));
+    }
+    items.push(item);
+}
+
+/// Collects names. A `use` keeps the names that it imports, so only renamed ones count there.
+fn mention(
+    tokens: impl IntoIterator<Item = TokenTree>,
+    renamed: bool,
+    names: &mut FxHashSet<String>,
+) {
+    let mut previous = String::new();
+    for token in tokens {
+        match token {
+            TokenTree::Group(group) => mention(group.stream(), renamed, names),
+            TokenTree::Ident(word) if renamed && word == "as" => {
+                drop(names.insert(previous.clone()))
+            }
+            TokenTree::Ident(word) if renamed => previous = plain(&word.to_string()),
+            TokenTree::Ident(word) => drop(names.insert(plain(&word.to_string()))),
+            _ => {}
+        }
+    }
+}
+
+/// Names beyond ASCII have several spellings, so they all count as one.
+fn plain(word: &str) -> String {
+    let name = word.trim_start_matches("r#");
+    if name.is_ascii() { name } else { "?" }.into()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keeps_what_the_function_can_reach() {
+        let text = "\
+#![no_std] // keep
+use other::{unused, twice as double}; // keep
+const N: S = S { n: M }; // keep
+pub(crate) const M: u8 = 1; // keep
+static UNUSED: u8 = 2;
+struct S { n: u8 } // keep
+impl S { // keep
+    pub const fn get(&self) -> u8 { self.n } // keep
+    fn set(&mut self) { unused() }
+} // keep
+impl Default for S { fn default() -> S { made() } } // keep
+fn made() -> S { N } // keep
+fn hidden() { impl S { fn far() {} } } // keep
+mod other { // keep
+    fn twice() {} // keep
+    fn unused() {}
+} // keep
+#[hls] // keep
+fn top() -> u8 { double(N.get()) } // keep
+#[hls]
+fn second() { top() }";
+        let files = [items(text)];
+        let kept = select(&files, 0, 18).remove(0);
+        for (index, line) in text.lines().enumerate() {
+            let is_kept = kept.iter().any(|item| item.lines.contains(&(index + 1)));
+            assert_eq!(is_kept, line.ends_with("// keep"), "{line}");
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! The user's source files, as the front end reads them.
+
+use crate::doctest;
+use crate::invocation::{Invocation, absolute};
+use hls_core::front::request::{Files, Request};
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
+
+const DOCTEST: &str = "doctest.rs";
+
+/// The attribute and its function, as rustc handed them over.
+pub struct Site {
+    pub name: String,
+    pub file: Option<PathBuf>,
+    pub line: u32,
+    pub arguments: String,
+    pub item: String,
+}
+
+/// The files of one package.
+pub struct Disk {
+    package: PathBuf,
+    /// A doctest's text, which is its crate's root.
+    doctest: Option<String>,
+    /// Each file is read once, so that an edit during the build cannot split key from result.
+    texts: Mutex<BTreeMap<String, Option<String>>>,
+}
+
+impl Disk {
+    /// The crate that `site` is in, and the request for its function.
+    pub fn open(invocation: &Invocation, site: &Site) -> Option<(Self, Request)> {
+        let input = invocation.input.as_deref()?;
+        let mut disk = Self {
+            package: invocation.package.clone(),
+            doctest: None,
+            texts: Mutex::default(),
+        };
+        let (root, place);
+        if invocation.is_doctest() {
+            let (text, line) = doctest::source(input, site);
+            disk.doctest = Some(text);
+            (root, place) = (DOCTEST.to_owned(), Some((DOCTEST.to_owned(), line)));
+        } else {
+            root = disk.name_of(input);
+            place = site
+                .file
+                .as_ref()
+                .map(|file| (disk.name_of(file), site.line));
+        }
+        let request = Request {
+            root,
+            cfg: invocation.cfg(),
+            name: site.name.clone(),
+            place,
+            item: Some(site.item.clone()),
+            arguments: Some(site.arguments.clone()),
+        };
+        Some((disk, request))
+    }
+
+    /// Every path that was read, or looked for.
+    pub fn paths(&self) -> Vec<String> {
+        let texts = self.texts.lock();
+        texts.map_or(Vec::new(), |texts| texts.keys().cloned().collect())
+    }
+
+    pub fn forget_paths(&self) {
+        if let Ok(mut texts) = self.texts.lock() {
+            texts.clear();
+        }
+    }
+
+    /// `path` from the package, with forward slashes and `..` only at its start.
+    fn name_of(&self, path: &Path) -> String {
+        let (path, base) = (parts(path), parts(&self.package));
+        let common = path.iter().zip(&base).take_while(|(a, b)| a == b).count();
+        let mut name = vec!["..".to_owned(); base.len() - common];
+        name.extend_from_slice(&path[common..]);
+        name.join("/")
+    }
+}
+
+impl Files for Disk {
+    fn read(&self, path: &str) -> Option<String> {
+        if path == DOCTEST && self.doctest.is_some() {
+            return self.doctest.clone();
+        }
+        let read = || fs::read_to_string(self.package.join(path)).ok();
+        let mut texts = self.texts.lock().ok()?;
+        texts.entry(path.into()).or_insert_with(read).clone()
+    }
+}
+
+fn parts(path: &Path) -> Vec<String> {
+    let mut parts = Vec::new();
+    for component in absolute(path).components() {
+        match component {
+            Component::ParentDir => drop(parts.pop()),
+            Component::Normal(part) => parts.push(part.to_string_lossy().into_owned()),
+            _ => {}
+        }
+    }
+    parts
+}
