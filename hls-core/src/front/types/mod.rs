@@ -1,14 +1,31 @@
 //! From source files to typed trees: loading, macros, names and inference, all on demand.
-#![allow(unused_variables, dead_code)]
+//!
+//! The user's generic functions are inferred once, under their bounds, as rustc does, so that each
+//! name means what it means to rustc. The prelude's are templates, inferred for each instance.
 
+mod errors;
+mod infer;
+mod instance;
+mod items;
+pub mod limits;
+mod show;
+mod syntax;
+mod traits;
+mod walk;
+
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
+use rustc_hash::FxHashMap;
+
 use super::request::{Files, Request};
-use super::tree::{Adt, Body, Callee, Instance, Ty};
+use super::tree::{Adt, Args, Body, Callee, DefId, Instance, Ty};
 use crate::diagnostic::{Diagnostic, Pos, Sources};
 use crate::options::Options;
 
 pub type Errors = Vec<Diagnostic>;
+type Res<T> = Result<T, Errors>;
+type Cache<K, V> = RefCell<FxHashMap<K, V>>;
 
 /// Runs a body without parameters whose result is an integer, `bool` or `char`, and gives its bits.
 pub type Evaluate<'a> = &'a dyn Fn(&Types<'_>, &Rc<Body>) -> Result<u128, Errors>;
@@ -29,6 +46,18 @@ pub struct Types<'a> {
     files: &'a dyn Files,
     request: &'a Request,
     evaluate: Evaluate<'a>,
+    loaded: RefCell<syntax::source::Loaded>,
+    items: RefCell<items::Items>,
+    /// `cfg` predicates that have a known value wherever the top function exists.
+    assumed: RefCell<Vec<(String, bool)>>,
+    macro_budget: Cell<usize>,
+    depth: Cell<usize>,
+    adts: Cache<Ty, Rc<Adt>>,
+    concrete: Cache<Ty, Ty>,
+    selections: Cache<items::TraitRef, Res<Option<traits::Source>>>,
+    typed: Cache<(DefId, Args), Res<Rc<infer::Typed>>>,
+    callees: Cache<Instance, Res<Callee>>,
+    const_bits: Cache<Instance, Res<u128>>,
 }
 
 impl<'a> Types<'a> {
@@ -37,41 +66,36 @@ impl<'a> Types<'a> {
             files,
             request,
             evaluate,
+            loaded: RefCell::default(),
+            items: RefCell::default(),
+            assumed: RefCell::default(),
+            macro_budget: Cell::new(limits::MACRO_TOKENS),
+            depth: Cell::new(0),
+            adts: Cache::default(),
+            concrete: Cache::default(),
+            selections: Cache::default(),
+            typed: Cache::default(),
+            callees: Cache::default(),
+            const_bits: Cache::default(),
         }
-    }
-
-    /// Finds the function that the request names.
-    pub fn top(&self) -> Result<Top, Errors> {
-        Err(Vec::new())
-    }
-
-    /// The body of a function, closure, const or static.
-    pub fn callee(&self, instance: &Instance) -> Result<Callee, Errors> {
-        Err(Vec::new())
-    }
-
-    /// The variants and fields of a struct or enum type.
-    pub fn adt(&self, ty: &Ty) -> Result<Rc<Adt>, Errors> {
-        Err(Vec::new())
-    }
-
-    /// The types of a closure's captures.
-    pub fn captures(&self, closure: &Ty) -> Result<Vec<Ty>, Errors> {
-        Err(Vec::new())
-    }
-
-    /// A path to a struct or enum from the top function's scope, if all its fields are visible there.
-    pub fn path_from_top(&self, ty: &Ty) -> Result<String, Errors> {
-        Err(Vec::new())
-    }
-
-    /// The type as Rust writes it.
-    pub fn show(&self, ty: &Ty) -> String {
-        format!("{ty:?}")
     }
 
     /// The user's files that have been read so far.
     pub fn sources(&self) -> Sources {
-        Sources::default()
+        self.loaded.borrow().sources.clone()
     }
+}
+
+/// The cache is not borrowed while `compute` runs, which may need it too.
+fn cached<K: Clone + Eq + std::hash::Hash, V: Clone>(
+    cache: &Cache<K, V>,
+    key: &K,
+    compute: impl FnOnce() -> V,
+) -> V {
+    if let Some(known) = cache.borrow().get(key) {
+        return known.clone();
+    }
+    let value = compute();
+    cache.borrow_mut().insert(key.clone(), value.clone());
+    value
 }

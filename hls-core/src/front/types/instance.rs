@@ -1,0 +1,203 @@
+//! Gives the tree of an item for one set of generic arguments.
+
+use std::rc::Rc;
+
+use super::infer::{self, Typed};
+use super::items::{Kind, TraitRef};
+use super::traits::{Solver, Source};
+use super::walk::Walk;
+use super::{Errors, Res, Types, cached, errors, limits};
+use crate::diagnostic::Pos;
+use crate::front::tree::*;
+use crate::front::ty::holds;
+
+impl Types<'_> {
+    /// The body of a function, closure, const or static.
+    pub fn callee(&self, instance: &Instance) -> Res<Callee> {
+        cached(&self.callees, instance, || {
+            if instance
+                .args
+                .iter()
+                .any(|arg| arg.size() > limits::TYPE_SIZE)
+            {
+                return Err(errors::huge_type(self.def(instance.def).pos));
+            }
+            let resolved = match instance.closure {
+                None => self.implementation(instance.def, &instance.args)?,
+                Some(_) => Some((instance.def, instance.args.clone())),
+            };
+            // All that the compiler implements itself is `clone`, for functions and closures.
+            let Some((id, args)) = resolved else {
+                return Ok(Callee::Intrinsic("read".into(), instance.args.clone()));
+            };
+            let def = self.def(id);
+            if self.is_intrinsic(&def) {
+                return Ok(Callee::Intrinsic(def.name.clone(), args));
+            }
+            let typed = self.typed(id, &args)?;
+            let mut body = instance
+                .closure
+                .map_or(&typed.body, |n| &typed.closures[n as usize].body)
+                .clone();
+            let mut pass = Instantiate {
+                types: self,
+                args: &args,
+                errors: Vec::new(),
+            };
+            pass.body(&mut body);
+            match pass.errors.is_empty() {
+                true => Ok(Callee::Body(Rc::new(body))),
+                false => Err(errors::at(def.pos, pass.errors)),
+            }
+        })
+    }
+
+    /// The item that runs for a member of a trait: the impl's, or the trait's own default.
+    pub(crate) fn implementation(&self, id: DefId, args: &Args) -> Res<Option<(DefId, Args)>> {
+        let def = self.def(id);
+        let is_member =
+            |&parent: &DefId| !def.name.is_empty() && matches!(self.def(parent).kind, Kind::Trait);
+        let Some(parent) = def.parent.filter(is_member) else {
+            return Ok(Some((id, args.clone())));
+        };
+        let (of_trait, own) = args.split_at(self.generics(id)?.inherited);
+        Ok(
+            match self.select(&TraitRef {
+                def: parent,
+                args: of_trait.into(),
+            })? {
+                Source::Impl(chosen, impl_args) => match self.member(chosen, &def.name, false)? {
+                    Some(member) => Some((member, [&impl_args, own].concat().into())),
+                    None => Some((id, args.clone())),
+                },
+                _ if &*def.name == "clone" => None,
+                _ => Some((id, args.clone())),
+            },
+        )
+    }
+
+    /// The types in it are in terms of the item's generic parameters, unless it is a template.
+    pub(crate) fn typed(&self, id: DefId, args: &Args) -> Res<Rc<Typed>> {
+        let def = self.def(id);
+        let args = if def.site.in_prelude {
+            args.clone()
+        } else {
+            self.generics(id)?.identity.clone()
+        };
+        cached(&self.typed, &(id, args.clone()), || {
+            self.nested(def.pos, || infer::infer(self, id, args).map(Rc::new))
+        })
+    }
+
+    /// The type with `args` for its parameters, and with associated and `impl Trait` types worked out.
+    pub(crate) fn concrete(&self, ty: &Ty, args: &[Ty]) -> Res<Ty> {
+        let ty = ty.substitute(args);
+        if !ty.holds(holds::PROJECTION | holds::OPAQUE) {
+            return Ok(ty);
+        }
+        if let Some(known) = self.concrete.borrow().get(&ty) {
+            return Ok(known.clone());
+        }
+        let found = self.nested(Pos::default(), || Solver::revealing(self).worked_out(&ty))?;
+        self.concrete.borrow_mut().insert(ty, found.clone());
+        Ok(found)
+    }
+
+    /// The types of a closure's captures.
+    pub fn captures(&self, closure: &Ty) -> Res<Vec<Ty>> {
+        let TyKind::Closure(def, n, args) = closure.kind() else {
+            return Ok(Vec::new());
+        };
+        let typed = self.typed(*def, args)?;
+        typed.closures[*n as usize]
+            .captures
+            .iter()
+            .map(|ty| self.concrete(ty, args))
+            .collect()
+    }
+
+    pub(crate) fn const_bits(&self, instance: &Instance) -> Res<u128> {
+        cached(&self.const_bits, instance, || {
+            let pos = self.def(instance.def).pos;
+            match self.callee(instance)? {
+                Callee::Body(body) if body.params.is_empty() && body.result.is_scalar() => {
+                    self.nested(pos, || (self.evaluate)(self, &body))
+                }
+                _ => Err(errors::invalid(pos, "this is not a constant number")),
+            }
+        })
+    }
+}
+
+struct Instantiate<'a, 't> {
+    types: &'a Types<'t>,
+    args: &'a [Ty],
+    errors: Errors,
+}
+
+impl Walk for Instantiate<'_, '_> {
+    fn ty(&mut self, ty: &mut Ty) {
+        if ty.holds(holds::PARAM | holds::PROJECTION | holds::OPAQUE) && self.errors.is_empty() {
+            match self.types.concrete(ty, self.args) {
+                Ok(found) => *ty = found,
+                Err(found) => self.errors = found,
+            }
+        }
+    }
+
+    fn expr(&mut self, expr: &mut Expr) {
+        self.expr_parts(expr);
+        match &mut expr.kind {
+            ExprKind::CallPtr(callee, args) => {
+                match self.call(callee.take(), std::mem::take(args), &expr.ty, expr.pos) {
+                    Ok(kind) => expr.kind = kind,
+                    Err(found) => self.errors.extend(found),
+                }
+            }
+            // Inference leaves nothing pending but the values of const parameters.
+            ExprKind::Pending(_, param) => {
+                expr.kind = ExprKind::Int(param[0].ty.as_const().unwrap_or(0))
+            }
+            _ => {}
+        }
+    }
+}
+
+impl Instantiate<'_, '_> {
+    /// A call of a value, made direct if its type says what is called.
+    fn call(&self, mut callee: Expr, mut args: Vec<Expr>, result: &Ty, pos: Pos) -> Res<ExprKind> {
+        while let TyKind::Ref(target, _) = callee.ty.clone().kind() {
+            callee = callee.wrapped(target.clone(), ExprKind::Deref);
+        }
+        let instance = match callee.ty.kind() {
+            TyKind::FnDef(def, args) => Instance {
+                def: *def,
+                args: args.clone(),
+                closure: None,
+            },
+            TyKind::Closure(def, n, args) => Instance {
+                def: *def,
+                args: args.clone(),
+                closure: Some(*n),
+            },
+            _ => return Ok(ExprKind::CallPtr(Box::new(callee), args)),
+        };
+        if !self.types.captures(&callee.ty)?.is_empty() {
+            args.insert(0, callee.borrowed(true));
+            return Ok(ExprKind::Call(instance, args));
+        }
+        let call = Expr {
+            kind: ExprKind::Call(instance, args),
+            ty: result.clone(),
+            pos,
+        };
+        Ok(match callee.kind {
+            ExprKind::Local(_) => call.kind,
+            _ => ExprKind::Block {
+                label: None,
+                stmts: vec![Stmt::Expr(callee)],
+                value: Some(Box::new(call)),
+            },
+        })
+    }
+}

@@ -1,0 +1,651 @@
+//! Says which item a path names. Where that is in doubt, the answer is an error.
+
+use std::rc::Rc;
+
+use proc_macro2::TokenTree;
+use rustc_hash::FxHashSet;
+
+use super::{Def, Entry, Import, Kind, ScopeId, Site, Target, Visibility};
+use crate::diagnostic::Pos;
+use crate::front::prelude::{self, Primitive};
+use crate::front::ty::{DefId, IntTy, Ty, TyKind};
+use crate::front::types::syntax::macro_rules::{MacroRules, Macros};
+use crate::front::types::syntax::skim::mentions;
+use crate::front::types::syntax::{Name, is_punct, name, segments};
+use crate::front::types::{Errors, Res, Types, errors};
+
+const PRELUDE_CRATES: [&str; 4] = ["core", "hls_runtime", "fixed", "arbitrary_int"];
+
+/// The modules of the traits that are in scope everywhere.
+const STANDARD_TRAITS: [&str; 7] = [
+    "clone",
+    "cmp",
+    "convert",
+    "default",
+    "iter::iterator",
+    "iter::traits",
+    "iter::collect",
+];
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Namespace {
+    Type,
+    Value,
+    Macro,
+}
+
+#[derive(Clone, Default)]
+pub struct Path {
+    /// It starts with `::`.
+    pub global: bool,
+    pub segments: Vec<Name>,
+}
+
+impl Path {
+    pub fn of(path: &syn::Path) -> Self {
+        Self {
+            global: path.leading_colon.is_some(),
+            segments: segments(path),
+        }
+    }
+
+    /// With the words among `tokens` appended.
+    pub fn extended(&self, tokens: &[TokenTree]) -> Self {
+        let mut path = self.clone();
+        path.global |= path.segments.is_empty() && is_punct(tokens.first(), ':');
+        for token in tokens {
+            if let TokenTree::Ident(word) = token {
+                path.segments.push(name(word));
+            }
+        }
+        path
+    }
+}
+
+impl Types<'_> {
+    /// The scope and those around it, innermost first.
+    pub(super) fn enclosing(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&id| self.scope(id).parent)
+    }
+
+    pub(super) fn module_of(&self, scope: ScopeId) -> ScopeId {
+        self.enclosing(scope)
+            .find(|&id| self.scope(id).module.is_some())
+            .unwrap_or(scope)
+    }
+
+    /// The scopes whose names are seen from `scope`: its blocks and their module.
+    fn lexical(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |&id| {
+            let scope = self.scope(id);
+            scope.parent.filter(|_| scope.module.is_none())
+        })
+    }
+
+    pub(crate) fn is_visible(&self, visibility: Visibility, from: ScopeId) -> bool {
+        visibility.is_none_or(|limit| self.enclosing(from).any(|id| id == limit))
+    }
+
+    /// An item of the prelude's `core`, such as `ops::Add`.
+    pub(crate) fn lang(&self, path: &'static str) -> Res<DefId> {
+        if let Some(&def) = self.items.borrow().lang.get(path) {
+            return Ok(def);
+        }
+        let segments = std::iter::once("core")
+            .chain(path.split("::"))
+            .map(Name::from)
+            .collect();
+        let (def, _) = self.resolve(
+            self.crate_root(Some("core")),
+            &Path {
+                global: true,
+                segments,
+            },
+            Namespace::Type,
+        )?;
+        self.items.borrow_mut().lang.insert(path, def);
+        Ok(def)
+    }
+
+    /// Follows a path through modules. Gives the item reached and the number of segments taken.
+    pub(crate) fn resolve(
+        &self,
+        scope: ScopeId,
+        path: &Path,
+        namespace: Namespace,
+    ) -> Res<(DefId, usize)> {
+        self.try_resolve(scope, path, namespace)?
+            .ok_or_else(|| self.unresolved(scope, path))
+    }
+
+    /// Follows a whole path, which may end in a variant. `None` if only the last segment is missing.
+    pub(crate) fn resolve_fully(
+        &self,
+        scope: ScopeId,
+        path: &Path,
+        namespace: Namespace,
+    ) -> Res<Option<DefId>> {
+        match self.try_resolve(scope, path, namespace)? {
+            Some((def, taken)) if taken < path.segments.len() => {
+                self.child(def, &path.segments[taken], namespace, scope)
+            }
+            found => Ok(found.map(|(def, _)| def)),
+        }
+    }
+
+    fn try_resolve(
+        &self,
+        scope: ScopeId,
+        path: &Path,
+        namespace: Namespace,
+    ) -> Res<Option<(DefId, usize)>> {
+        let mut current: Option<DefId> = None;
+        for (at, segment) in path.segments.iter().enumerate() {
+            let is_last = at + 1 == path.segments.len();
+            let namespace = if is_last { namespace } else { Namespace::Type };
+            let next = match current {
+                None if path.global => self.outside(segment, namespace),
+                None => self.first_segment(scope, segment, namespace)?,
+                Some(def) => match self.def(def).kind {
+                    Kind::Mod(module) if &**segment == "super" => self.super_module(module),
+                    Kind::Mod(_) => self.child(def, segment, namespace, scope)?,
+                    _ => return Ok(Some((def, at))),
+                },
+            };
+            // After `use std::f64`, `f64::from` still means the type's function.
+            if next.is_none()
+                && at > 0
+                && let Some(primitive) = self.primitive(&path.segments[at - 1])
+            {
+                return Ok(Some((primitive, at)));
+            }
+            if next.is_none() && !is_last {
+                let reached = Path {
+                    global: path.global,
+                    segments: path.segments[..=at + usize::from(at == 0)].to_vec(),
+                };
+                return Err(self.unresolved(scope, &reached));
+            }
+            current = next;
+        }
+        Ok(current.map(|def| (def, path.segments.len())))
+    }
+
+    fn first_segment(
+        &self,
+        scope: ScopeId,
+        name: &str,
+        namespace: Namespace,
+    ) -> Res<Option<DefId>> {
+        match name {
+            "self" | "super" | "crate" if namespace != Namespace::Type => return Ok(None),
+            "self" => return Ok(Some(self.module_def(self.module_of(scope)))),
+            "super" => return Ok(self.super_module(self.module_of(scope))),
+            "crate" => {
+                return Ok(self
+                    .enclosing(scope)
+                    .last()
+                    .map(|root| self.module_def(root)));
+            }
+            _ => {}
+        }
+        for id in self.lexical(scope) {
+            if let Some(def) = self.lookup(id, name, namespace, scope)? {
+                return Ok(Some(def));
+            }
+        }
+        if namespace == Namespace::Macro {
+            return Ok(None);
+        }
+        if let Some(def) = self.outside(name, namespace) {
+            return Ok(Some(def));
+        }
+        self.child(self.lang("prelude")?, name, namespace, scope)
+    }
+
+    /// A crate or a primitive type.
+    fn outside(&self, name: &str, namespace: Namespace) -> Option<DefId> {
+        let name = if name == "std" { "core" } else { name };
+        match namespace {
+            Namespace::Type if PRELUDE_CRATES.contains(&name) => Some(self.crate_def(Some(name))),
+            Namespace::Type => self.primitive(name),
+            _ => None,
+        }
+    }
+
+    pub(super) fn primitive(&self, name: &str) -> Option<DefId> {
+        let ty = primitive_type(name)?;
+        if let Some(&def) = self.items.borrow().builtin.get(name) {
+            return Some(def);
+        }
+        let def = self.add_def(Def::new(
+            name.into(),
+            Kind::Primitive(ty),
+            self.prelude_site(),
+        ));
+        self.items.borrow_mut().builtin.insert(name.into(), def);
+        Some(def)
+    }
+
+    pub(super) fn prelude_site(&self) -> Site {
+        Site {
+            scope: self.crate_root(Some("core")),
+            macros: Macros::default(),
+            in_prelude: true,
+        }
+    }
+
+    fn module_def(&self, module: ScopeId) -> DefId {
+        let scope = self.scope(module);
+        let site = Site {
+            scope: module,
+            macros: Macros::default(),
+            in_prelude: scope.in_prelude,
+        };
+        self.add_def(Def::new(
+            scope.module.clone().unwrap_or_default(),
+            Kind::Mod(module),
+            site,
+        ))
+    }
+
+    fn super_module(&self, module: ScopeId) -> Option<DefId> {
+        Some(self.module_def(self.module_of(self.scope(module).parent?)))
+    }
+
+    /// A name in a module or an enum.
+    fn child(
+        &self,
+        parent: DefId,
+        name: &str,
+        namespace: Namespace,
+        from: ScopeId,
+    ) -> Res<Option<DefId>> {
+        match self.def(parent).kind {
+            Kind::Mod(module) => match self.lookup(module, name, namespace, from)? {
+                None if self.scope(module).in_prelude && self.scope(module).parent.is_none() => {
+                    Ok(self
+                        .primitive(name)
+                        .filter(|_| namespace == Namespace::Type))
+                }
+                found => Ok(found),
+            },
+            Kind::Enum if namespace != Namespace::Macro => self.member(parent, name, false),
+            _ => Ok(None),
+        }
+    }
+
+    /// A name in one scope, as code in `from` sees it.
+    pub(crate) fn lookup(
+        &self,
+        id: ScopeId,
+        name: &str,
+        namespace: Namespace,
+        from: ScopeId,
+    ) -> Res<Option<DefId>> {
+        let scope = self.collected(id)?;
+        let entries = scope.names.borrow().get(name).cloned().unwrap_or_default();
+        for entry in entries {
+            if let Some(def) = self.follow(id, &entry, namespace)? {
+                let is_visible = scope.in_prelude || self.is_visible(entry.visibility, from);
+                return Ok(is_visible.then_some(def));
+            }
+        }
+        if namespace == Namespace::Macro && scope.parent.is_none() && !scope.in_prelude {
+            self.scan_crate();
+            let exported = self.items.borrow().exported_macros.find(name);
+            if let Some(rules) = exported {
+                return Ok(Some(self.macro_def(rules)));
+            }
+        }
+        let unexpanded = scope.unexpanded.borrow().clone();
+        let declares = |tokens| namespace != Namespace::Macro && declares(tokens, name);
+        if let Some((pos, called, _)) = unexpanded.iter().find(|(.., tokens)| declares(tokens)) {
+            return Err(errors::unknown_macro(*pos, called));
+        }
+        self.through_globs(id, name, namespace, from)
+    }
+
+    fn through_globs(
+        &self,
+        id: ScopeId,
+        name: &str,
+        namespace: Namespace,
+        from: ScopeId,
+    ) -> Res<Option<DefId>> {
+        let globs = self.scope(id).globs.borrow().clone();
+        let mut found = None;
+        for glob in globs
+            .iter()
+            .filter(|glob| self.is_visible(glob.visibility, from))
+        {
+            let Target::Import(import) = &glob.target else {
+                continue;
+            };
+            let next = self.guarded(import, || match self.glob_source(id, import) {
+                Some(parent) => self.child(parent, name, namespace, id),
+                None => Ok(None),
+            })?;
+            let Some(next) = next else { continue };
+            if !self.conditions_hold(&glob.conditions)? {
+                continue;
+            }
+            let is_item = |def| !matches!(self.def(def).kind, Kind::Mod(_) | Kind::Macro(_));
+            if found
+                .replace(next)
+                .is_some_and(|earlier| earlier != next && is_item(next))
+            {
+                return Err(errors::invalid(
+                    Pos::default(),
+                    format!("two glob imports bring in `{name}`"),
+                ));
+            }
+        }
+        Ok(found)
+    }
+
+    fn glob_source(&self, scope: ScopeId, import: &Import) -> Option<DefId> {
+        if let Some(&known) = import.source.get() {
+            return Some(known);
+        }
+        let found = self
+            .resolve_fully(scope, &import.path, Namespace::Type)
+            .ok()??;
+        Some(*import.source.get_or_init(|| found))
+    }
+
+    fn guarded(
+        &self,
+        import: &Import,
+        step: impl FnOnce() -> Res<Option<DefId>>,
+    ) -> Res<Option<DefId>> {
+        if import.resolving.replace(true) {
+            return Ok(None);
+        }
+        let found = self.nested(Pos::default(), step);
+        import.resolving.set(false);
+        found
+    }
+
+    fn follow(&self, scope: ScopeId, entry: &Entry, namespace: Namespace) -> Res<Option<DefId>> {
+        let import = match &entry.target {
+            Target::Import(import) => import,
+            Target::Def(id) => {
+                let def = self.def(*id);
+                return Ok((is_in(&def, namespace) && self.is_usable(&def)?).then_some(*id));
+            }
+        };
+        let found = self.guarded(import, || {
+            let path = &import.path;
+            let textual = import
+                .macros
+                .find(&path.segments[0])
+                .filter(|_| path.segments.len() == 1);
+            if namespace == Namespace::Macro
+                && let Some(rules) = textual
+            {
+                return Ok(Some(self.macro_def(rules)));
+            }
+            let found = self.resolve_fully(scope, path, namespace)?;
+            let is_missing = |other| self.resolve_fully(scope, path, other) == Ok(None);
+            let nowhere = || {
+                [Namespace::Type, Namespace::Value, Namespace::Macro]
+                    .into_iter()
+                    .all(is_missing)
+            };
+            if found.is_none() && textual.is_none() && nowhere() {
+                return Err(self.unresolved(scope, path));
+            }
+            Ok(found)
+        });
+        match found {
+            Ok(None) => Ok(None),
+            _ if !self.conditions_hold(&entry.conditions)? => Ok(None),
+            _ => found,
+        }
+    }
+
+    fn macro_def(&self, rules: Rc<MacroRules>) -> DefId {
+        self.add_def(Def::new(
+            rules.name.clone(),
+            Kind::Macro(rules),
+            self.prelude_site(),
+        ))
+    }
+
+    /// Whether an attribute's path names `#[hls]`.
+    pub(super) fn is_hls(&self, scope: ScopeId, path: &[Name]) -> bool {
+        let Some(last) = path.last() else {
+            return false;
+        };
+        let renames = |entry: &Rc<Entry>| match &entry.target {
+            Target::Import(import) => import
+                .path
+                .segments
+                .last()
+                .is_some_and(|last| &**last == "hls"),
+            Target::Def(_) => false,
+        };
+        let imports = |id| {
+            self.scope(id)
+                .names
+                .borrow()
+                .get(last)
+                .is_some_and(|list| list.iter().any(renames))
+        };
+        &**last == "hls" || self.enclosing(scope).any(imports)
+    }
+
+    /// A macro or glob import that may bring unknown names into `scope`.
+    pub(crate) fn unknown_names(&self, scope: ScopeId) -> Option<String> {
+        self.lexical(scope).find_map(|id| {
+            let scope = self.scope(id);
+            let globs = scope.globs.borrow().clone();
+            let glob = globs.iter().find_map(|glob| match &glob.target {
+                Target::Import(import) if self.glob_source(id, import).is_none() => {
+                    Some(format!("`use {}::*`", import.path.segments.join("::")))
+                }
+                _ => None,
+            });
+            glob.or_else(|| {
+                scope
+                    .unexpanded
+                    .borrow()
+                    .first()
+                    .map(|(_, name, _)| format!("the macro `{name}!`"))
+            })
+        })
+    }
+
+    fn unresolved(&self, scope: ScopeId, path: &Path) -> Errors {
+        let pos = Pos::default();
+        let text = path.segments.join("::");
+        let first = &*path.segments[0];
+        let is_known = first == "std"
+            || self
+                .first_segment(scope, first, Namespace::Type)
+                .is_ok_and(|def| def.is_some());
+        let named = match first {
+            "std" | "core" => path.segments.get(1).map_or("", |module| module),
+            _ if is_known => "",
+            _ => first,
+        };
+        if let Some(found) = errors::standard_name(pos, named) {
+            return found;
+        }
+        let remedy = "use code from this crate, or what docs/language.md lists of `core`, `fixed` and `arbitrary-int`";
+        if first == "std" || PRELUDE_CRATES.contains(&first) {
+            return errors::refused(
+                pos,
+                format!("`{text}` is not supported in hardware"),
+                remedy,
+            );
+        }
+        if let Some(source) = self.unknown_names(scope) {
+            let cause = format!(
+                "`{text}` is not found; it may come from {source}, whose source is not known"
+            );
+            return errors::refused(pos, cause, remedy);
+        }
+        let is_crate =
+            !is_known && path.segments.len() > 1 && first.starts_with(char::is_lowercase);
+        let mut found = errors::invalid(pos, format!("`{text}` is not found"));
+        if is_crate {
+            found[0].message = format!(
+                "`{first}` is no module of this crate, and other crates' source is not known"
+            );
+            found[0].remedy = remedy.to_owned();
+        }
+        found
+    }
+
+    /// Whether the methods of a trait can be called in `scope`.
+    pub(crate) fn is_trait_in_scope(&self, scope: ScopeId, wanted: DefId) -> bool {
+        let def = self.def(wanted);
+        let standard = || self.child(self.lang("prelude")?, &def.name, Namespace::Type, scope);
+        def.site.in_prelude && standard() == Ok(Some(wanted))
+            || self
+                .lexical(scope)
+                .any(|id| self.traits_of(id).contains(&wanted))
+    }
+
+    /// Reads the prelude's files whose traits may give `scope` a member with this name.
+    pub(crate) fn load_traits(&self, scope: ScopeId, member: &str) {
+        STANDARD_TRAITS
+            .iter()
+            .for_each(|module| self.load_module(module, member));
+        if !self.scope(scope).in_prelude {
+            self.lexical(scope).for_each(|id| drop(self.traits_of(id)));
+        }
+    }
+
+    /// The same for the inherent impls of a built-in type.
+    pub(crate) fn load_inherent(&self, primitive: Primitive, member: &str) {
+        prelude::primitive_modules(primitive)
+            .iter()
+            .for_each(|module| self.load_module(module, member));
+    }
+
+    fn load_module(&self, module: &'static str, member: &str) {
+        let mut items = self.items.borrow_mut();
+        let declared = items
+            .declared_in
+            .entry(module)
+            .or_insert_with(|| declared_words(module));
+        let is_needed = declared.contains(member);
+        drop(items);
+        if is_needed
+            && let Ok(def) = self.lang(module)
+            && let Kind::Mod(scope) = self.def(def).kind
+        {
+            let _ = self.collected(scope);
+        }
+    }
+
+    fn traits_of(&self, id: ScopeId) -> Rc<[DefId]> {
+        let scope = self.scope(id);
+        if let Some(known) = scope.traits.get() {
+            return known.clone();
+        }
+        let mut traits = Vec::new();
+        self.gather_traits(id, id, &mut vec![id], &mut traits);
+        scope.traits.get_or_init(|| traits.into()).clone()
+    }
+
+    fn gather_traits(
+        &self,
+        id: ScopeId,
+        from: ScopeId,
+        seen: &mut Vec<ScopeId>,
+        traits: &mut Vec<DefId>,
+    ) {
+        let Ok(scope) = self.collected(id) else {
+            return;
+        };
+        let is_wanted =
+            |name: &str| name == "_" || name.starts_with(char::is_uppercase) || !scope.in_prelude;
+        let mut named: Vec<_> = scope
+            .names
+            .borrow()
+            .iter()
+            .map(|(name, list)| (name.clone(), list.clone()))
+            .collect();
+        named.sort_by(|a, b| a.0.cmp(&b.0));
+        for entry in named
+            .iter()
+            .filter(|(name, _)| is_wanted(name))
+            .flat_map(|(_, list)| list)
+        {
+            if self.is_visible(entry.visibility, from)
+                && let Ok(Some(def)) = self.follow(id, entry, Namespace::Type)
+                && matches!(self.def(def).kind, Kind::Trait)
+            {
+                traits.push(def);
+            }
+        }
+        let globs = scope.globs.borrow().clone();
+        for glob in globs
+            .iter()
+            .filter(|glob| self.is_visible(glob.visibility, from))
+        {
+            if let Ok(Some(def)) = self.follow(id, glob, Namespace::Type)
+                && let Kind::Mod(module) = self.def(def).kind
+                && !seen.contains(&module)
+            {
+                seen.push(module);
+                self.gather_traits(module, id, seen, traits);
+            }
+        }
+    }
+}
+
+/// The names of the functions and consts in a module of `core`, found without lexing it.
+fn declared_words(module: &str) -> FxHashSet<&'static str> {
+    let path = format!("core/{}", module.replace("::", "/"));
+    let text = prelude::file(&format!("{path}.rs")).or(prelude::file(&format!("{path}/mod.rs")));
+    let words = text.unwrap_or_default().lines().filter_map(|line| {
+        let line = line.trim_ascii_start();
+        let line = line.strip_prefix("pub ").unwrap_or(line);
+        let rest = line
+            .strip_prefix("fn ")
+            .or_else(|| line.strip_prefix("const fn "))
+            .or_else(|| line.strip_prefix("const "))?;
+        rest.split(['(', '<', ':']).next()
+    });
+    words.collect()
+}
+
+fn is_in(def: &Def, namespace: Namespace) -> bool {
+    match def.kind {
+        Kind::Fn | Kind::Const | Kind::Static => namespace == Namespace::Value,
+        Kind::Struct if namespace == Namespace::Value => def.body.is_none(),
+        _ => namespace == Namespace::Type,
+    }
+}
+
+/// Whether the input of an unknown macro looks as if it declares `name`.
+fn declares(tokens: &proc_macro2::TokenStream, name: &str) -> bool {
+    let is_standard = primitive_type(name).is_some()
+        || ["Option", "Some", "None", "Result", "Ok", "Err"].contains(&name);
+    let has_items = || {
+        ["fn", "const", "static", "struct", "enum", "type"]
+            .iter()
+            .any(|word| mentions(tokens.clone(), word))
+    };
+    !is_standard
+        && name.starts_with(char::is_uppercase)
+        && mentions(tokens.clone(), name)
+        && has_items()
+}
+
+pub fn primitive_type(name: &str) -> Option<Ty> {
+    Some(Ty::new(match name {
+        "bool" => TyKind::Bool,
+        "char" => TyKind::Char,
+        "str" => TyKind::Str,
+        "f32" => TyKind::Float(32),
+        "f64" => TyKind::Float(64),
+        _ if !name.starts_with(['u', 'i']) => return None,
+        _ => TyKind::Int(IntTy::ALL.iter().find(|(known, _)| *known == name)?.1),
+    }))
+}
