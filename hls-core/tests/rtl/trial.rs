@@ -3,13 +3,16 @@
 use fastrand::Rng;
 use hls_core::check::{Chain, Scheduled};
 use hls_core::diagnostic::Sources;
-use hls_core::ir::{self, Function, MemoryKind, Passing, Schedule, mask};
+use hls_core::ir::{self, Block, Function, MemoryKind, Passing, Schedule, mask};
 use hls_core::model::sim::{Bench, Call, Ending, Outcome};
 use hls_core::options::{Calls, Options};
 use hls_core::{model, rtl, schedule, verilog};
 
 /// How many blocks a call may run.
-const FUEL: u64 = 20_000;
+const FUEL: u64 = 200_000;
+
+/// How many cycles the calls of a trial may take in all.
+const BUDGET: u64 = 10_000;
 
 pub struct Hardware {
     pub scheduled: Scheduled,
@@ -51,7 +54,7 @@ fn field(rng: &mut Rng, width: u32) -> u128 {
     mask(width) & if rng.u8(..4) == 0 { rng.u128(..4) } else { rng.u128(..) }
 }
 
-fn call(function: &Function, rng: &mut Rng) -> Call {
+pub fn call(function: &Function, rng: &mut Rng) -> Call {
     let fields = function.interface.argument_fields();
     let values = fields.iter().map(|&width| field(rng, width)).collect();
     let mut memories = Vec::new();
@@ -71,9 +74,9 @@ fn call(function: &Function, rng: &mut Rng) -> Call {
 }
 
 /// What a call does, unless it runs too long.
-pub fn outcome(function: &Function, schedule: &Schedule, call: &Call) -> Option<Outcome> {
+pub fn outcome(function: &Function, call: &Call, cost: impl Fn(Block, usize) -> u32) -> Option<Outcome> {
     let (mut memories, mut cycles) = (call.memories.clone(), 0);
-    let count = |block, exit| cycles += u64::from(schedule.cost(block, exit));
+    let count = |block, exit| cycles += u64::from(cost(block, exit));
     let ending = match ir::interpret(function, &call.values, &mut memories, FUEL, count) {
         ir::Ending::Return(results) => Ending::Returned(results),
         ir::Ending::Panic(number) => Ending::Panicked(number as u16),
@@ -89,9 +92,22 @@ impl Trial {
     pub fn new(scheduled: &Scheduled, count: usize, seed: u64) -> Self {
         let (function, mut rng) = (scheduled.function(), Rng::with_seed(seed));
         let calls = (0..count).map(|_| call(function, &mut rng));
-        let run = |call: Call| Some((outcome(function, scheduled.schedule(), &call)?, call));
-        let (expected, calls) = calls.filter_map(run).unzip();
+        Self::of(function, scheduled.schedule(), calls)
+    }
+
+    fn of(function: &Function, schedule: &Schedule, calls: impl Iterator<Item = Call>) -> Self {
+        let cost = |block, exit| schedule.cost(block, exit);
+        let run = |call: Call| Some((outcome(function, &call, cost)?, call));
+        let mut ended: Vec<_> = calls.map_while(run).collect();
+        shorten(&mut ended, |(outcome, _)| outcome.cycles);
+        let (expected, calls) = ended.into_iter().unzip();
         Self { calls, expected }
+    }
+
+    /// The same calls, at the costs of another schedule.
+    #[allow(dead_code)]
+    pub fn retimed(&self, function: &Function, schedule: &Schedule) -> Self {
+        Self::of(function, schedule, self.calls.iter().cloned())
     }
 
     /// How this Verilog departs from what is expected, if it does. Streams run twice: freely, and
@@ -122,4 +138,10 @@ impl Trial {
 /// Whether two calls end alike, in however many cycles.
 pub fn agree(a: &Outcome, b: &Outcome) -> bool {
     a.ending == b.ending && (matches!(a.ending, Ending::Panicked(_)) || a.memories == b.memories)
+}
+
+/// Keeps the calls that fit the budget.
+pub fn shorten<T>(calls: &mut Vec<T>, cycles: impl Fn(&T) -> u64) {
+    let mut left = BUDGET;
+    calls.retain(|call| left.checked_sub(cycles(call)).map(|rest| left = rest).is_some());
 }

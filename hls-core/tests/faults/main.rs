@@ -1,0 +1,123 @@
+//! Seeds faults into every checked step. Each that is well formed and changes what a simulation
+//! shows must be refused.
+//!
+//! This is a quick slice. For the whole run, which takes minutes:
+//!
+//! ```sh
+//! HLS_FAULTS=all cargo test -p hls-core --test faults -- --nocapture
+//! ```
+
+#[allow(dead_code)]
+#[path = "../schedule/cases.rs"]
+mod cases;
+mod code;
+mod corpus;
+#[path = "../rtl/generate.rs"]
+mod generate;
+mod hardware;
+mod passes;
+mod tokens;
+#[allow(dead_code)]
+#[path = "../rtl/trial.rs"]
+mod trial;
+
+use fastrand::Rng;
+use std::collections::BTreeMap;
+
+/// What became of one fault.
+pub enum Fate {
+    IllFormed,
+    /// No simulation showed it.
+    Unseen,
+    Refused,
+    /// With a description of the fault.
+    Accepted(String),
+}
+
+impl Fate {
+    /// For a fault that changes behaviour.
+    pub fn of<T, E>(verdict: Result<T, E>, fault: impl FnOnce() -> String) -> Self {
+        verdict.map_or(Fate::Refused, |_| Fate::Accepted(fault()))
+    }
+}
+
+#[derive(Default)]
+struct Row {
+    seeded: usize,
+    well_formed: usize,
+    changed: usize,
+    refused: usize,
+}
+
+pub struct Campaign {
+    pub rng: Rng,
+    /// How many faults of each kind go into one step of one design.
+    pub rounds: usize,
+    rows: BTreeMap<String, Row>,
+    accepted: Vec<String>,
+}
+
+impl Campaign {
+    pub fn record(&mut self, step: &str, fate: Fate) {
+        let row = self.rows.entry(step.into()).or_default();
+        row.seeded += 1;
+        row.well_formed += usize::from(!matches!(fate, Fate::IllFormed));
+        row.changed += usize::from(matches!(fate, Fate::Refused | Fate::Accepted(_)));
+        row.refused += usize::from(matches!(fate, Fate::Refused));
+        if let Fate::Accepted(fault) = fate {
+            self.accepted.push(format!("{step}: {fault}"));
+        }
+    }
+
+    /// How many faults of this step have changed behaviour so far.
+    pub fn changed(&self, step: &str) -> usize {
+        self.rows.get(step).map_or(0, |row| row.changed)
+    }
+
+    fn print(&self) {
+        println!("| Step | Seeded | Well formed | Changed behaviour | Refused |");
+        println!("|---|--:|--:|--:|--:|");
+        let mut total = [0; 4];
+        for (step, row) in &self.rows {
+            let counts = [row.seeded, row.well_formed, row.changed, row.refused];
+            (total.iter_mut().zip(counts)).for_each(|(sum, count)| *sum += count);
+            println!("| {step} | {} |", counts.map(|n| n.to_string()).join(" | "));
+        }
+        println!("| all | {} |", total.map(|n| n.to_string()).join(" | "));
+    }
+}
+
+fn run(whole: bool) {
+    let mut campaign = Campaign {
+        rng: Rng::with_seed(1),
+        rounds: if whole { 16 } else { 4 },
+        rows: BTreeMap::new(),
+        accepted: Vec::new(),
+    };
+    let random = (0..if whole { 96 } else { 8 }).map(generate::function);
+    for (seed, source) in (0..).zip(cases::ALL.map(String::from).into_iter().chain(random)) {
+        if let Some(built) = trial::Hardware::from_text(&source, (seed % 3 == 2).then_some(seed)) {
+            hardware::attack(&mut campaign, &built);
+        }
+    }
+    let mut steps = Vec::new();
+    for program in corpus::programs(whole) {
+        let built = passes::record(program, &mut steps);
+        hardware::attack(&mut campaign, &built);
+    }
+    let (each, total) = if whole { (100, 5000) } else { (1, 200) };
+    passes::attack(&mut campaign, &steps, 2 * each);
+    campaign.print();
+    assert!(campaign.accepted.is_empty(), "{}", campaign.accepted.join("\n\n"));
+    for (step, row) in &campaign.rows {
+        assert!(row.changed >= each, "too few faults showed in {step}");
+    }
+    assert!(campaign.rows.values().map(|row| row.changed).sum::<usize>() >= total);
+}
+
+#[test]
+fn faults_that_change_behaviour_are_refused() {
+    let whole = std::env::var("HLS_FAULTS").is_ok_and(|amount| amount == "all");
+    let thread = std::thread::Builder::new().stack_size(256 << 20);
+    thread.spawn(move || run(whole)).unwrap().join().unwrap();
+}
