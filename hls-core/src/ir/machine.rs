@@ -137,17 +137,19 @@ impl<'a> Machine<'a> {
         &self.function.blocks[self.states[state].block].exits[index]
     }
 
-    /// The exits that lead into `block` and start it afresh.
+    /// The exits that lead into `block` and start it afresh, in the order of their states.
     pub fn entries(&self, block: Block) -> Vec<(State, usize)> {
-        let all = self.cfg.entries[block].iter();
-        all.filter(|&&(from, exit)| exit > 0 || self.interval(from).is_none())
-            .map(|&(from, exit)| {
-                (
+        let mut all = Vec::new();
+        for &(from, exit) in &self.cfg.entries[block] {
+            if exit > 0 || self.interval(from).is_none() {
+                all.push((
                     self.state(from, self.schedule.blocks[from].exits[exit]),
                     exit,
-                )
-            })
-            .collect()
+                ));
+            }
+        }
+        all.sort_unstable();
+        all
     }
 
     /// The exits whose guards decide among those of `state`, in order. The first of them whose

@@ -8,6 +8,16 @@ use index_vec::{IndexVec, index_vec};
 /// A longer expression is broken after its outermost operators.
 const LINE_WIDTH: usize = 100;
 
+/// None of these says that the Verilog may mean something else than it seems to.
+const WAIVED: [&str; 6] = [
+    "UNUSED",
+    "SYMRSVDWORD",
+    "VARHIDDEN",
+    "DECLFILENAME",
+    "CMPCONST",
+    "UNSIGNED",
+];
+
 /// The text of one self-contained file.
 pub fn print(module: &Module, sources: &Sources) -> String {
     let mut printer = Printer {
@@ -65,9 +75,9 @@ impl Printer<'_> {
         self.line(0, "");
         self.line(
             0,
-            "// The ports and their names follow from the signature, whatever the logic uses.",
+            "// Names, unused inputs and constant comparisons come from the Rust.",
         );
-        for warning in ["UNUSED", "SYMRSVDWORD", "VARHIDDEN", "DECLFILENAME"] {
+        for warning in WAIVED {
             self.line(0, &format!("/* verilator lint_off {warning} */"));
         }
         self.line(0, "`default_nettype none");
@@ -112,7 +122,10 @@ impl Printer<'_> {
                 known[assign.target] = true;
             }
             let arms = section.updates.iter().flat_map(|update| &update.arms);
-            for expr in arms.flat_map(|arm| [&arm.0, &arm.1]) {
+            let ports = section.array.iter().flat_map(|array| &array.ports);
+            let writes = ports.clone().flat_map(|port| &port.write);
+            let pairs = arms.chain(writes).flat_map(|pair| [&pair.0, &pair.1]);
+            for expr in pairs.chain(ports.map(|port| &port.address)) {
                 expr.for_signals(&mut |signal| early.extend((!known[signal]).then_some(signal)));
             }
             for signal in early {

@@ -16,7 +16,9 @@ fn stand_in(function: &mut Function, near: &[Value], value: Value, rng: &mut Rng
     let mut others = near.to_vec();
     others.retain(|&other| other != value && function.width(other) == width);
     match (function.as_const(value), rng.choice(others)) {
-        (Some(bits), _) if rng.u8(..4) > 0 => function.constant(bits ^ (1 << rng.u32(..width.min(3))), width),
+        (Some(bits), _) if rng.u8(..4) > 0 => {
+            function.constant(bits ^ (1 << rng.u32(..width.min(3))), width)
+        }
         (_, Some(other)) if rng.u8(..4) > 0 => other,
         _ => function.constant(rng.u128(..2), width),
     }

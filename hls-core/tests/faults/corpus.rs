@@ -11,7 +11,12 @@ const FOLDERS: [&str; 4] = [
 ];
 
 /// Those of the quick slice.
-const FEW: [&str; 4] = ["binary_search", "prefix_sum", "first_panic_in_loop", "run_length"];
+const FEW: [&str; 4] = [
+    "binary_search",
+    "prefix_sum",
+    "first_panic_in_loop",
+    "run_length",
+];
 
 /// The names of the functions that have the attribute.
 fn tops(text: &str) -> impl Iterator<Item = &str> {
@@ -36,17 +41,30 @@ impl front::Files for Folder<'_> {
 pub fn programs(whole: bool) -> Vec<Program> {
     let mut all = Vec::new();
     for folder in FOLDERS {
-        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder);
-        let entries = folder.read_dir().unwrap().map(|entry| entry.unwrap().file_name());
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("..")
+            .join(folder);
+        let entries = folder
+            .read_dir()
+            .unwrap()
+            .map(|entry| entry.unwrap().file_name());
         let mut stems: Vec<String> =
             (entries.filter_map(|name| Some(name.to_str()?.strip_suffix(".rs")?.into()))).collect();
         stems.retain(|stem| stem != "mod");
         stems.sort();
-        let files = Folder(&folder, stems.iter().map(|stem| format!("mod {stem};")).collect());
-        for stem in stems.iter().filter(|stem| whole || FEW.contains(&stem.as_str())) {
+        let files = Folder(
+            &folder,
+            stems.iter().map(|stem| format!("mod {stem};")).collect(),
+        );
+        for stem in stems
+            .iter()
+            .filter(|stem| whole || FEW.contains(&stem.as_str()))
+        {
             let file = format!("{stem}.rs");
             let text = front::Files::read(&files, &file).unwrap();
-            let lines = (1..).zip(text.lines()).filter(|line| line.1.starts_with("#[hls"));
+            let lines = (1..)
+                .zip(text.lines())
+                .filter(|line| line.1.starts_with("#[hls"));
             for (name, (line, _)) in tops(&text).zip(lines) {
                 let request = Request {
                     root: "lib.rs".into(),
@@ -55,7 +73,9 @@ pub fn programs(whole: bool) -> Vec<Program> {
                     ..Request::default()
                 };
                 let lowered = front::lower(&files, &request);
-                all.push(lowered.unwrap_or_else(|failure| panic!("{name}: {:?}", failure.diagnostics)));
+                all.push(
+                    lowered.unwrap_or_else(|failure| panic!("{name}: {:?}", failure.diagnostics)),
+                );
             }
         }
     }

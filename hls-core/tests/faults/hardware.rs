@@ -23,16 +23,26 @@ pub fn attack(campaign: &mut Campaign, built: &Hardware) {
     }
     let target = Target { built, trial };
     assert!(!target.shows(&built.text, &target.trial));
-    built.scheduled.verilog(built.text.clone(), &built.module.witness).unwrap();
+    built
+        .scheduled
+        .verilog(built.text.clone(), &built.module.witness)
+        .unwrap();
     let text = tokens::Text::new(&built.text);
     for _ in 0..campaign.rounds {
         for _ in 0..3 {
             let (faulty, fault) = text.with_fault(&mut campaign.rng);
             let fate = target.offer(&faulty, &built.module.witness, &fault);
             if matches!(fate, Fate::Refused) && campaign.rng.u8(..3) == 0 {
-                let witness = tamper(built.module.witness.clone(), built.scheduled.function(), &mut campaign.rng);
+                let witness = tamper(
+                    built.module.witness.clone(),
+                    built.scheduled.function(),
+                    &mut campaign.rng,
+                );
                 let verdict = built.scheduled.verilog(faulty, &witness);
-                campaign.record("Verilog witnesses", Fate::of(verdict, || format!("{fault}\n{witness:?}")));
+                campaign.record(
+                    "Verilog witnesses",
+                    Fate::of(verdict, || format!("{fault}\n{witness:?}")),
+                );
             }
             campaign.record("Verilog tokens", fate);
         }
@@ -68,7 +78,9 @@ impl Target<'_> {
         } else if !self.shows(text, &self.trial) {
             Fate::Unseen
         } else {
-            Fate::of(self.built.scheduled.verilog(text.into(), witness), || format!("{fault} in\n{text}"))
+            Fate::of(self.built.scheduled.verilog(text.into(), witness), || {
+                format!("{fault} in\n{text}")
+            })
         }
     }
 
@@ -77,8 +89,13 @@ impl Target<'_> {
         let scheduled = &self.built.scheduled;
         let (function, fault) = code::with_fault(scheduled.function(), rng);
         let mut schedule = scheduled.schedule().clone();
-        schedule.slots.resize(function.values.len(), Default::default());
-        match verify(&function).ok().and_then(|_| try_to_build(&function, &schedule)) {
+        schedule
+            .slots
+            .resize(function.values.len(), Default::default());
+        match verify(&function)
+            .ok()
+            .and_then(|_| try_to_build(&function, &schedule))
+        {
             Some((text, witness)) => self.offer(&text, &witness, &fault),
             None => Fate::IllFormed,
         }
@@ -86,27 +103,53 @@ impl Target<'_> {
 
     /// A schedule that is legal all the same has other costs than the true one's hardware.
     fn wrong_schedule(&self, campaign: &mut Campaign) {
-        let Hardware { scheduled, text, module } = self.built;
-        let faulty = schedule::with_fault(scheduled.function(), scheduled.schedule(), campaign.rng.u64(..));
+        let Hardware {
+            scheduled,
+            text,
+            module,
+        } = self.built;
+        let faulty = schedule::with_fault(
+            scheduled.function(),
+            scheduled.schedule(),
+            campaign.rng.u64(..),
+        );
         let fate = self.judge(&faulty);
         campaign.record("schedules", fate);
-        let legal = Scheduled::new(scheduled.chain().clone(), faulty).ok().or_else(|| {
-            let other = schedule::random(scheduled.function(), scheduled.facts(), campaign.rng.u64(..))?;
-            Scheduled::new(scheduled.chain().clone(), other).ok()
-        });
+        let legal = Scheduled::new(scheduled.chain().clone(), faulty)
+            .ok()
+            .or_else(|| {
+                let other = schedule::random(
+                    scheduled.function(),
+                    scheduled.facts(),
+                    campaign.rng.u64(..),
+                )?;
+                Scheduled::new(scheduled.chain().clone(), other).ok()
+            });
         let fate = legal.map_or(Fate::IllFormed, |other| {
-            if self.trial.retimed(other.function(), other.schedule()).expected == self.trial.expected {
+            if self
+                .trial
+                .retimed(other.function(), other.schedule())
+                .expected
+                == self.trial.expected
+            {
                 return Fate::Unseen;
             }
-            Fate::of(other.verilog(text.clone(), &module.witness), || format!("{:?}\n{text}", other.schedule()))
+            Fate::of(other.verilog(text.clone(), &module.witness), || {
+                format!("{:?}\n{text}", other.schedule())
+            })
         });
         campaign.record("cost labels", fate);
     }
 
     /// Puts an access on another port, or two operations on one operator.
     fn wrong_binding(&self, rng: &mut Rng) -> Fate {
-        let (function, mut faulty) = (self.built.scheduled.function(), self.built.scheduled.schedule().clone());
-        let block = *rng.choice(&self.built.scheduled.chain().cfg().order).unwrap();
+        let (function, mut faulty) = (
+            self.built.scheduled.function(),
+            self.built.scheduled.schedule().clone(),
+        );
+        let block = *rng
+            .choice(&self.built.scheduled.chain().cfg().order)
+            .unwrap();
         let body = &function.blocks[block].body;
         let Some(&value) = rng.choice(body) else {
             return Fate::IllFormed;
@@ -114,7 +157,9 @@ impl Target<'_> {
         let alike = |&&other: &&_| match (function.def(value), function.def(other)) {
             _ if other == value => false,
             (Def::Op(a, _), Def::Op(b, _)) => a == b,
-            (a, b) => a.access().is_some_and(|a| b.access().is_some_and(|b| a.0 == b.0)),
+            (a, b) => a
+                .access()
+                .is_some_and(|a| b.access().is_some_and(|b| a.0 == b.0)),
         };
         let Some(&other) = rng.choice(body.iter().filter(alike).collect::<Vec<_>>()) else {
             return Fate::IllFormed;
@@ -122,7 +167,12 @@ impl Target<'_> {
         if function.def(value).access().is_some() {
             faulty.slots[value].port = faulty.slots[other].port;
         } else {
-            let unused = faulty.slots.iter().filter_map(|slot| slot.unit).max().map_or(0.into(), |unit| unit + 1);
+            let unused = faulty
+                .slots
+                .iter()
+                .filter_map(|slot| slot.unit)
+                .max()
+                .map_or(0.into(), |unit| unit + 1);
             faulty.slots[value].unit = Some(*faulty.slots[other].unit.get_or_insert(unused));
         }
         self.judge(&faulty)
@@ -138,13 +188,20 @@ impl Target<'_> {
             return Fate::Unseen;
         }
         let verdict = Scheduled::new(scheduled.chain().clone(), faulty.clone());
-        Fate::of(verdict, || format!("{}\n{faulty:?}\n{text}", scheduled.function()))
+        Fate::of(verdict, || {
+            format!("{}\n{faulty:?}\n{text}", scheduled.function())
+        })
     }
 }
 
 /// A witness that tries to hide a fault: it claims less, or points at other registers.
 fn tamper(mut witness: Witness, function: &Function, rng: &mut Rng) -> Witness {
-    let registers: Vec<String> = witness.places.values().flatten().map(|place| place.register.clone()).collect();
+    let registers: Vec<String> = witness
+        .places
+        .values()
+        .flatten()
+        .map(|place| place.register.clone())
+        .collect();
     let places = rng.choice(witness.places.values_mut().flatten().collect::<Vec<_>>());
     match (rng.u8(..8), places) {
         (0, Some(place)) => place.register = rng.choice(registers).unwrap(),
@@ -153,10 +210,16 @@ fn tamper(mut witness: Witness, function: &Function, rng: &mut Rng) -> Witness {
         (3, _) => witness.shared.clear(),
         (4, _) => witness.unmasked.extend(function.values.indices()),
         (5, _) => witness.mailboxes.retain(|_, _| rng.bool()),
-        (6, _) => witness.arrays.values_mut().for_each(|(_, ports)| rng.shuffle(ports)),
+        (6, _) => witness
+            .arrays
+            .values_mut()
+            .for_each(|(_, ports)| rng.shuffle(ports)),
         _ => {
             let count = witness.tokens.len();
-            witness.tokens.raw.swap(rng.usize(..count), rng.usize(..count));
+            witness
+                .tokens
+                .raw
+                .swap(rng.usize(..count), rng.usize(..count));
         }
     }
     witness

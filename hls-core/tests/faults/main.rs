@@ -108,7 +108,11 @@ fn run(whole: bool) {
     let (each, total) = if whole { (100, 5000) } else { (1, 200) };
     passes::attack(&mut campaign, &steps, 2 * each);
     campaign.print();
-    assert!(campaign.accepted.is_empty(), "{}", campaign.accepted.join("\n\n"));
+    assert!(
+        campaign.accepted.is_empty(),
+        "{}",
+        campaign.accepted.join("\n\n")
+    );
     for (step, row) in &campaign.rows {
         assert!(row.changed >= each, "too few faults showed in {step}");
     }

@@ -27,7 +27,10 @@ pub fn record(program: Program, steps: &mut Vec<Step>) -> Hardware {
     let mut rng = Rng::with_seed(2);
     let calls = (0..8).map(|_| trial::call(&program.function, &mut rng));
     let run = |call: Call| Some((trial::outcome(&program.function, &call, |_, _| 1)?, call));
-    let mut samples: Vec<_> = calls.map_while(run).map(|(outcome, call)| (call, outcome)).collect();
+    let mut samples: Vec<_> = calls
+        .map_while(run)
+        .map(|(outcome, call)| (call, outcome))
+        .collect();
     trial::shorten(&mut samples, |sample| sample.1.cycles);
     let mut chain = Chain::start(program.function).unwrap();
     let mut observer = |name, before: &Chain, step: &opt::Step| {
@@ -75,7 +78,10 @@ fn attack_step(campaign: &mut Campaign, row: &str, step: &Step) {
     let tampered = tamper(step.witness.clone(), &faulty, &mut campaign.rng);
     for (row, witness) in [(row, &step.witness), ("pass witnesses", &tampered)] {
         let verdict = step.before.clone().step(step.name, &faulty, witness);
-        campaign.record(row, Fate::of(verdict, || format!("{fault} in\n{faulty}\n{witness:?}")));
+        campaign.record(
+            row,
+            Fate::of(verdict, || format!("{fault} in\n{faulty}\n{witness:?}")),
+        );
     }
 }
 
@@ -87,14 +93,33 @@ fn tamper(mut witness: Witness, function: &Function, rng: &mut Rng) -> Witness {
         0 => cut.holds.push(never),
         1 => cut.values.retain(|_| rng.bool()),
         2 => cut.after_path.clear(),
-        3 => cut.memories = function.memories.indices().map(|mem| (mem, Expr::Unrelated)).collect(),
-        4 => witness.facts.holds.entry(cut.after).or_default().push(never),
+        3 => {
+            cut.memories = function
+                .memories
+                .indices()
+                .map(|mem| (mem, Expr::Unrelated))
+                .collect()
+        }
+        4 => witness
+            .facts
+            .holds
+            .entry(cut.after)
+            .or_default()
+            .push(never),
         5 => {
             let params = &function.blocks[cut.after].params;
-            witness.facts.ranges.extend(params.iter().map(|&param| (param, (0, 0))));
+            witness
+                .facts
+                .ranges
+                .extend(params.iter().map(|&param| (param, (0, 0))));
         }
-        6 => witness.hints.values_mut().for_each(|hint| *hint = never.clone()),
-        _ => witness.cuts.retain(|cut| cut.before == ir::ENTRY || rng.bool()),
+        6 => witness
+            .hints
+            .values_mut()
+            .for_each(|hint| *hint = never.clone()),
+        _ => witness
+            .cuts
+            .retain(|cut| cut.before == ir::ENTRY || rng.bool()),
     }
     witness
 }

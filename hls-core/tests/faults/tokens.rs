@@ -28,7 +28,10 @@ fn tokens(line: &str) -> impl Iterator<Item = (usize, &str)> {
     std::iter::from_fn(move || {
         start += line[start..].find(|c| c != ' ')?;
         let kind = class(line[start..].chars().next()?);
-        let length = line[start..].find(|c| class(c) != kind).filter(|_| kind > 0).unwrap_or(1);
+        let length = line[start..]
+            .find(|c| class(c) != kind)
+            .filter(|_| kind > 0)
+            .unwrap_or(1);
         start += length;
         Some((start - length, &line[start - length..start]))
     })
@@ -37,20 +40,39 @@ fn tokens(line: &str) -> impl Iterator<Item = (usize, &str)> {
 impl<'a> Text<'a> {
     pub fn new(text: &'a str) -> Self {
         let netlist = hls_core::verilog::read(text).unwrap();
-        let signals = netlist.ports.iter().map(|port| &port.signal).chain(&netlist.wires);
-        let registers = netlist.registers.iter().map(|r| (r.name.clone(), netlist.width(r.net)));
-        let widths = signals.map(|s| (s.name.clone(), s.width)).chain(registers).collect();
+        let signals = netlist
+            .ports
+            .iter()
+            .map(|port| &port.signal)
+            .chain(&netlist.wires);
+        let registers = netlist
+            .registers
+            .iter()
+            .map(|r| (r.name.clone(), netlist.width(r.net)));
+        let widths = signals
+            .map(|s| (s.name.clone(), s.width))
+            .chain(registers)
+            .collect();
         let (mut all, mut offset) = (Vec::new(), 0);
         for line in text.split_inclusive('\n') {
             let code = line.split("//").next().unwrap();
             // What precedes the `=` of a wire is a declaration, where a fault is seldom well formed.
-            let skip = if code.contains("wire ") || code.contains("assign ") { code.find('=') } else { Some(0) };
-            if let Some(skip) = skip.filter(|_| !code.contains("reg ") && !code.contains("always")) {
+            let skip = if code.contains("wire ") || code.contains("assign ") {
+                code.find('=')
+            } else {
+                Some(0)
+            };
+            if let Some(skip) = skip.filter(|_| !code.contains("reg ") && !code.contains("always"))
+            {
                 all.extend(tokens(&code[skip..]).map(|(at, token)| (offset + skip + at, token)));
             }
             offset += line.len();
         }
-        Self { text, tokens: all, widths }
+        Self {
+            text,
+            tokens: all,
+            widths,
+        }
     }
 
     fn replacement(&self, token: &str, rng: &mut Rng) -> Option<String> {
@@ -69,9 +91,11 @@ impl<'a> Text<'a> {
         match token {
             "~" | "else" => Some(String::new()),
             "?" => Some("== 1'b0 ?".into()),
-            _ if token.starts_with(|c: char| c.is_ascii_digit()) => {
-                Some(format!("{}{:x}", &token[..token.len() - 1], last.to_digit(16)? ^ 1))
-            }
+            _ if token.starts_with(|c: char| c.is_ascii_digit()) => Some(format!(
+                "{}{:x}",
+                &token[..token.len() - 1],
+                last.to_digit(16)? ^ 1
+            )),
             _ => None,
         }
     }

@@ -27,12 +27,16 @@ struct Generator {
 /// The text of a function whose calls all end soon.
 pub fn function(seed: u64) -> String {
     use Style::*;
-    let style = [Memories, Streams, Memories, Streams, Memories, Straight, Streams, Clockless];
+    let style = [
+        Memories, Streams, Memories, Streams, Memories, Straight, Streams, Clockless,
+    ];
     let mut generator = Generator {
         rng: Rng::with_seed(seed),
         style: style[seed as usize % style.len()],
         text: String::new(),
-        pool: [("arg0", 8), ("arg1", 70), ("arg2", 16)].map(|(name, width)| (name.into(), width)).into(),
+        pool: [("arg0", 8), ("arg1", 70), ("arg2", 16)]
+            .map(|(name, width)| (name.into(), width))
+            .into(),
         values: 0,
         blocks: 0,
     };
@@ -47,7 +51,9 @@ impl Generator {
     }
 
     fn whole(&mut self) {
-        self.line("function random\nvalue x 8 70\ninout y 16\nresult 70 8\ncheck first\ncheck second");
+        self.line(
+            "function random\nvalue x 8 70\ninout y 16\nresult 70 8\ncheck first\ncheck second",
+        );
         self.line("rom table 8 x 8 = 3 200 17 0 99 255 4");
         if self.style == Style::Straight {
             let interval = self.rng.u32(1..4);
@@ -67,9 +73,13 @@ impl Generator {
         self.line("block b0");
         if branches {
             let (fill, after) = (self.block(), self.block());
-            self.line(&format!("goto {fill} 0:3\nloop {fill} k:3\nword:8 = zext k\nstore m3 k word"));
+            self.line(&format!(
+                "goto {fill} 0:3\nloop {fill} k:3\nword:8 = zext k\nstore m3 k word"
+            ));
             self.line("onward:3 = add k 1:3\nfilling:1 = ltu k 7:3");
-            self.line(&format!("goto {fill} onward if filling\ngoto {after}\nblock {after}"));
+            self.line(&format!(
+                "goto {fill} onward if filling\ngoto {after}\nblock {after}"
+            ));
             (0..self.rng.u32(1..3)).for_each(|_| self.region(2));
         } else {
             (0..3).for_each(|_| self.body());
@@ -106,7 +116,9 @@ impl Generator {
             return format!("{}:{width}", self.rng.u128(..) & hls_core::ir::mask(width));
         }
         let reach = if self.rng.bool() { 6 } else { usize::MAX };
-        let index = self.rng.usize(self.pool.len().saturating_sub(reach)..self.pool.len());
+        let index = self
+            .rng
+            .usize(self.pool.len().saturating_sub(reach)..self.pool.len());
         let (name, from) = self.pool[index].clone();
         match from.cmp(&width) {
             std::cmp::Ordering::Equal => name,
@@ -114,7 +126,9 @@ impl Generator {
                 let low = self.rng.u32(0..=from - width);
                 self.define(width, &format!("slice.{low} {name}"))
             }
-            std::cmp::Ordering::Less if self.rng.bool() => self.define(width, &format!("zext {name}")),
+            std::cmp::Ordering::Less if self.rng.bool() => {
+                self.define(width, &format!("zext {name}"))
+            }
             std::cmp::Ordering::Less => self.define(width, &format!("sext {name}")),
         }
     }
@@ -134,7 +148,11 @@ impl Generator {
     }
 
     fn guard(&mut self) -> String {
-        if self.rng.bool() { "1:1".into() } else { self.pick(1) }
+        if self.rng.bool() {
+            "1:1".into()
+        } else {
+            self.pick(1)
+        }
     }
 
     fn body(&mut self) {
@@ -150,15 +168,22 @@ impl Generator {
     fn operation(&mut self) {
         let (width, other) = (self.width(), self.width());
         let mut one_of = |names: &[&'static str]| names[self.rng.usize(..names.len())];
-        let (op, result, operands) = match one_of(&["", "", "mul", "mux", "shift", "compare", "not"]) {
-            "" => (one_of(&["add", "sub", "and", "or", "xor"]), width, vec![width; 2]),
-            "shift" => (one_of(&["shl", "shru", "shrs"]), width, vec![width, 3]),
-            "compare" => (one_of(&["eq", "ltu", "lts"]), 1, vec![width; 2]),
-            "mux" => ("mux", width, vec![1, width, width]),
-            "mul" => ("mul", width.min(33), vec![width.min(33); 2]),
-            _ if width + other < 100 && other < width => ("concat", width + other, vec![width, other]),
-            _ => ("not", width, vec![width]),
-        };
+        let (op, result, operands) =
+            match one_of(&["", "", "mul", "mux", "shift", "compare", "not"]) {
+                "" => (
+                    one_of(&["add", "sub", "and", "or", "xor"]),
+                    width,
+                    vec![width; 2],
+                ),
+                "shift" => (one_of(&["shl", "shru", "shrs"]), width, vec![width, 3]),
+                "compare" => (one_of(&["eq", "ltu", "lts"]), 1, vec![width; 2]),
+                "mux" => ("mux", width, vec![1, width, width]),
+                "mul" => ("mul", width.min(33), vec![width.min(33); 2]),
+                _ if width + other < 100 && other < width => {
+                    ("concat", width + other, vec![width, other])
+                }
+                _ => ("not", width, vec![width]),
+            };
         let operands = self.picks(&operands);
         self.define(result, &format!("{op} {operands}"));
     }
@@ -208,7 +233,10 @@ impl Generator {
     /// Starts a block, and gives the names of its parameters.
     fn open(&mut self, kind: &str, block: &str, widths: &[u32]) -> Vec<String> {
         let names: Vec<String> = widths.iter().map(|&width| self.name(width)).collect();
-        let typed = names.iter().zip(widths).map(|(name, width)| format!(" {name}:{width}"));
+        let typed = names
+            .iter()
+            .zip(widths)
+            .map(|(name, width)| format!(" {name}:{width}"));
         self.line(&format!("{kind} {block}{}", typed.collect::<String>()));
         names
     }
@@ -238,7 +266,9 @@ impl Generator {
     fn branch(&mut self, depth: u32) {
         let (arm, join, widths) = (self.block(), self.block(), self.widths());
         let (condition, skipping, ends) = (self.pick(1), self.picks(&widths), self.early_ends());
-        self.line(&format!("goto {arm} if {condition}\n{ends}goto {join} {skipping}\nblock {arm}"));
+        self.line(&format!(
+            "goto {arm} if {condition}\n{ends}goto {join} {skipping}\nblock {arm}"
+        ));
         let scope = self.pool.len();
         self.region(depth);
         let args = self.picks(&widths);
@@ -253,14 +283,25 @@ impl Generator {
         let (carried, passed) = (self.widths(), self.widths());
         let first = self.picks(&carried);
         self.line(&format!("goto {header} 0:3 {first}"));
-        let counter = self.open("loop", &header, &[&[3], &carried[..]].concat()).remove(0);
+        let counter = self
+            .open("loop", &header, &[&[3], &carried[..]].concat())
+            .remove(0);
         if let Some(depth) = inner {
             self.region(depth);
         }
         self.body();
         self.body();
-        let (next, trips) = (self.define(3, &format!("add {counter} 1:3")), self.rng.u32(1..7));
-        let room = self.define(1, &format!("ltu {counter} {}:3", if inner.is_some() { 1 } else { trips }));
+        let (next, trips) = (
+            self.define(3, &format!("add {counter} 1:3")),
+            self.rng.u32(1..7),
+        );
+        let room = self.define(
+            1,
+            &format!(
+                "ltu {counter} {}:3",
+                if inner.is_some() { 1 } else { trips }
+            ),
+        );
         let (mut more, mut others) = (room.clone(), String::new());
         if self.rng.bool() {
             let stop = self.rare();
@@ -277,7 +318,9 @@ impl Generator {
             others += &format!("goto {after} {} if {}\n", self.picks(&passed), self.pick(1));
         }
         let (again, last) = (self.picks(&carried), self.picks(&passed));
-        self.line(&format!("goto {header} {next} {again} if {more}\n{others}goto {after} {last}"));
+        self.line(&format!(
+            "goto {header} {next} {again} if {more}\n{others}goto {after} {last}"
+        ));
         self.open("block", &after, &passed);
     }
 }

@@ -4,13 +4,20 @@
 #[path = "../schedule/cases.rs"]
 mod cases;
 mod generate;
+mod proof;
+mod tools;
 mod trial;
 
 use hls_core::model::sim::Bench;
 use trial::{Hardware, Trial};
 
 fn works_and_is_proved(source: &str, random: Option<u64>) -> bool {
-    let Some(Hardware { scheduled, module, text }) = Hardware::from_text(source, random) else {
+    let Some(Hardware {
+        scheduled,
+        module,
+        text,
+    }) = Hardware::from_text(source, random)
+    else {
         return false;
     };
     let trial = Trial::new(&scheduled, 8, 1);

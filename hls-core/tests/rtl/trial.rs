@@ -24,7 +24,11 @@ impl Hardware {
     pub fn new(scheduled: Scheduled) -> Self {
         let module = rtl::build(scheduled.function(), scheduled.schedule());
         let text = verilog::print(&module, &Sources::default());
-        Self { scheduled, module, text }
+        Self {
+            scheduled,
+            module,
+            text,
+        }
     }
 
     /// With the scheduler's own schedule, or a random one. `None` if `ii = n` can't be met.
@@ -37,10 +41,16 @@ impl Hardware {
         let chain = Chain::start(function).unwrap();
         let schedule = match random {
             Some(seed) => schedule::random(chain.function(), chain.facts(), seed)?,
-            None => schedule::schedule(chain.function(), chain.facts(), &options).ok()?.schedule,
+            None => {
+                schedule::schedule(chain.function(), chain.facts(), &options)
+                    .ok()?
+                    .schedule
+            }
         };
         let scheduled = Scheduled::new(chain, schedule);
-        Some(Self::new(scheduled.unwrap_or_else(|refusal| panic!("{refusal}\n{text}"))))
+        Some(Self::new(
+            scheduled.unwrap_or_else(|refusal| panic!("{refusal}\n{text}")),
+        ))
     }
 }
 
@@ -51,7 +61,12 @@ pub struct Trial {
 }
 
 fn field(rng: &mut Rng, width: u32) -> u128 {
-    mask(width) & if rng.u8(..4) == 0 { rng.u128(..4) } else { rng.u128(..) }
+    mask(width)
+        & if rng.u8(..4) == 0 {
+            rng.u128(..4)
+        } else {
+            rng.u128(..)
+        }
 }
 
 pub fn call(function: &Function, rng: &mut Rng) -> Call {
@@ -74,7 +89,11 @@ pub fn call(function: &Function, rng: &mut Rng) -> Call {
 }
 
 /// What a call does, unless it runs too long.
-pub fn outcome(function: &Function, call: &Call, cost: impl Fn(Block, usize) -> u32) -> Option<Outcome> {
+pub fn outcome(
+    function: &Function,
+    call: &Call,
+    cost: impl Fn(Block, usize) -> u32,
+) -> Option<Outcome> {
     let (mut memories, mut cycles) = (call.memories.clone(), 0);
     let count = |block, exit| cycles += u64::from(cost(block, exit));
     let ending = match ir::interpret(function, &call.values, &mut memories, FUEL, count) {
@@ -85,7 +104,11 @@ pub fn outcome(function: &Function, call: &Call, cost: impl Fn(Block, usize) -> 
     if function.interface.calls == Calls::Combinational {
         cycles = 0;
     }
-    Some(Outcome { ending, cycles, memories })
+    Some(Outcome {
+        ending,
+        cycles,
+        memories,
+    })
 }
 
 impl Trial {
@@ -143,5 +166,9 @@ pub fn agree(a: &Outcome, b: &Outcome) -> bool {
 /// Keeps the calls that fit the budget.
 pub fn shorten<T>(calls: &mut Vec<T>, cycles: impl Fn(&T) -> u64) {
     let mut left = BUDGET;
-    calls.retain(|call| left.checked_sub(cycles(call)).map(|rest| left = rest).is_some());
+    calls.retain(|call| {
+        left.checked_sub(cycles(call))
+            .map(|rest| left = rest)
+            .is_some()
+    });
 }

@@ -1,0 +1,141 @@
+//! The proof is about meaning: it accepts what is right however it is written, and says where
+//! anything else is wrong.
+
+use crate::cases::{self, CHASE, DOT, ECHO, PARITY, PREFIX, STENCIL, SWAP};
+use crate::trial::Hardware;
+use hls_core::check::Refusal;
+
+fn edited(source: &str, old: &str, new: &str) -> Result<(), Refusal> {
+    let Hardware {
+        scheduled,
+        module,
+        text,
+    } = Hardware::from_text(source, None).unwrap();
+    assert!(text.contains(old), "no `{old}` in\n{text}");
+    scheduled
+        .verilog(text.replace(old, new), &module.witness)
+        .map(drop)
+}
+
+#[test]
+fn other_ways_to_say_the_same_pass() {
+    for (old, new) in [
+        ("sum + product_s2", "product_s2 + sum"),
+        ("sum + product_s2", "sum - (~product_s2 + 32'd1)"),
+        ("i < 4'd15", "i != 4'hf"),
+        ("i < 4'd15", "!(&i)"),
+        ("~ap_rst & loop10_stage0", "ap_rst ? 1'b0 : loop10_stage0"),
+        ("assign a_address1 = 4'd0", "assign a_address1 = i"),
+        (
+            "product_s2 <= product",
+            "if (loop10_stage1) product_s2 <= product",
+        ),
+        (";", " /* note */ ;\r\n\t"),
+    ] {
+        assert_eq!(edited(DOT, old, new), Ok(()), "{new}");
+    }
+}
+
+#[test]
+fn a_refusal_names_the_register_the_line_and_values() {
+    let refusal = edited(DOT, "i + 4'd1", "i ^ 4'd1").unwrap_err();
+    assert!(refusal.message.contains("register `i`"), "{refusal}");
+    assert_eq!(refusal.pos.line, cases::line(DOT, "next:4"));
+    assert!(
+        refusal
+            .values
+            .iter()
+            .any(|(name, bits)| name == "i" && bits % 2 == 1),
+        "{refusal}"
+    );
+}
+
+/// Few simulations would show any of these.
+#[test]
+fn rare_faults_are_refused() {
+    for (source, old, new, part) in [
+        (
+            DOT,
+            "sum + product_s2",
+            "sum == 32'hdeadbeef ? sum : sum + product_s2",
+            "is wrong",
+        ),
+        (
+            DOT,
+            "if (ap_rst) loop10_stage2 <= 1'b0",
+            "if (1'b0) loop10_stage2 <= 1'b0",
+            "during reset",
+        ),
+        (DOT, "a_ce0 = ~ap_rst & ", "a_ce0 = ", "during reset"),
+        (
+            DOT,
+            "a_ce1 = 1'b0",
+            "a_ce1 = ~ap_rst & loop10_stage1",
+            "`a_ce1`",
+        ),
+        (DOT, "waiting & ~ap_start", "waiting", "`ap_idle`"),
+        (DOT, "module dot", "module top", "should be `dot`"),
+        (
+            PREFIX,
+            "input  wire [31:0] a_q1",
+            "input  wire [32:0] a_q1",
+            "`a_q1`",
+        ),
+        (
+            CHASE,
+            "? links_q0 : 4'd0",
+            "? links_q1 : 4'd0",
+            "`links_address0`",
+        ),
+        (STENCIL, "grid [0:255]", "grid [0:254]", "256 words"),
+        (SWAP, "16'd1", "16'd257", "`ap_panic`"),
+        (PARITY, "ap_start & ~call_stage1", "ap_start", "is wrong"),
+        (
+            ECHO,
+            "if (~tx_blocked) tx_last_r",
+            "tx_last_r",
+            "`tx_last_r`",
+        ),
+        (
+            ECHO,
+            "tx_TVALID = ~ap_rst & tx_full",
+            "tx_TVALID = ~ap_rst & tx_full & tx_TREADY",
+            "`tx_TVALID`",
+        ),
+        (
+            ECHO,
+            "tx_TLAST = tx_last_r",
+            "tx_TLAST = tx_full ? tx_last_r : rx_TLAST",
+            "combinational path",
+        ),
+    ] {
+        let refusal = edited(source, old, new).expect_err(new);
+        assert!(refusal.message.contains(part), "{new}: {refusal}");
+    }
+}
+
+#[test]
+fn a_load_keeps_its_mask_only_where_its_zero_can_be_seen() {
+    let unmasked = |source| {
+        Hardware::from_text(source, None)
+            .unwrap()
+            .module
+            .witness
+            .unmasked
+            .len()
+    };
+    assert_eq!(unmasked(SWAP), 2);
+    let seen = SWAP.replace("panic 1:16 if bad\n  return 0:8", "return x");
+    let Hardware {
+        scheduled,
+        mut module,
+        text,
+    } = Hardware::from_text(&seen, None).unwrap();
+    assert_eq!(module.witness.unmasked.len(), 1);
+    module
+        .witness
+        .unmasked
+        .insert(cases::value(scheduled.function(), &seen, "x:8"));
+    let refusal = scheduled.verilog(text, &module.witness).unwrap_err();
+    assert!(refusal.message.contains("garbage"), "{refusal}");
+}
