@@ -31,6 +31,7 @@ pub fn drive(
         accepted: 0,
         outcomes: Vec::with_capacity(calls.len()),
     };
+    driver.state.pins[pin::TRACE] = driver.vcd.is_some().into();
     let ran = driver.run();
     driver.vcd.map_or(Ok(()), Vcd::finish)?;
     ran.map_err(|fault| fault::describe(&layout.name, driver.cycle, &fault))?;

@@ -15,7 +15,9 @@ pub mod pin {
     pub const WRITE: usize = 8;
     /// 0; or for RAM `m`, `2m + 1` if an address is beyond it and `2m + 2` if two writes collide.
     pub const FAULT: usize = 9;
-    pub const COUNT: usize = 10;
+    /// Asks for every port and register to be kept up to date, whether it matters or not.
+    pub const TRACE: usize = 10;
+    pub const COUNT: usize = 11;
 }
 
 /// The register that counts the cycles that a [`Step`] may still run.

@@ -1,11 +1,11 @@
 //! Builds a machine from a netlist and the RAMs of its caller, with garbage wherever the rules
 //! leave a value open.
 
-use super::machine::{Cell, Gate, Gates, Id, Machine, Place, Update};
-use crate::ir::netlist::{Array, Driver, Net, Netlist};
+use super::machine::{Cell, Flag, Gate, Gates, Id, Machine, Place, Update};
+use crate::ir::netlist::{Array, Driver, Net, Netlist, Register};
 use crate::ir::{self, Function, Mem, MemoryKind, Op, Passing, bits_for};
 use crate::options::Calls;
-use hls_sim::layout::{COUNTDOWN, Handshake, Kind, Layout, Role, pin};
+use hls_sim::layout::{COUNTDOWN, Handshake, Kind, Layout, Port, Role, pin};
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashSet;
 
@@ -115,6 +115,12 @@ pub fn build(netlist: &Netlist, function: &Function) -> Result<Machine, String> 
     if positions.len() != netlist.ports.len() {
         return Err("the module has a port too many".into());
     }
+    let is_reset = |port: &Port| port.role == Role::Control(pin::RESET);
+    let reset = layout
+        .ports
+        .iter()
+        .position(is_reset)
+        .map(|index| positions[index]);
     let mut gates = Gates::default();
     let always = gates.constant(1, 1);
     let mut builder = Builder {
@@ -122,11 +128,13 @@ pub fn build(netlist: &Netlist, function: &Function) -> Result<Machine, String> 
         machine: Machine {
             layout,
             gates,
+            flags: Vec::new(),
             updates: Vec::new(),
             roms: Vec::new(),
             stop: always,
         },
         always,
+        reset,
         ports: vec![Vec::new(); positions.len()],
         nets: IndexVec::new(),
         split: FxHashSet::default(),
@@ -134,7 +142,15 @@ pub fn build(netlist: &Netlist, function: &Function) -> Result<Machine, String> 
     builder.import(&positions);
     for register in &netlist.registers {
         let (now, next) = (builder.nets[register.net], builder.nets[register.next]);
-        builder.assign(now, next, now, always);
+        match (
+            builder.machine.gates.all[now].0.clone(),
+            builder.reset_arms(register),
+        ) {
+            (Gate::Flag(flag), Some((_, otherwise))) => {
+                builder.raise(flag, builder.nets[otherwise])
+            }
+            _ => builder.assign(now, next, now, always),
+        }
     }
     netlist
         .memories
@@ -148,10 +164,12 @@ struct Builder<'a> {
     netlist: &'a Netlist,
     machine: Machine,
     always: Id,
+    /// The position of `ap_rst` in the netlist.
+    reset: Option<usize>,
     /// The lanes of each port of the layout.
     ports: Vec<Vec<Id>>,
     nets: IndexVec<Net, Id>,
-    /// The multiplexers that have become updates.
+    /// The gates that have become updates.
     split: FxHashSet<Id>,
 }
 
@@ -174,6 +192,47 @@ impl Builder<'_> {
             layout.register_names += if name == "-" { " -" } else { " +" };
         }
         self.machine.gates.add(Gate::Register(slot), width)
+    }
+
+    /// For a bit that `ap_rst` sets or clears: what it then becomes, and what it does otherwise.
+    fn reset_arms(&self, register: &Register) -> Option<(bool, Net)> {
+        let driver = |net: Net| &self.netlist.nodes[net].driver;
+        let Driver::Op(Op::Mux, arms) = driver(register.next) else {
+            return None;
+        };
+        match (
+            driver(arms[0]),
+            driver(arms[1]),
+            self.netlist.width(register.net),
+        ) {
+            (&Driver::Input { port, .. }, &Driver::Const(bit), 1) if Some(port) == self.reset => {
+                Some((bit == 1, arms[2]))
+            }
+            _ => None,
+        }
+    }
+
+    fn register_or_flag(&mut self, register: &Register) -> Id {
+        let slot = self.machine.layout.registers.len();
+        let plain = self.register(&register.name, self.netlist.width(register.net));
+        let Some((after_reset, _)) = self.reset_arms(register) else {
+            return plain;
+        };
+        self.machine.flags.push(Flag { slot, after_reset });
+        self.machine
+            .gates
+            .add(Gate::Flag(self.machine.flags.len() - 1), 1)
+    }
+
+    /// Makes an update of each way in which `next` can be 1, since each belongs to another state.
+    fn raise(&mut self, flag: usize, next: Id) {
+        let mut terms = vec![next];
+        while let Some(term) = terms.pop() {
+            match &self.machine.gates.all[term].0 {
+                Gate::Op(Op::Or, both) if self.split.insert(term) => terms.extend(both),
+                _ => self.update(term, Place::Flag(flag), self.always),
+            }
+        }
     }
 
     fn update(&mut self, enable: Id, place: Place, value: Id) {
@@ -210,22 +269,14 @@ impl Builder<'_> {
                 });
             }
         }
-        let mut fanout: IndexVec<Net, u32> = index_vec![0; netlist.nodes.len()];
-        for &operand in netlist.nodes.iter().flat_map(|node| node.driver.operands()) {
-            fanout[operand] += 1;
-        }
         for node in &netlist.nodes {
             let (gates, width) = (&mut self.machine.gates, node.width);
             let id = match node.driver {
                 Driver::Const(bits) => gates.constant(bits, width),
                 Driver::Input { port, low } => gates.cut(&inputs[port], low, width),
-                Driver::Register(index) => self.register(&netlist.registers[index].name, width),
+                Driver::Register(index) => self.register_or_flag(&netlist.registers[index]),
                 Driver::Read { memory, read } => {
                     self.register(&netlist.memories[memory].reads[read].name, width)
-                }
-                // The operand with more users is more likely to be a state, which is mostly 0.
-                Driver::Op(Op::And, ref both) if fanout[both[1]] > fanout[both[0]] => {
-                    gates.op(Op::And, width, &[self.nets[both[1]], self.nets[both[0]]])
                 }
                 Driver::Op(op, ref operands) => {
                     let operands: Vec<Id> = operands.iter().map(|&net| self.nets[net]).collect();
@@ -487,9 +538,10 @@ impl Builder<'_> {
         self.show_ports(done);
     }
 
-    /// A port's pins change only while it has a meaning, so that its logic can rest otherwise.
+    /// A port is shown only when the driver looks at it, so that its logic can rest otherwise.
     fn show_ports(&mut self, done: Id) {
-        let stop = self.machine.stop;
+        let tracing = self.machine.gates.add(Gate::Pin(pin::TRACE), 1);
+        let finished = self.machine.gates.or(done, tracing);
         for (port, lanes) in self
             .machine
             .layout
@@ -498,19 +550,15 @@ impl Builder<'_> {
             .iter()
             .zip(self.ports.clone())
         {
-            let meaningful = match port.role {
-                Role::Result | Role::Control(pin::PANIC) => done,
-                Role::Control(_) => continue,
-                Role::Address(memory, n) => self.ram_port(memory, n).enabled,
-                Role::WriteData(memory, n) => self.ram_port(memory, n).writes,
-                Role::ReadData(..) => self.always,
+            let enable = match port.role {
+                Role::Result | Role::Control(pin::PANIC) => finished,
+                Role::ReadData(..) => tracing,
                 _ if port.input => continue,
-                _ => self.always,
-            };
-            let enable = if meaningful == done {
-                done
-            } else {
-                self.machine.gates.and(meaningful, stop)
+                Role::Control(_) => continue,
+                Role::Data(_) | Role::Valid(_) | Role::Ready(_) | Role::Last(_) => {
+                    self.machine.stop
+                }
+                _ => tracing,
             };
             for (pin, lane) in (port.pin..).zip(lanes) {
                 self.update(enable, Place::Pin(pin), lane);

@@ -1,7 +1,7 @@
 //! Runs a machine directly, for tests that have no time for rustc.
 
 use super::machine::{Cell, Gate, Machine, Place};
-use super::plan::live_gates;
+use hls_sim::layout::pin;
 
 pub struct Interpreter<'a> {
     machine: &'a Machine,
@@ -13,11 +13,11 @@ pub struct Interpreter<'a> {
 
 impl<'a> Interpreter<'a> {
     pub fn new(machine: &'a Machine) -> Self {
-        let (gates, live) = (&machine.gates, live_gates(machine));
+        let (gates, uses) = (&machine.gates, machine.uses());
         let needed = gates
             .all
             .indices()
-            .filter(|&id| live[id] && gates.as_const(id).is_none());
+            .filter(|&id| uses[id] > 0 && gates.as_const(id).is_none());
         let values = gates
             .all
             .indices()
@@ -35,12 +35,14 @@ impl<'a> Interpreter<'a> {
         let index = |cell: &Cell, values: &[(u128, u32)]| {
             values[cell.address.index()].0 as usize * cell.lanes + cell.lane
         };
+        let flags = &self.machine.flags[..];
         loop {
             for &id in &self.order {
                 let (ref gate, width) = gates[id];
                 values[id].0 = match *gate {
                     Gate::Const(bits) => bits,
                     Gate::Pin(pin) => pins[pin],
+                    Gate::Flag(flag) => registers[flags[flag].slot] as u128,
                     Gate::Register(slot) if width <= 64 => registers[slot] as u128,
                     Gate::Register(slot) => {
                         registers[slot] as u128 | (registers[slot + 1] as u128) << 64
@@ -60,12 +62,17 @@ impl<'a> Interpreter<'a> {
                     },
                 };
             }
+            let reset = pins[pin::RESET] == 1;
+            for flag in flags {
+                registers[flag.slot] = (reset && flag.after_reset) as u64;
+            }
             for update in &self.machine.updates {
                 if values[update.enable.index()].0 == 0 {
                     continue;
                 }
                 let (bits, width) = values[update.value.index()];
                 match update.place {
+                    Place::Flag(flag) => registers[flags[flag].slot] |= !reset as u64,
                     Place::Pin(pin) => pins[pin] = bits,
                     Place::Word(ref cell) => memories[cell.memory][index(cell, values)] = bits,
                     Place::Register(slot) if width <= 64 => registers[slot] = bits as u64,

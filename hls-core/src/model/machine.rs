@@ -2,7 +2,7 @@
 
 use crate::ir::{Op, mask};
 use hls_sim::layout::Layout;
-use index_vec::IndexVec;
+use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
 index_vec::define_index_type! {
@@ -19,6 +19,8 @@ pub enum Gate {
     Pin(usize),
     /// This register, and for the bits beyond 64 the next one.
     Register(usize),
+    /// This entry of [`Machine::flags`].
+    Flag(usize),
     Op(Op, Vec<Id>),
     Word(Cell),
     /// A word of this entry of [`Machine::roms`].
@@ -37,6 +39,8 @@ pub struct Cell {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Place {
     Register(usize),
+    /// The value is always 1.
+    Flag(usize),
     Word(Cell),
     Pin(usize),
 }
@@ -50,14 +54,50 @@ pub struct Update {
     pub value: Id,
 }
 
+/// A one-bit register that reset gives a value. After any other cycle it is 0, unless an update
+/// raised it.
+#[derive(Clone, Copy, Debug)]
+pub struct Flag {
+    pub slot: usize,
+    pub after_reset: bool,
+}
+
 pub struct Machine {
     pub layout: Layout,
     pub gates: Gates,
+    pub flags: Vec<Flag>,
     pub updates: Vec<Update>,
     /// Each as its words and its width.
     pub roms: Vec<(Vec<u128>, u32)>,
     /// The step ends after this cycle.
     pub stop: Id,
+}
+
+impl Machine {
+    pub fn memories(&self) -> usize {
+        self.layout.memories.len() + self.layout.locals.len()
+    }
+
+    /// How often each gate is an operand of something that has an effect.
+    pub fn uses(&self) -> IndexVec<Id, u32> {
+        let mut uses = index_vec![0; self.gates.all.len()];
+        for id in self
+            .updates
+            .iter()
+            .flat_map(Update::operands)
+            .chain([self.stop])
+        {
+            uses[id] += 1;
+        }
+        for (id, (gate, _)) in self.gates.all.iter_enumerated().rev() {
+            if uses[id] > 0 {
+                gate.operands()
+                    .iter()
+                    .for_each(|&operand| uses[operand] += 1);
+            }
+        }
+        uses
+    }
 }
 
 impl Gate {
@@ -67,7 +107,7 @@ impl Gate {
             Gate::Word(Cell { address, .. }) | Gate::Rom(_, address) => {
                 std::slice::from_ref(address)
             }
-            Gate::Const(_) | Gate::Pin(_) | Gate::Register(_) => &[],
+            Gate::Const(_) | Gate::Pin(_) | Gate::Register(_) | Gate::Flag(_) => &[],
         }
     }
 }
@@ -132,7 +172,6 @@ impl Gates {
         self.op(Op::Not, 1, &[a])
     }
 
-    /// `b` is looked at only if `a` is 1.
     pub fn and(&mut self, a: Id, b: Id) -> Id {
         self.op(Op::And, 1, &[a, b])
     }

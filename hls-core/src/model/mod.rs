@@ -8,6 +8,7 @@ mod expression;
 mod harness;
 mod interpret;
 mod machine;
+mod needs;
 mod plan;
 mod step;
 

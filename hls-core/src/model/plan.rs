@@ -1,286 +1,290 @@
 //! Orders a machine's work into groups, most of which a cycle can skip.
 //!
-//! A gate's *guard* is a bit that is 1 whenever the gate's value matters: each path from the gate
-//! to an update passes an arm, a second operand of `&&` or an enable that implies the guard. While
-//! the guard is 0 the gate keeps an old value, which nothing then looks at.
+//! Registers are written in place, so each write comes after the reads of the old value. Where
+//! that is impossible, as in a swap, the old value is copied at the start of the cycle.
 
 use super::expression::MAX_NESTING;
 use super::machine::{Gate, Id, Machine, Place};
+use super::needs::{ALWAYS, Guard, Needs};
 use crate::ir::Op;
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
-use std::collections::{BTreeMap, BTreeSet};
-
-pub type Guard = Option<Id>;
+use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, Debug)]
-pub enum Task {
+pub enum Work {
     /// Computes a gate that has a variable.
     Gate(Id),
     /// An index into [`Machine::updates`].
     Update(usize),
 }
 
+#[derive(Clone, Debug)]
+pub struct Task {
+    pub work: Work,
+    pub guard: Guard,
+    /// The gates with variables, and the registers, that it reads.
+    pub reads: Vec<Id>,
+    /// The memories that it reads.
+    memories: Vec<usize>,
+}
+
 pub struct Plan {
-    pub groups: Vec<(Guard, Vec<Task>)>,
-    /// Whether a gate has a variable. Any other is written out where it is used.
+    pub tasks: Vec<Task>,
+    /// Whether a gate has a variable. Any other is written out where it is used. A register with
+    /// one is copied.
     pub named: IndexVec<Id, bool>,
-    /// For each task of the groups in turn, the variables and registers that it reads.
-    pub reads: Vec<Vec<Id>>,
 }
 
-pub fn live_gates(machine: &Machine) -> IndexVec<Id, bool> {
-    let mut live = index_vec![false; machine.gates.all.len()];
-    for id in machine
-        .updates
-        .iter()
-        .flat_map(|update| update.operands())
-        .chain([machine.stop])
-    {
-        live[id] = true;
-    }
-    for (id, (gate, _)) in machine.gates.all.iter_enumerated().rev() {
-        if live[id] {
-            gate.operands()
-                .iter()
-                .for_each(|&operand| live[operand] = true);
-        }
-    }
-    live
-}
-
-/// For each bit, a guard that it implies. An inverted bit is seldom 0, so it makes no guard.
-fn implied_guards(machine: &Machine) -> IndexVec<Id, Guard> {
-    let mut implied: IndexVec<Id, Guard> = IndexVec::new();
-    for (id, (gate, width)) in machine.gates.all.iter_enumerated() {
-        implied.push(match gate {
-            Gate::Const(_) | Gate::Op(Op::Not, _) => None,
-            Gate::Op(Op::And, both) if *width == 1 => implied[both[0]].or(implied[both[1]]),
-            _ => Some(id),
-        });
-    }
-    implied
-}
-
-/// The uses of each gate, and the guard that they share.
-struct Needs {
-    uses: IndexVec<Id, u32>,
-    guards: IndexVec<Id, Guard>,
-}
-
-impl Needs {
-    fn new(machine: &Machine, implied: &IndexVec<Id, Guard>) -> Self {
-        let count = machine.gates.all.len();
-        let mut needs = Self {
-            uses: index_vec![0; count],
-            guards: index_vec![None; count],
+pub fn plan(machine: &Machine, needs: &Needs) -> Plan {
+    let mut named = name_gates(machine, needs);
+    let task = |work, guard| task(machine, needs, &named, work, guard);
+    let gates = named.indices().filter(|&id| named[id]);
+    let mut tasks: Vec<Task> = gates
+        .map(|id| task(Work::Gate(id), needs.gates[id]))
+        .collect();
+    // Listed last, so that every read of a memory is before its writes.
+    let mut stores = Vec::new();
+    for (index, update) in machine.updates.iter().enumerate() {
+        let list = if matches!(update.place, Place::Word(_)) {
+            &mut stores
+        } else {
+            &mut tasks
         };
-        needs.add(machine.stop, None);
-        for update in &machine.updates {
-            needs.add(update.enable, None);
-            update
-                .operands()
-                .skip(1)
-                .for_each(|id| needs.add(id, implied[update.enable]));
-        }
-        for (id, (gate, width)) in machine.gates.all.iter_enumerated().rev() {
-            let guard = needs.guards[id];
-            let lazy = matches!(gate, Gate::Op(Op::Mux, _))
-                || (matches!(gate, Gate::Op(Op::And, _)) && *width == 1);
-            for (position, &operand) in gate.operands().iter().enumerate() {
-                match position {
-                    _ if needs.uses[id] == 0 => {}
-                    1 if lazy => needs.add(operand, guard.or(implied[gate.operands()[0]])),
-                    _ => needs.add(operand, guard),
-                }
-            }
-        }
-        needs
+        list.push(task(Work::Update(index), needs.updates[index]));
     }
-
-    fn add(&mut self, id: Id, guard: Guard) {
-        let agreed = self.uses[id] == 0 || self.guards[id] == guard;
-        self.guards[id] = guard.filter(|&guard| agreed && guard != id);
-        self.uses[id] += 1;
-    }
-}
-
-pub fn plan(machine: &Machine) -> Plan {
-    let gates = &machine.gates.all;
-    let implied = implied_guards(machine);
-    let needs = Needs::new(machine, &implied);
-    let mut named = name_gates(machine, &needs, &implied);
-    named[machine.stop] = !gates[machine.stop].0.operands().is_empty();
-    let mut tasks: Vec<(Guard, Task)> = Vec::new();
-    for id in gates.indices().filter(|&id| named[id]) {
-        tasks.push((needs.guards[id], Task::Gate(id)));
-    }
-    let updates = machine.updates.iter().enumerate();
-    let (stores, others): (Vec<_>, Vec<_>) =
-        updates.partition(|(_, update)| matches!(update.place, Place::Word(_)));
-    // Every read of a memory comes before the writes, which keep their order.
-    let unordered = tasks.len() + others.len();
-    for (index, update) in others.into_iter().chain(stores) {
-        tasks.push((implied[update.enable], Task::Update(index)));
-    }
-    let reads: Vec<Vec<Id>> = tasks
-        .iter()
-        .map(|&(guard, task)| reads(machine, &named, guard, task))
-        .collect();
-    let mut plan = Plan {
-        groups: Vec::new(),
+    tasks.append(&mut stores);
+    let order = Sorter::new(machine, &tasks).run(&mut named);
+    Plan {
+        tasks: order
+            .into_iter()
+            .map(|index| tasks[index].clone())
+            .collect(),
         named,
-        reads: Vec::new(),
-    };
-    let before = dependences(machine, &tasks[..unordered], &reads);
-    for index in order(&tasks[..unordered], &before)
-        .into_iter()
-        .chain(unordered..tasks.len())
-    {
-        let (guard, task) = tasks[index];
-        match plan.groups.last_mut() {
-            Some(group) if group.0 == guard => group.1.push(task),
-            _ => plan.groups.push((guard, vec![task])),
-        }
-        plan.reads.push(reads[index].clone());
     }
-    plan
 }
 
-fn name_gates(
-    machine: &Machine,
-    needs: &Needs,
-    implied: &IndexVec<Id, Guard>,
-) -> IndexVec<Id, bool> {
+fn name_gates(machine: &Machine, needs: &Needs) -> IndexVec<Id, bool> {
     let gates = &machine.gates.all;
-    let mut named: IndexVec<Id, bool> = needs.uses.iter().map(|&uses| uses > 1).collect();
+    let uses = machine.uses();
+    let mut named = index_vec![false; gates.len()];
     let mut depths: IndexVec<Id, u32> = index_vec![0; gates.len()];
-    let mut guards: Vec<Guard> = machine
-        .updates
-        .iter()
-        .map(|update| implied[update.enable])
-        .collect();
-    for (id, (gate, _)) in gates
-        .iter_enumerated()
-        .filter(|&(id, _)| needs.uses[id] > 0)
-    {
-        // A condition is cheaper to test again, in its group, than to compute in every cycle.
-        let cheap = is_condition(machine, id, &named, &depths);
-        let depth = gate
+    for (id, (gate, width)) in gates.iter_enumerated() {
+        let deepest = gate
             .operands()
             .iter()
             .map(|&operand| depths[operand] + 1)
-            .max()
-            .unwrap_or(0);
-        named[id] = depth > 0 && ((named[id] && !cheap) || depth >= MAX_NESTING);
+            .max();
+        let Some(depth) = deepest.filter(|_| uses[id] > 0 && needs.exact[id].is_none()) else {
+            continue;
+        };
+        // A small condition is cheaper to test again than to compute in every cycle.
+        let plain = |&id: &Id| {
+            depths[id] == 0 || (depths[id] == 1 && matches!(gates[id], (Gate::Op(Op::Not, _), 1)))
+        };
+        let cheap = *width == 1
+            && matches!(gate, Gate::Op(Op::And | Op::Not, _))
+            && gate.operands().iter().all(plain);
+        named[id] = (uses[id] > 1 && !cheap) || depth >= MAX_NESTING || id == machine.stop;
         depths[id] = if named[id] { 0 } else { depth };
-        guards.push(needs.guards[id].filter(|_| named[id]));
-    }
-    let mut work: Vec<Id> = guards.into_iter().flatten().collect();
-    while let Some(guard) = work.pop() {
-        if !gates[guard].0.operands().is_empty() && !std::mem::replace(&mut named[guard], true) {
-            work.extend(needs.guards[guard]);
-        }
     }
     named
 }
 
-/// Whether a gate is a small `&&` or `!` of variables and registers.
-fn is_condition(
+fn task(
     machine: &Machine,
-    id: Id,
+    needs: &Needs,
     named: &IndexVec<Id, bool>,
-    depths: &IndexVec<Id, u32>,
-) -> bool {
-    let plain = |&operand: &Id| {
-        depths[operand] == 0
-            || matches!(&machine.gates.all[operand].0, Gate::Op(Op::Not, inner) if named[inner[0]] || depths[inner[0]] == 0)
-    };
-    match &machine.gates.all[id] {
-        (Gate::Op(Op::Not, operands), 1) => depths[operands[0]] == 0,
-        (Gate::Op(Op::And, operands), 1) => operands.iter().all(plain),
-        _ => false,
-    }
-}
-
-fn reads(machine: &Machine, named: &IndexVec<Id, bool>, guard: Guard, task: Task) -> Vec<Id> {
+    work: Work,
+    guard: Guard,
+) -> Task {
     let gates = &machine.gates.all;
-    let mut work: Vec<Id> = match task {
-        Task::Gate(id) => gates[id].0.operands().to_vec(),
-        Task::Update(index) => machine.updates[index].operands().collect(),
+    let (mut open, own): (Vec<Id>, _) = match work {
+        Work::Gate(id) => (vec![id], Some(id)),
+        Work::Update(index) => (machine.updates[index].operands().collect(), None),
     };
-    work.extend(guard);
-    let mut found = Vec::new();
-    while let Some(id) = work.pop() {
-        if named[id] || matches!(gates[id].0, Gate::Register(_)) {
-            found.push(id);
-        } else {
-            work.extend(gates[id].0.operands());
+    let (mut reads, mut memories) = (Vec::new(), Vec::new());
+    while let Some(id) = open.pop() {
+        let gate = &gates[id].0;
+        if (named[id] && own != Some(id)) || matches!(gate, Gate::Register(_)) {
+            reads.push(id);
+            continue;
+        }
+        open.extend(
+            gate.operands()
+                .iter()
+                .filter(|&&operand| needs.exact[operand].is_none()),
+        );
+        if let Gate::Word(cell) = gate {
+            memories.push(cell.memory);
         }
     }
-    found
+    reads.sort_unstable();
+    reads.dedup();
+    Task {
+        work,
+        guard,
+        reads,
+        memories,
+    }
 }
 
-/// For each task, those that must come before it.
-fn dependences(machine: &Machine, tasks: &[(Guard, Task)], reads: &[Vec<Id>]) -> Vec<Vec<usize>> {
-    let mut computes: FxHashMap<Id, usize> = FxHashMap::default();
-    for (index, &(_, task)) in tasks.iter().enumerate() {
-        if let Task::Gate(id) = task {
-            computes.insert(id, index);
-        }
-    }
-    let mut latest: FxHashMap<usize, usize> = FxHashMap::default();
-    let mut before: Vec<Vec<usize>> = Vec::new();
-    for (index, &(_, task)) in tasks.iter().enumerate() {
-        let mut earlier: Vec<usize> = reads[index]
-            .iter()
-            .filter_map(|id| computes.get(id).copied())
-            .collect();
-        if let Task::Update(update) = task
-            && let Place::Register(slot) = machine.updates[update].place
-        {
-            earlier.extend(latest.insert(slot, index));
-        }
-        before.push(earlier);
-    }
-    before
+/// A register's first update, which waits for the tasks that read the old value.
+struct Overwrite {
+    task: usize,
+    readers: usize,
 }
 
-/// Keeps to one guard for as long as it has a task that is ready.
-fn order(tasks: &[(Guard, Task)], before: &[Vec<usize>]) -> Vec<usize> {
-    let mut waiting: Vec<usize> = before.iter().map(Vec::len).collect();
-    let mut after = vec![Vec::new(); tasks.len()];
-    let mut ready = BTreeSet::new();
-    let mut by_guard: BTreeMap<Guard, BTreeSet<usize>> = BTreeMap::new();
-    for (index, earlier) in before.iter().enumerate() {
-        earlier.iter().for_each(|&first| after[first].push(index));
-        if earlier.is_empty() {
-            ready.insert(index);
-            by_guard.entry(tasks[index].0).or_default().insert(index);
+struct Sorter<'a> {
+    tasks: &'a [Task],
+    /// For each task, those that need it done, and the number of things that it still waits for.
+    after: Vec<Vec<usize>>,
+    waiting: Vec<usize>,
+    overwrites: FxHashMap<Id, Overwrite>,
+    /// The registers whose first update still waits for readers.
+    held: BTreeSet<Id>,
+    ready: BTreeSet<usize>,
+    by_guard: BTreeSet<(Guard, usize)>,
+}
+
+impl<'a> Sorter<'a> {
+    fn new(machine: &Machine, tasks: &'a [Task]) -> Self {
+        let mut sorter = Self {
+            tasks,
+            after: vec![Vec::new(); tasks.len()],
+            waiting: vec![0; tasks.len()],
+            overwrites: FxHashMap::default(),
+            held: BTreeSet::new(),
+            ready: BTreeSet::new(),
+            by_guard: BTreeSet::new(),
+        };
+        sorter.follow_values(machine);
+        sorter.follow_writes(machine);
+        for (index, task) in tasks.iter().enumerate() {
+            for &register in &task.reads {
+                if let Some(overwrite) = sorter.overwrites.get_mut(&register)
+                    && overwrite.task != index
+                {
+                    overwrite.readers += 1;
+                    sorter.waiting[overwrite.task] += usize::from(sorter.held.insert(register));
+                }
+            }
         }
+        for index in 0..tasks.len() {
+            sorter.waiting[index] += 1;
+            sorter.release(index);
+        }
+        sorter
     }
-    let (mut order, mut guard) = (Vec::new(), None);
-    while let Some(&first) = ready.first() {
-        let mut take = |guard| by_guard.get_mut(&guard).and_then(BTreeSet::pop_first);
-        let next = take(guard)
-            .or_else(|| take(None))
-            .or_else(|| take(tasks[first].0));
-        let next = next.expect("the first ready task is among those of its guard");
-        ready.remove(&next);
-        order.push(next);
-        guard = tasks[next].0;
-        for &later in &after[next] {
-            waiting[later] -= 1;
-            if waiting[later] == 0 {
-                ready.insert(later);
-                by_guard.entry(tasks[later].0).or_default().insert(later);
+
+    fn edge(&mut self, first: usize, then: usize) {
+        self.after[first].push(then);
+        self.waiting[then] += 1;
+    }
+
+    fn follow_values(&mut self, machine: &Machine) {
+        let mut computes: IndexVec<Id, Option<usize>> = index_vec![None; machine.gates.all.len()];
+        for (index, task) in self.tasks.iter().enumerate() {
+            for first in task.reads.iter().filter_map(|&id| computes[id]) {
+                self.edge(first, index);
+            }
+            if let Work::Gate(id) = task.work {
+                computes[id] = Some(index);
             }
         }
     }
-    assert_eq!(
-        order.len(),
-        tasks.len(),
-        "no guard depends on what it guards"
-    );
-    order
+
+    /// Keeps the updates of each register and of each memory in order, and after its reads.
+    fn follow_writes(&mut self, machine: &Machine) {
+        let mut registers: FxHashMap<usize, Id> = FxHashMap::default();
+        for (id, (gate, _)) in machine.gates.all.iter_enumerated() {
+            if let Gate::Register(slot) = *gate {
+                registers.insert(slot, id);
+            }
+        }
+        let mut latest: FxHashMap<usize, usize> = FxHashMap::default();
+        let mut accesses: Vec<Vec<usize>> = vec![Vec::new(); machine.memories()];
+        for (index, task) in self.tasks.iter().enumerate() {
+            let place = match task.work {
+                Work::Gate(_) => None,
+                Work::Update(update) => Some(machine.updates[update].place),
+            };
+            match place {
+                Some(Place::Register(slot)) => match latest.insert(slot, index) {
+                    Some(first) => self.edge(first, index),
+                    None => drop(self.overwrites.insert(
+                        registers[&slot],
+                        Overwrite {
+                            task: index,
+                            readers: 0,
+                        },
+                    )),
+                },
+                Some(Place::Word(cell)) => {
+                    for first in std::mem::replace(&mut accesses[cell.memory], vec![index]) {
+                        self.edge(first, index);
+                    }
+                }
+                _ => {}
+            }
+            task.memories
+                .iter()
+                .for_each(|&memory| accesses[memory].push(index));
+        }
+    }
+
+    fn release(&mut self, task: usize) {
+        self.waiting[task] -= 1;
+        if self.waiting[task] == 0 {
+            self.ready.insert(task);
+            self.by_guard.insert((self.tasks[task].guard, task));
+        }
+    }
+
+    /// Keeps to one guard for as long as it has a task that is ready, and otherwise goes backwards,
+    /// as the stages of a pipeline read what earlier ones overwrite.
+    fn run(mut self, copied: &mut IndexVec<Id, bool>) -> Vec<usize> {
+        let (mut order, mut guard) = (Vec::new(), ALWAYS);
+        while order.len() < self.tasks.len() {
+            let Some(&last) = self.ready.last() else {
+                let register = self
+                    .held
+                    .pop_first()
+                    .expect("only reads of old values make cycles");
+                copied[register] = true;
+                self.release(self.overwrites[&register].task);
+                continue;
+            };
+            let first_of = |guard| self.by_guard.range((guard, 0)..=(guard, usize::MAX)).next();
+            let next = first_of(guard)
+                .or_else(|| first_of(ALWAYS))
+                .map_or(last, |found| found.1);
+            guard = self.tasks[next].guard;
+            self.ready.remove(&next);
+            self.by_guard.remove(&(guard, next));
+            order.push(next);
+            self.finish(next);
+        }
+        order
+    }
+
+    fn finish(&mut self, task: usize) {
+        for then in std::mem::take(&mut self.after[task]) {
+            self.release(then);
+        }
+        for register in &self.tasks[task].reads {
+            let Some(overwrite) = self
+                .overwrites
+                .get_mut(register)
+                .filter(|found| found.task != task)
+            else {
+                continue;
+            };
+            overwrite.readers -= 1;
+            let writer = overwrite.task;
+            if overwrite.readers == 0 && self.held.remove(register) {
+                self.release(writer);
+            }
+        }
+    }
 }

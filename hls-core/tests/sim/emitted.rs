@@ -113,7 +113,7 @@ fn compiled_code_agrees_with_the_interpreters() {
             call_source(&call)
         );
     }
-    for seed in 0..6 {
+    for seed in 0..8 {
         let sample = sample(seed, 20, 60);
         let netlist = verilog::read(&sample.verilog).unwrap();
         let outcomes = model::run(&netlist, &sample.function, &sample.calls, &Bench::default());

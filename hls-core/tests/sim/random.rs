@@ -11,6 +11,7 @@ pub const WIDTHS: [u32; 14] = [1, 1, 2, 3, 7, 8, 16, 31, 32, 33, 63, 64, 65, 128
 const BINARY: &str = "+ - * & | ^ ~^ << <<< >> >>> >>> == != < <= > >= && ||";
 const UNARY: &str = "+ - - ~ ~ ! & | ^ ~& ~| ~^";
 const REGISTERS: usize = 12;
+const STAGES: usize = 8;
 
 /// A module with the function whose ports it has.
 pub struct Sample {
@@ -143,6 +144,62 @@ impl Generator {
         }
     }
 
+    fn flags(&mut self) -> String {
+        let (a, b) = (self.rng.usize(..STAGES), self.rng.usize(..STAGES));
+        match self.rng.u8(..6) {
+            0 => format!("(f{a} | f{b})"),
+            1 => format!("(x1 & f{a})"),
+            2 => format!("(f{a} & ~f{b})"),
+            _ => format!("f{a}"),
+        }
+    }
+
+    /// State bits, and registers that matter in few states. Gives the text and what shows of it.
+    fn stages(&mut self) -> (String, Vec<String>) {
+        let (mut text, mut body, mut shown) = (String::new(), String::new(), Vec::new());
+        for index in 0..STAGES {
+            let _ = writeln!(
+                text,
+                "reg f{index}; reg [7:0] p{index}; reg [7:0] h{index};"
+            );
+            let from = if index == 0 {
+                "x0 & x2[0]".into()
+            } else {
+                format!("f{}", index - 1)
+            };
+            let _ = writeln!(
+                body,
+                "f{index} <= ap_rst ? 1'b{} : {from} | {} & x3[1] & x3[2];",
+                u8::from(index == 1),
+                self.flags()
+            );
+            let [a, b, c] = [(); 3].map(|()| self.rng.usize(..STAGES));
+            let earlier = index
+                .checked_sub(1)
+                .map_or("x5".into(), |index| format!("p{index}"));
+            let _ = writeln!(
+                body,
+                "p{index} <= ap_rst ? 8'd0 : {} ? h{a} : {earlier} + x5;",
+                self.flags()
+            );
+            let _ = writeln!(
+                body,
+                "if (ap_rst) h{index} <= 8'd0; else if ({}) h{index} <= h{b} ^ p{c};",
+                self.flags()
+            );
+            shown.push(format!(
+                "{} ? ({} ? p{a} : p{b}) : 8'd0",
+                self.flags(),
+                self.flags()
+            ));
+        }
+        shown.truncate(3);
+        (
+            format!("{text}always @(posedge ap_clk) begin\n{body}end\n"),
+            shown,
+        )
+    }
+
     /// Registers that start at 0, wires that share them, and the logic between.
     fn state(&mut self) -> String {
         let (mut text, mut reset) = (String::new(), String::new());
@@ -189,6 +246,9 @@ pub fn sample(seed: u64, count: usize, calls: usize) -> Sample {
         .map(|index| generator.expression(index as u32 % 3, 128))
         .collect();
     fields.extend((0..REGISTERS).map(|index| format!("r{index}")));
+    let (stages, shown) = generator.stages();
+    body += &stages;
+    fields.extend(shown);
     let (mut widths, mut low) = (String::new(), 0);
     for field in &fields {
         let width = generator.width();
