@@ -84,7 +84,7 @@ pub fn chart(subject: &Subject, block: Block, blamed: &[Pos]) -> String {
         let _ = write!(
             html,
             "<div{class}><span>{} {}</span><div>",
-            link(subject, pos, false),
+            link(subject, pos),
             escape(&label)
         );
         for (cycle, count) in cycles {

@@ -96,8 +96,10 @@ pub fn anchor(pos: Pos) -> String {
     format!("f{}-{}", pos.file.index(), pos.line)
 }
 
-/// A link to a line. It names the file if asked to, or if that is not the function's own.
-pub fn link(subject: &Subject, pos: Pos, with_file: bool) -> String {
+/// A link to a line. It names the file, unless that is the function's own.
+///
+/// When code has only moved, the macro renumbers each anchor and the `<b>` number that follows it.
+pub fn link(subject: &Subject, pos: Pos) -> String {
     let Some(file) = subject
         .program
         .sources
@@ -111,17 +113,19 @@ pub fn link(subject: &Subject, pos: Pos, with_file: bool) -> String {
         .name
         .rsplit('/')
         .next()
-        .filter(|_| with_file || pos.file != subject.function().pos.file);
-    let label = name.map_or(format!("line {}", pos.line), |name| {
-        format!("{}:{}", escape(name), pos.line)
-    });
-    format!("<a class=place href=#{}>{label}</a>", anchor(pos))
+        .filter(|_| pos.file != subject.function().pos.file);
+    let label = name.map_or("line ".into(), |name| escape(name) + ":");
+    format!(
+        "<a class=place href=#{}>{label}<b>{}</b></a>",
+        anchor(pos),
+        pos.line
+    )
 }
 
 fn table(subject: &Subject, rows: &[Row]) -> String {
     let mut html = "<table class=facts>\n".to_string();
     for Row { name, fact, pos } in rows {
-        let place = pos.map_or(String::new(), |pos| link(subject, pos, false));
+        let place = pos.map_or(String::new(), |pos| link(subject, pos));
         let _ = match name.is_empty() {
             true => writeln!(html, "<tr><td colspan=2>{} {place}", prose(fact)),
             false => writeln!(html, "<tr><th>{}<td>{} {place}", prose(name), prose(fact)),
@@ -136,27 +140,27 @@ fn title(subject: &Subject, report: &LoopReport) -> String {
     format!(
         "<code>{}</code> {}",
         escape(line),
-        link(subject, report.pos, false)
+        link(subject, report.pos)
     )
 }
 
 fn explanation(subject: &Subject, report: &LoopReport) -> String {
     let reason = &report.reason;
-    let mut html = format!("<p><b>Why:</b> {}</p>\n", prose(&reason.cause));
+    let mut html = format!("<p><strong>Why:</strong> {}</p>\n", prose(&reason.cause));
     let (quoted, rest) = reason.places.split_at(reason.places.len().min(MAX_QUOTES));
     for &pos in quoted {
         let _ = writeln!(
             html,
             "<div class=quote>{}<code>{}</code></div>",
-            link(subject, pos, false),
+            link(subject, pos),
             escape(subject.quote(pos))
         );
     }
     if !rest.is_empty() {
-        let links: Vec<String> = rest.iter().map(|&pos| link(subject, pos, false)).collect();
+        let links: Vec<String> = rest.iter().map(|&pos| link(subject, pos)).collect();
         let _ = writeln!(html, "<p>Also {}.</p>", links.join(", "));
     }
-    html + &format!("<p><b>Try:</b> {}</p>\n", prose(&reason.advice))
+    html + &format!("<p><strong>Try:</strong> {}</p>\n", prose(&reason.advice))
 }
 
 fn verdict(subject: &Subject, slowest: &LoopReport, loops: &[LoopReport]) -> String {
@@ -169,10 +173,7 @@ fn verdict(subject: &Subject, slowest: &LoopReport, loops: &[LoopReport]) -> Str
             ..report.pos
         })
         .collect();
-    let links: Vec<String> = places
-        .into_iter()
-        .map(|pos| link(subject, pos, false))
-        .collect();
+    let links: Vec<String> = places.into_iter().map(|pos| link(subject, pos)).collect();
     let caveat = match links.is_empty() {
         true => String::new(),
         false => format!(
