@@ -14,6 +14,16 @@ pub struct Input<T> {
     beats: core::marker::PhantomData<T>,
 }
 
+impl<T> Input<T> {
+    /// Whether the beat marked `TLAST` has been taken. This never waits for a beat.
+    pub fn has_ended(&self) -> bool {
+        #[cfg(feature = "std")]
+        return self.beats.is_empty();
+        #[cfg(not(feature = "std"))]
+        true
+    }
+}
+
 impl<T> Iterator for Input<T> {
     type Item = T;
 
@@ -66,13 +76,15 @@ impl<T> Output<T> {
         &self.beats
     }
 
+    /// Sends a beat with this `TLAST`.
     #[cfg(feature = "std")]
-    pub(crate) fn send(&mut self, value: T, last: bool) {
+    pub fn send(&mut self, value: T, last: bool) {
         self.beats.push((value, last));
     }
 
+    /// Sends a beat with this `TLAST`.
     #[cfg(not(feature = "std"))]
-    fn send(&mut self, _: T, _: bool) {}
+    pub fn send(&mut self, _: T, _: bool) {}
 }
 
 #[cfg(feature = "std")]

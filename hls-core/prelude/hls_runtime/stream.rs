@@ -8,6 +8,12 @@ pub struct Input<T> {
     ended: bool,
 }
 
+impl<T> Input<T> {
+    pub fn has_ended(&self) -> bool {
+        self.ended
+    }
+}
+
 impl<T> Iterator for Input<T> {
     type Item = T;
 
@@ -39,6 +45,10 @@ impl<T> Output<T> {
 
     pub fn push_last(&mut self, value: T) {
         stream_write(&self.port, value, true);
+    }
+
+    pub fn send(&mut self, value: T, last: bool) {
+        stream_write(&self.port, value, last);
     }
 
     pub fn beats(&self) -> &[(T, bool)] {

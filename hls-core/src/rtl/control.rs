@@ -9,6 +9,7 @@ use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub(super) struct Control {
+    counts: FxHashMap<&'static str, u32>,
     labels: IndexVec<State, String>,
     bits: IndexVec<State, Option<Signal>>,
     phases: FxHashMap<Block, Vec<Signal>>,
@@ -51,14 +52,17 @@ impl Builder<'_> {
         }
     }
 
+    /// Blocks are numbered in order, so that moving the source changes no name.
     fn block_name(&mut self, block: Block) -> String {
-        let wish = match self.function.blocks[block].header {
-            _ if block == ENTRY => "call".into(),
-            Some(info) if info.divider => format!("divide{}", info.pos.line),
-            Some(info) => format!("loop{}", info.pos.line),
-            None => format!("line{}", self.block_pos(block).line),
+        let kind = match self.function.blocks[block].header {
+            _ if block == ENTRY => return "call".into(),
+            Some(info) if info.divider => "divide",
+            Some(_) => "loop",
+            None => "step",
         };
-        self.fresh_name(&wish)
+        let count = self.control.counts.entry(kind).or_default();
+        *count += 1;
+        format!("{kind}{count}")
     }
 
     fn block_pos(&self, block: Block) -> Pos {

@@ -24,11 +24,11 @@ fn other_ways_to_say_the_same_pass() {
         ("sum + product_s2", "sum - (~product_s2 + 32'd1)"),
         ("i < 4'd15", "i != 4'hf"),
         ("i < 4'd15", "!(&i)"),
-        ("~ap_rst & loop10_stage0", "ap_rst ? 1'b0 : loop10_stage0"),
+        ("~ap_rst & loop1_stage0", "ap_rst ? 1'b0 : loop1_stage0"),
         ("assign a_address1 = 4'd0", "assign a_address1 = i"),
         (
             "product_s2 <= product",
-            "if (loop10_stage1) product_s2 <= product",
+            "if (loop1_stage1) product_s2 <= product",
         ),
         (";", " /* note */ ;\r\n\t"),
     ] {
@@ -62,15 +62,15 @@ fn rare_faults_are_refused() {
         ),
         (
             DOT,
-            "if (ap_rst) loop10_stage2 <= 1'b0",
-            "if (1'b0) loop10_stage2 <= 1'b0",
+            "if (ap_rst) loop1_stage2 <= 1'b0",
+            "if (1'b0) loop1_stage2 <= 1'b0",
             "during reset",
         ),
         (DOT, "a_ce0 = ~ap_rst & ", "a_ce0 = ", "during reset"),
         (
             DOT,
             "a_ce1 = 1'b0",
-            "a_ce1 = ~ap_rst & loop10_stage1",
+            "a_ce1 = ~ap_rst & loop1_stage1",
             "`a_ce1`",
         ),
         (DOT, "waiting & ~ap_start", "waiting", "`ap_idle`"),
