@@ -11,6 +11,7 @@ use rustc_hash::FxHashMap;
 
 use super::call::{mix, site};
 use super::flow::{Join, reached};
+use super::memory::stores;
 use super::slots::Slots;
 use super::template::{Widen, fill};
 use super::{Cause, Evaluator, Pos, Res, Stop, Val, Wire, limits};
@@ -35,6 +36,8 @@ pub struct Loops {
     /// Copies of `for` loops' patterns and bodies, which outlive a borrow of the tree.
     copies: FxHashMap<usize, Rc<(Pat, Expr)>>,
     volunteered: u64,
+    /// How many of the loops in progress are being tried at compile time.
+    free: u32,
     /// How often a run-time value was put in an array.
     pub shuffles: u64,
     /// How often a small array was moved to a RAM.
@@ -239,7 +242,11 @@ impl<'a> Evaluator<'a> {
 
     fn attempt(&mut self, start: &Start, reason: Reason, trip: Trip<'_, 'a>) -> Res<Unrolled> {
         self.restart(start);
-        let outcome = self.unroll(start, reason, trip)?;
+        let outer = self.loops.free;
+        self.loops.free = if reason == Reason::Free { outer + 1 } else { 0 };
+        let outcome = self.unroll(start, reason, trip);
+        self.loops.free = outer;
+        let outcome = outcome?;
         if let (Unrolled::Done, Reason::Registers | Reason::Staging) = (&outcome, reason) {
             self.loops.plans.insert(start.context, Plan::Unroll(reason));
         }
@@ -305,7 +312,7 @@ impl<'a> Evaluator<'a> {
             };
             match self.one_trip(start, context, trip) {
                 Ok(true) => {}
-                Ok(false) if reason == Reason::Registers && self.loops.spills > start.spills => {
+                Ok(false) if self.regrets(start, reason, self.loops.shuffles - shuffles) => {
                     first.get_or_insert_with(|| (start.slots.clone(), true));
                     break;
                 }
@@ -328,10 +335,9 @@ impl<'a> Evaluator<'a> {
                     if trips > 0 {
                         self.loops.volunteered = volunteered + (self.steps - steps);
                     }
-                    let moves_data = self.loops.shuffles > shuffles;
-                    let affordable = self.loops.volunteered < VOLUNTARY_STEPS && !moves_data;
+                    let allowance = VOLUNTARY_STEPS << u32::from(trips < FEW_TRIPS);
                     work == start.work
-                        && (trips < FEW_TRIPS || affordable)
+                        && self.loops.volunteered < allowance
                         && !self.is_idle(start, trips)
                 }
                 Reason::Registers => {
@@ -351,6 +357,21 @@ impl<'a> Evaluator<'a> {
         }
         let (after, spilled) = first.unwrap_or_default();
         Ok(Unrolled::GaveUp(after, spilled))
+    }
+
+    /// Whether a loop that was unrolled to its end is better kept after all.
+    fn regrets(&self, start: &Start, reason: Reason, shuffles: u64) -> bool {
+        match reason {
+            Reason::Registers => self.loops.spills > start.spills,
+            // Within another such loop, the arrays may be only partly filled so far.
+            Reason::Free if shuffles > FEW_TRIPS && self.loops.free == 1 => {
+                let mut changed = Vec::new();
+                start.slots.differences(&self.slots, &mut changed);
+                let costly = |&slot: &usize| stores(self.slots.get(slot)) > FEW_TRIPS as usize;
+                changed.iter().any(costly)
+            }
+            _ => false,
+        }
     }
 
     /// Whether the first trip changed nothing, so that no other will.

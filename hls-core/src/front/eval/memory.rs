@@ -86,6 +86,19 @@ fn majority<'v>(values: &[&'v Val]) -> Option<&'v Val> {
     (2 * count > values.len()).then_some(best)
 }
 
+/// About how many separate stores it would take to move the arrays in `value` to RAMs.
+pub fn stores(value: &Val) -> usize {
+    let mut leaves = Vec::new();
+    value.any(&mut |part| {
+        leaves.extend(matches!(part, Val::Bits(_)).then(|| part.clone()));
+        false
+    });
+    let leaves: Vec<&Val> = leaves.iter().collect();
+    let common = majority(&leaves);
+    let lone = |leaf: &&&Val| common.map_or(!leaf.is_static(), |common| **leaf != common);
+    leaves.iter().filter(lone).count()
+}
+
 /// The first of `values` and their common difference, if they are known integers that have one.
 fn progression(values: &[&Val]) -> Option<(Wire, Wire)> {
     let [Val::Bits(first), Val::Bits(second), ..] = values else {
@@ -172,7 +185,9 @@ impl<'a> Evaluator<'a> {
         let layout = self.new_layout(&model.ty)?;
         for (new, old) in layout.memories().into_iter().zip(model.memories()) {
             let memories = &mut self.build.function.memories;
-            memories[new].partition = memories[old].partition;
+            let old = memories[old].clone();
+            let new = &mut memories[new];
+            (new.name, new.pos, new.partition) = (old.name, old.pos, old.partition);
         }
         Ok(Val::Stored(layout))
     }

@@ -189,7 +189,15 @@ impl Evaluator<'_> {
                     Wire::Open(width)
                 });
             }
-            (Val::Stored(layout), _) if template != value => self.initialise(layout, value)?,
+            (Val::Stored(layout), _) if template != value => {
+                // The move is owed to the array, not to the code that showed the need for it.
+                let first = layout.memories().first().copied();
+                let own = first.map(|mem| self.build.function.memories[mem].pos);
+                let outer = self.build.pos;
+                self.build.pos = own.unwrap_or(outer);
+                self.initialise(layout, value)?;
+                self.build.pos = outer;
+            }
             _ => {}
         }
         Ok(())

@@ -1,0 +1,79 @@
+//! What can't be hardware, or exceeds a limit.
+
+use crate::try_lower;
+
+/// The one error must be on a line marked `// here`, and its message contain `cause`.
+fn refused(source: &str, cause: &str) {
+    let Err(failure) = try_lower(source, "top", None) else {
+        panic!("accepted: {source}");
+    };
+    let [error] = &failure.diagnostics[..] else {
+        panic!("{:#?}", failure.diagnostics);
+    };
+    let line = source.lines().nth(error.pos.line as usize - 1).unwrap();
+    assert!(line.contains("// here"), "{error:#?}");
+    assert!(error.message.contains(cause), "{error:#?}");
+    assert!(!error.remedy.is_empty() && !error.invalid_rust);
+}
+
+macro_rules! cases {
+    ($($name:ident: $cause:literal,)*) => {$(
+        #[test]
+        fn $name() {
+            let source = include_str!(concat!("../../../tests/cases/refusals/", stringify!($name), ".rs"));
+            refused(source, $cause);
+        }
+    )*};
+}
+
+cases! {
+    billion_trips_unrolled: "too many trips",
+    comb_with_data_dependent_loop: "`comb` needs this loop unrolled",
+    doubling_call_tree: "exceeds the limit",
+    huge_local_array: "4294967296 elements",
+    run_time_recursion: "recursion of `paths`",
+    slice_parameter: "is a slice",
+}
+
+fn refused_top(item: &str, cause: &str) {
+    refused(&format!("use hls_runtime::{{hint, hls}};\n{item}"), cause);
+}
+
+#[test]
+fn run_time_floats() {
+    refused_top(
+        "#[hls] fn top(x: u8) -> u8 {\n(x as f32 * 0.5) as u8 // here\n}",
+        "float",
+    );
+    refused_top("#[hls] fn top(\nx: f32 // here\n) -> u8 { 0 }", "float");
+    refused_top(
+        "#[hls] fn top(n: u32) -> u8 {
+            let mut gain = 1.0;
+            for _ in 0..n {
+                gain *= 0.5; // here
+            }
+            gain as u8
+        }",
+        "float",
+    );
+}
+
+#[test]
+fn arguments_that_the_options_rule_out() {
+    refused_top("#[hls(comb)] fn top(\na: &[u8; 4] // here\n) {}", "`comb`");
+    refused_top(
+        "#[hls(ii = 2)] fn top(\na: &mut [u8; 4] // here\n) {}",
+        "`ii`",
+    );
+    refused_top(
+        "#[hls] fn top(\na: [u8; 1 << 30] // here\n) {}",
+        "too large",
+    );
+}
+
+#[test]
+fn hints_need_constants() {
+    let looped = |n| format!("#[hls] fn top(n: u32) {{ loop {{\nhint::unroll({n}); // here\n}} }}");
+    refused_top(&looped("n"), "run-time value");
+    refused_top(&looped("0"), "can't take 0");
+}
