@@ -8,8 +8,8 @@ use crate::ir::{Function, Target};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
-/// Lines that made no hardware are shown if they are this near to one that did.
-const CONTEXT: u32 = 3;
+/// Lines that made no hardware are shown if they are this near to one that did, in its paragraph.
+const CONTEXT: usize = 4;
 
 /// The labels beside each line, as HTML.
 type Labels = BTreeMap<(FileId, u32), Vec<String>>;
@@ -115,6 +115,17 @@ pub fn listing(subject: &Subject, loops: &[LoopReport], blamed: &[Pos]) -> Strin
     html
 }
 
+/// The indices of the lines to show. None is blank, so the page never depends on a neighbouring item.
+fn shown(lines: &[&str], used: &BTreeSet<u32>) -> BTreeSet<usize> {
+    let filled = |&index: &usize| lines.get(index).is_some_and(|line| !line.trim().is_empty());
+    let mut shown = BTreeSet::new();
+    for index in used.iter().map(|&line| line as usize - 1) {
+        shown.extend((index..).take(CONTEXT + 1).take_while(filled));
+        shown.extend((0..index).rev().take(CONTEXT).take_while(filled));
+    }
+    shown
+}
+
 fn one_file(
     id: FileId,
     file: &SourceFile,
@@ -123,15 +134,10 @@ fn one_file(
     blamed: &[Pos],
 ) -> String {
     let mut html = format!("<h3>{}</h3>\n<div class=listing>\n", escape(&file.name));
+    let lines: Vec<&str> = file.text.lines().collect();
     let mut previous = None;
-    for (line, text) in (1u32..).zip(file.text.lines()) {
-        if used
-            .range(line.saturating_sub(CONTEXT)..=line + CONTEXT)
-            .next()
-            .is_none()
-        {
-            continue;
-        }
+    for index in shown(&lines, used) {
+        let (line, text) = (index as u32 + 1, lines[index]);
         if previous
             .replace(line)
             .is_some_and(|previous| previous + 1 < line)
