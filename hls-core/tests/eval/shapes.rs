@@ -140,7 +140,7 @@ fn hints_reach_their_loops_and_memories() {
     let hints: Vec<_> = headers
         .map(|h| (h.pos.line, h.unroll, h.interval))
         .collect();
-    assert_eq!(hints, [(4, None, None), (5, Some(2), Some(3))]);
+    assert_eq!(hints, [(3, None, None), (5, Some(2), Some(3))]);
     assert_eq!(function.memories.last().unwrap().partition, Some(4));
 }
 

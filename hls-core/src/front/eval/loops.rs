@@ -21,7 +21,7 @@ use crate::ir::{Block, LoopInfo, Target};
 use crate::options::Calls;
 
 /// The steps that may go to running long loops at compile time, where hardware could do it.
-const VOLUNTARY_STEPS: u64 = 600_000;
+const VOLUNTARY_STEPS: u64 = 2_000_000;
 /// A loop of so many trips may be unrolled to keep an array in registers.
 const FEW_TRIPS: u64 = 64;
 /// The weight of the code that this may cost.
@@ -205,10 +205,11 @@ impl<'a> Evaluator<'a> {
 
     /// Evaluates a loop. Its exits are left pending.
     fn run_loop(&mut self, expr: &Expr, trip: Trip<'_, 'a>) -> Res<()> {
+        let demanded = self.in_const || self.is_flat();
         let start = Start {
             block: self.build.block,
-            // Without a copy, a table that a const fills in need never be copied.
-            slots: if self.in_const {
+            // Without a way back, a table that the loop fills in need not be copied.
+            slots: if demanded {
                 Slots::default()
             } else {
                 self.slots.clone()
@@ -221,7 +222,7 @@ impl<'a> Evaluator<'a> {
         };
         let outer = self.context;
         self.loops.hints.push(Hints::default());
-        let result = match self.in_const || self.is_flat() {
+        let result = match demanded {
             true => self.unroll(&start, Reason::Demanded, trip).map(drop),
             false => self.choose_plan(&start, trip),
         };

@@ -386,6 +386,11 @@ impl Evaluator<'_> {
     }
 
     fn put(&mut self, target: &mut Val, path: &[Step], value: &Val) -> Res<()> {
+        if let Val::Array(array) = target
+            && Rc::strong_count(array) > 1
+        {
+            self.spend(array.items.len() as u64 / 8)?;
+        }
         match (&mut *target, path) {
             (Val::Stored(layout), []) => self.initialise(layout, value),
             (Val::Stored(layout), _) => self.store(layout, Wire::usize(0), path, value),
