@@ -83,7 +83,7 @@ pub fn lower(files: &dyn Files, request: &Request) -> Result<Program, Failure> {
             sources: types.sources(),
             signature,
             path: top.path,
-            confirmable: Vec::new(),
+            confirmable: types.confirmable(),
         })
     });
     lowered.map_err(|diagnostics| Failure {

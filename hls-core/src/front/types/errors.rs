@@ -98,7 +98,7 @@ pub fn unknown_macro(pos: Pos, name: &str) -> Errors {
 }
 
 /// What is known about a name of the standard library that hardware can't have.
-pub fn standard_name(pos: Pos, name: &str) -> Option<Errors> {
+pub fn standard_name(pos: Pos, name: &str, shown: &str) -> Option<Errors> {
     const HEAP: [&str; 21] = [
         "Vec",
         "String",
@@ -133,8 +133,8 @@ pub fn standard_name(pos: Pos, name: &str) -> Option<Errors> {
             "pass the state as a `&mut` argument",
         )),
         "ptr" => Some(unsafe_code(pos, "a raw pointer")),
-        _ if HEAP.contains(&name) => Some(heap(pos, name)),
-        _ if SYSTEM.contains(&name) => Some(input_output(pos, name)),
+        _ if HEAP.contains(&name) => Some(heap(pos, shown)),
+        _ if SYSTEM.contains(&name) => Some(input_output(pos, shown)),
         _ => None,
     }
 }
@@ -164,4 +164,16 @@ pub fn huge_type(pos: Pos) -> Errors {
         cause,
         "use arrays in place of nested tuples, or end the recursion that makes it grow",
     )
+}
+
+/// One error a line. What only looks like a type error may follow from any other error.
+pub fn tidied(mut found: Errors) -> Errors {
+    if found.iter().any(|error| !error.invalid_rust) {
+        found.retain(|error| !error.invalid_rust);
+    } else {
+        found.truncate(1);
+    }
+    found.sort_by_key(|error| (error.pos.file, error.pos.line));
+    found.dedup_by_key(|error| (error.pos.file, error.pos.line));
+    found
 }

@@ -2,6 +2,8 @@
 
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
+
 use super::infer::{self, Typed};
 use super::items::{Kind, TraitRef};
 use super::traits::{Solver, Source};
@@ -34,7 +36,9 @@ impl Types<'_> {
             if self.is_intrinsic(&def) {
                 return Ok(Callee::Intrinsic(def.name.clone(), args));
             }
-            let typed = self.typed(id, &args)?;
+            let typed = self
+                .typed(id, &args)
+                .map_err(|found| self.with_errors_below(id, found))?;
             let mut body = instance
                 .closure
                 .map_or(&typed.body, |n| &typed.closures[n as usize].body)
@@ -50,6 +54,64 @@ impl Types<'_> {
                 false => Err(errors::at(def.pos, pass.errors)),
             }
         })
+    }
+
+    /// Adds the refusals in the functions that a faulty body calls, since evaluation never gets there.
+    fn with_errors_below(&self, id: DefId, mut found: Errors) -> Errors {
+        let (mut waiting, mut seen) = (vec![id], FxHashSet::from_iter([id]));
+        while let Some(caller) = waiting.pop() {
+            let named = self
+                .named
+                .borrow()
+                .get(&caller)
+                .cloned()
+                .unwrap_or_default();
+            for callee in named.into_iter().filter(|&callee| seen.insert(callee)) {
+                let below = self.typed(callee, &[].into()).err().unwrap_or_default();
+                found.extend(below.into_iter().filter(|error| !error.invalid_rust));
+                waiting.push(callee);
+            }
+        }
+        errors::tidied(found)
+    }
+
+    /// The consts used so far that the top function can name, each with the literal that it equals.
+    pub fn confirmable(&self) -> Vec<(String, String)> {
+        let is_plain = |instance: &&Instance| {
+            let def = self.def(instance.def);
+            matches!(def.kind, Kind::Const)
+                && def.parent.is_none()
+                && !def.site.in_prelude
+                && instance.closure.is_none()
+        };
+        let mut used: Vec<Instance> = self
+            .callees
+            .borrow()
+            .keys()
+            .filter(is_plain)
+            .cloned()
+            .collect();
+        used.sort_by_key(|instance| instance.def);
+        let confirm = |instance: &Instance| {
+            let ty = self
+                .concrete(&self.declared(instance.def).ok()?, &[])
+                .ok()?;
+            let path = ty.is_scalar().then(|| self.nameable(instance.def))??;
+            let bits = || self.const_bits(instance).ok();
+            Some((
+                path,
+                match ty.kind() {
+                    TyKind::Int(int) if int.signed => int.extend(bits()?).to_string(),
+                    TyKind::Int(_) => bits()?.to_string(),
+                    TyKind::Bool => (bits()? != 0).to_string(),
+                    TyKind::Char => format!("'\\u{{{:x}}}'", bits()?),
+                    _ => return None,
+                },
+            ))
+        };
+        let mut found: Vec<_> = used.iter().filter_map(confirm).collect();
+        found.sort();
+        found
     }
 
     /// The item that runs for a member of a trait: the impl's, or the trait's own default.

@@ -56,6 +56,8 @@ pub struct Types<'a> {
     concrete: Cache<Ty, Ty>,
     selections: Cache<items::TraitRef, Res<Option<traits::Source>>>,
     typed: Cache<(DefId, Args), Res<Rc<infer::Typed>>>,
+    /// The user's items that each body names.
+    named: Cache<DefId, Vec<DefId>>,
     callees: Cache<Instance, Res<Callee>>,
     const_bits: Cache<Instance, Res<u128>>,
 }
@@ -75,6 +77,7 @@ impl<'a> Types<'a> {
             concrete: Cache::default(),
             selections: Cache::default(),
             typed: Cache::default(),
+            named: Cache::default(),
             callees: Cache::default(),
             const_bits: Cache::default(),
         }

@@ -386,9 +386,11 @@ impl Infer<'_, '_> {
         if let Some(hint) = hint.map(|hint| self.shallow(hint)) {
             self.solver.solve();
             let expected = self.solver.expected_signature(&hint).unwrap_or(hint);
-            self.solver
-                .table
-                .unify(&Ty::new(TyKind::FnPtr(parts.clone().into())), &expected);
+            if matches!(expected.kind(), TyKind::FnPtr(_)) {
+                self.solver
+                    .table
+                    .unify(&Ty::new(TyKind::FnPtr(parts.clone().into())), &expected);
+            }
         }
         let (mut open, body) = self.inner_function(parts, |this, params, result| {
             let patterns = written

@@ -77,7 +77,7 @@ impl Infer<'_, '_> {
             "matches" => self.matches(call),
             "cfg" => Ok(self.boolean(self.types.cfg_value(call.tokens.clone(), self.pos)?)),
             "stringify" | "concat" => Ok(self.text(&self.format_string(&syn::parse_quote!(#call)))),
-            _ => Err(errors::standard_name(self.pos, word)
+            _ => Err(errors::standard_name(self.pos, word, word)
                 .unwrap_or_else(|| errors::unknown_macro(self.pos, word))),
         }
     }

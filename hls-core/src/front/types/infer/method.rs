@@ -91,13 +91,14 @@ impl Infer<'_, '_> {
             return Ok(known);
         }
         let mut steps = steps.to_vec();
-        let by_value = steps.len();
-        steps.extend(unsized_form(&steps[by_value - 1]));
+
+        steps.extend(unsized_form(&steps[steps.len() - 1]));
         let mut candidates = self.candidates(&steps, word.clone())?;
         for (step, ty) in steps.iter().enumerate() {
+            let is_unsized = matches!(ty.kind(), TyKind::Slice(_) | TyKind::Str);
             for borrow in [None, Some(false), Some(true)]
                 .into_iter()
-                .skip(usize::from(step == by_value))
+                .skip(usize::from(is_unsized))
             {
                 let receiver =
                     borrow.map_or_else(|| ty.clone(), |mutable| Ty::reference(ty.clone(), mutable));

@@ -21,7 +21,7 @@ use proc_macro2::Span;
 use rustc_hash::FxHashMap;
 
 use super::items::lower::Lower;
-use super::items::{Generics, Predicate, Site, Syntax, TraitRef};
+use super::items::{Generics, Kind, Predicate, Site, Syntax, TraitRef};
 use super::traits::Solver;
 use super::{Errors, Res, Types, errors};
 use crate::diagnostic::Pos;
@@ -213,7 +213,10 @@ impl<'t> Infer<'_, 't> {
     fn params(&mut self, signature: &syn::Signature, types: &[Ty]) -> Res<Vec<Pat>> {
         let inputs = self.types.inputs(signature)?.into_iter().zip(types);
         let params = inputs.map(|(input, ty)| match input {
-            syn::FnArg::Typed(typed) => self.pattern(&typed.pat, ty),
+            syn::FnArg::Typed(typed) => {
+                self.go_to(typed.colon_token.span);
+                self.pattern(&typed.pat, ty)
+            }
             syn::FnArg::Receiver(receiver) => {
                 let mutable = receiver.reference.is_none() && receiver.mutability.is_some();
                 let local = self.declare("self".into(), ty.clone(), mutable);
@@ -240,20 +243,13 @@ impl<'t> Infer<'_, 't> {
         )
     }
 
-    /// One error a line. What only looks like a type error may follow from any other error.
+    /// The errors to report, of which there is at least one.
     fn tidied(&self, mut found: Errors) -> Errors {
         let def = self.types.def(self.def);
-        if found.iter().any(|error| !error.invalid_rust) {
-            found.retain(|error| !error.invalid_rust);
-        } else {
-            found.truncate(1);
-        }
         if found.is_empty() {
             found = self.invalid("the types here can't be worked out");
         }
-        let mut found = errors::at(def.pos, found);
-        found.sort_by_key(|error| (error.pos.file, error.pos.line));
-        found.dedup_by_key(|error| (error.pos.file, error.pos.line));
+        let mut found = errors::tidied(errors::at(def.pos, found));
         for error in found
             .iter_mut()
             .filter(|error| def.site.in_prelude && error.pos.line == 0)
@@ -404,8 +400,17 @@ impl<'t> Infer<'_, 't> {
         Ok(())
     }
 
-    /// Requires the bounds of an item.
+    /// Notes a use of an item, and requires its bounds.
     fn require_bounds(&mut self, def: DefId, args: &[Ty]) -> Res<()> {
+        let item = self.types.def(def);
+        if !item.site.in_prelude && matches!(item.kind, Kind::Fn) && item.body.is_some() {
+            self.types
+                .named
+                .borrow_mut()
+                .entry(self.def)
+                .or_default()
+                .push(def);
+        }
         for predicate in self.types.predicates(def)?.iter() {
             self.solver.require(&predicate.substitute(args), self.pos);
         }

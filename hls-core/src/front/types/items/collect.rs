@@ -5,13 +5,13 @@ use std::rc::Rc;
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 
-use super::resolve::{Namespace, Path};
+use super::resolve::Path;
 use super::{Def, Entry, Import, Kind, Scope, ScopeId, Site, Target, Visibility};
-use crate::diagnostic::{FileId, Pos};
+use crate::diagnostic::Pos;
 use crate::front::prelude;
 use crate::front::ty::DefId;
 use crate::front::types::syntax::cfg::{Attributes, Condition, arguments};
-use crate::front::types::syntax::macro_rules::{Failure, MacroRules, Macros};
+use crate::front::types::syntax::macro_rules::{MacroRules, Macros};
 use crate::front::types::syntax::skim::{Keyword, Public, RawItem, flattened, impl_words, skim};
 use crate::front::types::syntax::source::{directory, join};
 use crate::front::types::syntax::{Name, group, is_punct, is_word, name};
@@ -76,6 +76,11 @@ impl Types<'_> {
             Text::Tokens(tokens) => (tokens, source.directory.clone()),
             Text::Files(paths) => {
                 let (tokens, path) = self.module_file(&paths, scope.in_prelude)?;
+                let mut outer = self.enclosing(id).skip(1);
+                if outer.any(|outer| self.scope(outer).file.get() == Some(path)) {
+                    return Err(errors::invalid(source.pos, "this module contains itself"));
+                }
+                scope.file.get_or_init(|| path.clone());
                 (tokens, directory(path).to_owned())
             }
         };
@@ -101,7 +106,7 @@ impl Types<'_> {
         &self,
         paths: &'p [String],
         in_prelude: bool,
-    ) -> Res<(TokenStream, &'p str)> {
+    ) -> Res<(TokenStream, &'p String)> {
         for path in paths {
             if !in_prelude && let Some(file) = self.read(path) {
                 return Ok((self.lex(file)?, path));
@@ -118,46 +123,6 @@ impl Types<'_> {
             cause,
             "check that it exists and is UTF-8 text",
         ))
-    }
-
-    /// Collects every module that may hold an impl or export a macro.
-    pub(super) fn scan_crate(&self) {
-        if !std::mem::replace(&mut self.items.borrow_mut().scanned, true) {
-            self.scan(self.crate_root(None));
-        }
-    }
-
-    fn scan(&self, id: ScopeId) {
-        let scope = self.scope(id);
-        let file = match &*scope.source.borrow() {
-            Some(Source {
-                text: Text::Files(paths),
-                ..
-            }) => paths.iter().find_map(|path| self.read(path)),
-            _ => None,
-        };
-        let is_there = self.conditions_hold(&scope.conditions) == Ok(true);
-        if is_there
-            && file.is_none_or(|file| self.may_hold_impls(file))
-            && self.collected(id).is_ok()
-        {
-            let modules = scope.modules.borrow().clone();
-            modules.into_iter().for_each(|module| self.scan(module));
-        }
-    }
-
-    /// A test on the text alone, which is far quicker than lexing it.
-    fn may_hold_impls(&self, file: FileId) -> bool {
-        let loaded = self.loaded.borrow();
-        let text = &loaded.sources.files[file].text;
-        let tests = text
-            .rfind("\n#[cfg(test)]\nmod tests {")
-            .filter(|&at| text[at..].find("\n}") == text[at..].rfind("\n}"));
-        text[..tests.unwrap_or(text.len())].lines().any(|line| {
-            let is_macro =
-                line.starts_with(|c: char| c.is_alphabetic() || c == '#') && line.contains('!');
-            is_macro || line.contains("impl") || line.contains("mod ")
-        })
     }
 
     /// The root module of the user's crate, or of a crate of the prelude.
@@ -255,57 +220,6 @@ impl Types<'_> {
                 attributes,
             )
             .map(Some)
-    }
-
-    /// The `macro_rules!` macro that a call names, if it is one of the user's.
-    pub(crate) fn find_macro(&self, site: &Site, path: &Path) -> Option<Rc<MacroRules>> {
-        let last = path.segments.last()?;
-        if path.segments.len() == 1
-            && let Some(found) = site.macros.find(last)
-        {
-            return Some(found);
-        }
-        if site.in_prelude || ["core", "std", "alloc"].contains(&&*path.segments[0]) {
-            return None;
-        }
-        match self
-            .resolve_fully(site.scope, path, Namespace::Macro)
-            .map(|def| self.def(def?).kind.clone().into())
-        {
-            Ok(Some(Kind::Macro(found))) => Some(found),
-            _ => None,
-        }
-    }
-
-    pub(crate) fn expand(
-        &self,
-        rules: &Rc<MacroRules>,
-        input: &TokenStream,
-        depth: usize,
-        pos: Pos,
-    ) -> Res<TokenStream> {
-        self.conditions_hold(&rules.conditions)?;
-        let too_large = || {
-            let (name, depth, tokens) = (&rules.name, limits::MACRO_DEPTH, limits::MACRO_TOKENS);
-            let cause = format!(
-                "`{name}!` goes past the limit of {depth} macros deep or {tokens} tokens in all"
-            );
-            errors::refused(pos, cause, "use a loop or a function in its place")
-        };
-        if depth >= limits::MACRO_DEPTH {
-            self.macro_budget.set(0);
-            return Err(too_large());
-        }
-        let mark = self.items.borrow().marks.len();
-        self.items.borrow_mut().marks.push(rules.clone());
-        rules
-            .expand(input, mark, &self.macro_budget)
-            .map_err(|failure| match failure {
-                Failure::NoMatch => {
-                    errors::invalid(pos, format!("no rule of `{}!` fits this call", rules.name))
-                }
-                Failure::TooLarge => too_large(),
-            })
     }
 
     pub(super) fn visibility(&self, public: &Public, scope: ScopeId) -> Visibility {
@@ -492,7 +406,11 @@ impl<'a, 't> Collector<'a, 't> {
         };
         let pos = self.pos(item.start);
         if self.types.enclosing(self.site.scope).count() >= limits::DEFINITION_DEPTH {
-            return Err(errors::invalid(pos, "this module contains itself"));
+            return Err(errors::refused(
+                pos,
+                "modules nest too deeply here",
+                "flatten them",
+            ));
         }
         let id = self.types.add_scope(Scope {
             parent: Some(self.site.scope),

@@ -1,27 +1,18 @@
-//! Turns written types, paths and bounds into [`Ty`]s and [`Predicate`]s.
+//! Turns written types and paths into [`Ty`]s.
 
 use std::rc::Rc;
 
-use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
 
 use super::generics::impl_traits;
 use super::resolve::{Namespace, Path};
-use super::{Generics, Kind, Predicate, Site, Syntax, TraitRef};
+use super::{Generics, Kind, Site, Syntax, TraitRef};
 use crate::diagnostic::Pos;
 use crate::front::tree::Instance;
-use crate::front::ty::{Args, DefId, Open, Ty, TyKind, holds};
+use crate::front::ty::{Args, DefId, Open, Ty, TyKind};
 use crate::front::types::syntax::name;
 use crate::front::types::traits::Table;
 use crate::front::types::{Res, Types, errors};
-
-/// Standard traits that select no code in hardware, so that bounds on them are left out.
-const MARKERS: [&str; 13] = [
-    "Sized", "Send", "Sync", "Unpin", "Debug", "Display", "Hash", "Any", "Error", "Binary",
-    "LowerHex", "UpperHex", "Octal",
-];
-
-type Bounds = Punctuated<syn::TypeParamBound, syn::Token![+]>;
 
 pub struct Lower<'a, 't> {
     pub types: &'a Types<'t>,
@@ -59,14 +50,14 @@ impl<'a, 't> Lower<'a, 't> {
     }
 
     /// For text of another item, whose parameters stand for `args`.
-    fn within(&self, owner: DefId, args: &[Ty]) -> Res<Lower<'a, 't>> {
+    pub(super) fn within(&self, owner: DefId, args: &[Ty]) -> Res<Lower<'a, 't>> {
         Ok(Lower {
             args: args.into(),
             ..Lower::item(self.types, owner)?
         })
     }
 
-    fn pos(&self, written: &dyn quote::ToTokens) -> Pos {
+    pub(super) fn pos(&self, written: &dyn quote::ToTokens) -> Pos {
         self.types.pos(written.span())
     }
 
@@ -126,7 +117,7 @@ impl<'a, 't> Lower<'a, 't> {
         }
     }
 
-    fn signature<'s>(
+    pub(super) fn signature<'s>(
         &mut self,
         inputs: impl Iterator<Item = &'s syn::Type>,
         output: &syn::ReturnType,
@@ -219,7 +210,7 @@ impl<'a, 't> Lower<'a, 't> {
     }
 
     /// The item and its parents.
-    fn owners(&self) -> impl Iterator<Item = DefId> + use<'a, 't> {
+    pub(super) fn owners(&self) -> impl Iterator<Item = DefId> + use<'a, 't> {
         let types = self.types;
         std::iter::successors(Some(self.owner), move |&id| types.def(id).parent)
     }
@@ -243,7 +234,7 @@ impl<'a, 't> Lower<'a, 't> {
         Err(errors::invalid(Pos::default(), "there is no `Self` here"))
     }
 
-    fn param(&self, word: &str, is_const: bool) -> Option<usize> {
+    pub(super) fn param(&self, word: &str, is_const: bool) -> Option<usize> {
         self.generics
             .params
             .iter()
@@ -407,236 +398,9 @@ impl<'a, 't> Lower<'a, 't> {
             _ => Err(errors::invalid(Pos::default(), "a type is needed here")),
         }
     }
-
-    /// The trait that the first `length` segments name.
-    pub fn trait_ref(&mut self, path: &syn::Path, length: usize, self_type: Ty) -> Res<TraitRef> {
-        let def = self.trait_def(path, length)?;
-        Ok(TraitRef {
-            def,
-            args: self.arguments(def, &path.segments[length - 1], vec![self_type], false)?,
-        })
-    }
-
-    fn trait_def(&self, path: &syn::Path, length: usize) -> Res<DefId> {
-        let mut words = Path::of(path);
-        words.segments.truncate(length);
-        let found = self.types.resolve(self.site.scope, &words, Namespace::Type);
-        match found.map_err(|found| errors::at(self.pos(path), found))? {
-            (def, _) if matches!(self.types.def(def).kind, Kind::Trait) => Ok(def),
-            _ => Err(errors::invalid(
-                self.pos(path),
-                format!("`{}` is not a trait", words.segments.join("::")),
-            )),
-        }
-    }
-
-    pub fn where_clauses(
-        &mut self,
-        generics: &syn::Generics,
-        found: &mut Vec<Predicate>,
-    ) -> Res<()> {
-        for param in generics.type_params() {
-            if let Some(at) = self.param(&name(&param.ident), false) {
-                self.bounds(&self.args[at].clone(), &param.bounds, found)?;
-            }
-        }
-        for clause in type_clauses(generics) {
-            let subject = self.ty(&clause.bounded_ty)?;
-            self.bounds(&subject, &clause.bounds, found)?;
-        }
-        Ok(())
-    }
-
-    /// The paths of the traits among `bounds` that matter.
-    fn trait_paths<'b>(&self, bounds: &'b Bounds) -> Vec<(&'b syn::Path, &'b syn::PathSegment)> {
-        let paths = bounds.iter().filter_map(|bound| match bound {
-            syn::TypeParamBound::Trait(bound) => Some((&bound.path, bound.path.segments.last()?)),
-            _ => None,
-        });
-        let is_users = |path: &syn::Path| {
-            !self.site.in_prelude
-                && self
-                    .trait_def(path, path.segments.len())
-                    .is_ok_and(|def| !self.types.def(def).site.in_prelude)
-        };
-        paths
-            .filter(|(path, last)| !MARKERS.contains(&&*name(&last.ident)) || is_users(path))
-            .collect()
-    }
-
-    pub fn bounds(&mut self, subject: &Ty, bounds: &Bounds, found: &mut Vec<Predicate>) -> Res<()> {
-        for (path, last) in self.trait_paths(bounds) {
-            if let syn::PathArguments::Parenthesized(call) = &last.arguments {
-                found.push(Predicate::Call(
-                    subject.clone(),
-                    self.signature(call.inputs.iter(), &call.output)?,
-                ));
-                continue;
-            }
-            let trait_ref = self.trait_ref(path, path.segments.len(), subject.clone())?;
-            found.push(Predicate::Trait(trait_ref.clone()));
-            let syn::PathArguments::AngleBracketed(list) = &last.arguments else {
-                continue;
-            };
-            for argument in &list.args {
-                let mut projection = |word: &syn::Ident| {
-                    let member = syn::PathSegment::from(word.clone());
-                    self.in_trait(&trait_ref, &member)?
-                        .ok_or_else(|| no_associated_type(&member))
-                };
-                match argument {
-                    syn::GenericArgument::AssocType(equal) => {
-                        found.push(Predicate::Equals(
-                            projection(&equal.ident)?,
-                            self.ty(&equal.ty)?,
-                        ));
-                    }
-                    syn::GenericArgument::Constraint(inner) => {
-                        let projection = projection(&inner.ident)?;
-                        self.bounds(&projection, &inner.bounds, found)?;
-                    }
-                    _ => {}
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// An associated type of a trait or of one of its supertraits.
-    fn in_trait(&mut self, trait_ref: &TraitRef, member: &syn::PathSegment) -> Res<Option<Ty>> {
-        if let Some(def) = self
-            .types
-            .member(trait_ref.def, &name(&member.ident), true)?
-        {
-            return Ok(Some(Ty::open(Open::Projection(
-                def,
-                self.arguments(def, member, trait_ref.args.to_vec(), false)?,
-            ))));
-        }
-        let Syntax::Trait(item) = &*self.types.syntax(&self.types.def(trait_ref.def))? else {
-            return Ok(None);
-        };
-        let mut within = self.within(trait_ref.def, &trait_ref.args)?;
-        self.types.nested(Pos::default(), || {
-            within.in_bounds(&trait_ref.args[0], &item.supertraits, member)
-        })
-    }
-
-    fn in_bounds(
-        &mut self,
-        subject: &Ty,
-        bounds: &Bounds,
-        member: &syn::PathSegment,
-    ) -> Res<Option<Ty>> {
-        for (path, last) in self.trait_paths(bounds) {
-            if let syn::PathArguments::Parenthesized(call) = &last.arguments {
-                if member.ident == "Output" {
-                    return self.result(&call.output).map(Some);
-                }
-            // The arguments of another bound may mention the very type that is sought.
-            } else if self.has_type(
-                self.trait_def(path, path.segments.len())?,
-                &name(&member.ident),
-            )? {
-                let trait_ref = self.trait_ref(path, path.segments.len(), subject.clone())?;
-                return self.in_trait(&trait_ref, member);
-            }
-        }
-        Ok(None)
-    }
-
-    fn has_type(&self, trait_id: DefId, wanted: &str) -> Res<bool> {
-        if self.types.member(trait_id, wanted, true)?.is_some() {
-            return Ok(true);
-        }
-        let Syntax::Trait(item) = &*self.types.syntax(&self.types.def(trait_id))? else {
-            return Ok(false);
-        };
-        let within = Lower::item(self.types, trait_id)?;
-        for (path, _) in within.trait_paths(&item.supertraits) {
-            if self.types.nested(Pos::default(), || {
-                self.has_type(within.trait_def(path, path.segments.len())?, wanted)
-            })? {
-                return Ok(true);
-            }
-        }
-        Ok(false)
-    }
-
-    /// `T::Name`, where the trait follows from the bounds on `T`.
-    fn associated(
-        &mut self,
-        subject: Ty,
-        param: Option<usize>,
-        member: &syn::PathSegment,
-    ) -> Res<Ty> {
-        let word = param.map_or_else(|| "Self".into(), |at| self.generics.params[at].name.clone());
-        let is_self =
-            &*word == "Self" && (param.is_some() || self.self_type().is_ok_and(|ty| ty == subject));
-        for owner in self.owners().filter(|_| is_self || param.is_some()) {
-            let syntax = self.types.syntax(&self.types.def(owner))?;
-            let args: Args = self.args[..self.types.generics(owner)?.params.len()].into();
-            let trait_ref = match &*syntax {
-                Syntax::Trait(_) if is_self => Some(TraitRef { def: owner, args }),
-                Syntax::Impl(syn::ItemImpl {
-                    trait_: Some((_, path, _)),
-                    ..
-                }) if is_self => Some(self.within(owner, &args)?.trait_ref(
-                    path,
-                    path.segments.len(),
-                    subject.clone(),
-                )?),
-                _ => None,
-            };
-            if let Some(found) = trait_ref
-                .map(|trait_ref| self.in_trait(&trait_ref, member))
-                .transpose()?
-                .flatten()
-            {
-                return Ok(found);
-            }
-            for bounds in syntax
-                .generics()
-                .map(|generics| bounds_on(generics, &word))
-                .unwrap_or_default()
-            {
-                if let Some(found) = self
-                    .types
-                    .nested(Pos::default(), || self.in_bounds(&subject, bounds, member))?
-                {
-                    return Ok(found);
-                }
-            }
-        }
-        self.without_bound(subject, member)
-    }
-
-    /// The prelude's templates leave bounds out.
-    fn without_bound(&mut self, subject: Ty, member: &syn::PathSegment) -> Res<Ty> {
-        let candidates = if self.site.in_prelude {
-            self.types.members_named(&name(&member.ident))
-        } else {
-            Vec::new()
-        };
-        for id in candidates {
-            let def = self.types.def(id);
-            if let (Kind::Type, Some(parent), true) = (&def.kind, def.parent, def.site.in_prelude) {
-                let trait_ref = TraitRef {
-                    def: parent,
-                    args: self.argument_list(parent, None, vec![subject.clone()], false)?,
-                };
-                if subject.holds(holds::PARAM | holds::VAR | holds::PROJECTION)
-                    || self.types.select(&trait_ref).is_ok()
-                {
-                    return Ok(Ty::open(Open::Projection(id, trait_ref.args)));
-                }
-            }
-        }
-        Err(no_associated_type(member))
-    }
 }
 
-fn no_associated_type(member: &syn::PathSegment) -> crate::front::types::Errors {
+pub(super) fn no_associated_type(member: &syn::PathSegment) -> crate::front::types::Errors {
     errors::invalid(
         Pos::default(),
         format!("the associated type `{}` is not found", name(&member.ident)),
@@ -649,30 +413,4 @@ fn sole_expression(block: &syn::ExprBlock) -> Option<&syn::Expr> {
         [syn::Stmt::Expr(only, None)] => Some(only),
         _ => None,
     }
-}
-
-fn type_clauses(generics: &syn::Generics) -> impl Iterator<Item = &syn::PredicateType> {
-    let clauses = generics
-        .where_clause
-        .iter()
-        .flat_map(|clause| &clause.predicates);
-    clauses.filter_map(|clause| {
-        if let syn::WherePredicate::Type(clause) = clause {
-            Some(clause)
-        } else {
-            None
-        }
-    })
-}
-
-/// The bounds written on the parameter named `word`.
-fn bounds_on<'g>(generics: &'g syn::Generics, word: &str) -> Vec<&'g Bounds> {
-    let is_it = |ident: &syn::Ident| *name(ident) == *word;
-    let inline = generics
-        .type_params()
-        .filter(|param| is_it(&param.ident))
-        .map(|param| &param.bounds);
-    let clauses = type_clauses(generics)
-        .filter(|clause| matches!(&clause.bounded_ty, syn::Type::Path(ty) if ty.path.get_ident().is_some_and(is_it)));
-    inline.chain(clauses.map(|clause| &clause.bounds)).collect()
 }

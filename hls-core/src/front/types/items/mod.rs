@@ -1,11 +1,15 @@
 //! The items of the user's crate and of the prelude, the scopes that hold them, and their types.
 
 mod adt;
+mod bounds;
 mod collect;
 mod derive;
+mod expand;
 mod generics;
 pub mod lower;
+mod methods;
 pub mod resolve;
+mod scan;
 mod top;
 
 use std::cell::{Cell, OnceCell, RefCell};
@@ -132,6 +136,7 @@ pub struct Scope {
     in_prelude: bool,
     conditions: Vec<Condition>,
     source: RefCell<Option<collect::Source>>,
+    file: OnceCell<String>,
     failure: OnceCell<super::Errors>,
     names: RefCell<FxHashMap<Name, Vec<Rc<Entry>>>>,
     globs: RefCell<Vec<Rc<Entry>>>,

@@ -263,6 +263,8 @@ fn words(tokens: &[TokenTree]) -> Vec<Name> {
 
 fn text(tokens: &[TokenTree]) -> String {
     without_marks(&tokens.iter().cloned().collect::<TokenStream>().to_string())
+        .replace(" (", "(")
+        .replace(" ,", ",")
 }
 
 fn string(token: &TokenTree) -> Option<String> {

@@ -104,6 +104,7 @@ fn without_shebang(text: &str) -> &str {
 fn too_deep(tokens: TokenStream, brackets: usize, outer: usize) -> Option<Span> {
     let mut operators = outer;
     let mut after_block = false;
+    let mut branches = 0;
     for token in tokens {
         match &token {
             TokenTree::Group(group) if brackets == limits::BRACKETS => {
@@ -116,13 +117,16 @@ fn too_deep(tokens: TokenStream, brackets: usize, outer: usize) -> Option<Span> 
                 after_block = group.delimiter() == proc_macro2::Delimiter::Brace;
                 operators += usize::from(!after_block);
             }
-            TokenTree::Punct(punct) if matches!(punct.as_char(), ';' | ',') => operators = outer,
+            TokenTree::Punct(punct) if matches!(punct.as_char(), ';' | ',') => {
+                (operators, branches) = (outer, 0)
+            }
             TokenTree::Punct(_) => operators += 1,
             TokenTree::Ident(word) if after_block && word == "else" => {
-                operators = outer;
+                branches += 1;
+                operators = outer + branches;
                 after_block = false;
             }
-            _ if std::mem::take(&mut after_block) => operators = outer,
+            _ if std::mem::take(&mut after_block) => (operators, branches) = (outer, 0),
             _ => {}
         }
         if operators > limits::OPERATORS {

@@ -1,0 +1,64 @@
+//! Finds the macro that a call names, and expands it within the limits.
+
+use std::rc::Rc;
+
+use proc_macro2::TokenStream;
+
+use super::resolve::{Namespace, Path};
+use super::{Kind, Site};
+use crate::diagnostic::Pos;
+use crate::front::types::syntax::macro_rules::{Failure, MacroRules};
+use crate::front::types::{Res, Types, errors, limits};
+
+impl Types<'_> {
+    /// The `macro_rules!` macro that a call names, if it is one of the user's.
+    pub(crate) fn find_macro(&self, site: &Site, path: &Path) -> Option<Rc<MacroRules>> {
+        let last = path.segments.last()?;
+        if path.segments.len() == 1
+            && let Some(found) = site.macros.find(last)
+        {
+            return Some(found);
+        }
+        if site.in_prelude || ["core", "std", "alloc"].contains(&&*path.segments[0]) {
+            return None;
+        }
+        match self
+            .resolve_fully(site.scope, path, Namespace::Macro)
+            .map(|def| self.def(def?).kind.clone().into())
+        {
+            Ok(Some(Kind::Macro(found))) => Some(found),
+            _ => None,
+        }
+    }
+
+    pub(crate) fn expand(
+        &self,
+        rules: &Rc<MacroRules>,
+        input: &TokenStream,
+        depth: usize,
+        pos: Pos,
+    ) -> Res<TokenStream> {
+        self.conditions_hold(&rules.conditions)?;
+        let too_large = || {
+            let (name, depth, tokens) = (&rules.name, limits::MACRO_DEPTH, limits::MACRO_TOKENS);
+            let cause = format!(
+                "`{name}!` goes past the limit of {depth} macros deep or {tokens} tokens in all"
+            );
+            errors::refused(pos, cause, "use a loop or a function in its place")
+        };
+        if depth >= limits::MACRO_DEPTH {
+            self.macro_budget.set(0);
+            return Err(too_large());
+        }
+        let mark = self.items.borrow().marks.len();
+        self.items.borrow_mut().marks.push(rules.clone());
+        rules
+            .expand(input, mark, &self.macro_budget)
+            .map_err(|failure| match failure {
+                Failure::NoMatch => {
+                    errors::invalid(pos, format!("no rule of `{}!` fits this call", rules.name))
+                }
+                Failure::TooLarge => too_large(),
+            })
+    }
+}

@@ -1,0 +1,69 @@
+//! Finds the impls and exported macros of the whole crate, which act without being named.
+
+use proc_macro2::Delimiter;
+
+use super::collect::{Source, Text};
+use super::{Scope, ScopeId, Target};
+use crate::diagnostic::FileId;
+use crate::front::types::Types;
+use crate::front::types::syntax::group;
+
+impl Types<'_> {
+    /// Collects every module that may hold an impl or export a macro.
+    pub(super) fn scan_crate(&self) {
+        if !std::mem::replace(&mut self.items.borrow_mut().scanned, true) {
+            self.scan(self.crate_root(None));
+        }
+    }
+
+    pub(super) fn scan(&self, id: ScopeId) {
+        let scope = self.scope(id);
+        let file = match &*scope.source.borrow() {
+            Some(Source {
+                text: Text::Files(paths),
+                ..
+            }) => paths.iter().find_map(|path| self.read(path)),
+            _ => None,
+        };
+        let is_there = self.conditions_hold(&scope.conditions) == Ok(true);
+        if is_there
+            && file.is_none_or(|file| self.may_hold_impls(file))
+            && self.collected(id).is_ok()
+        {
+            self.scan_unnamed_consts(&scope);
+            let modules = scope.modules.borrow().clone();
+            modules.into_iter().for_each(|module| self.scan(module));
+        }
+    }
+
+    /// A test on the text alone, which is far quicker than lexing it.
+    fn may_hold_impls(&self, file: FileId) -> bool {
+        let loaded = self.loaded.borrow();
+        let text = &loaded.sources.files[file].text;
+        let tests = text
+            .rfind("\n#[cfg(test)]\nmod tests {")
+            .filter(|&at| text[at..].find("\n}") == text[at..].rfind("\n}"));
+        text[..tests.unwrap_or(text.len())].lines().any(|line| {
+            let is_macro =
+                line.starts_with(|c: char| c.is_alphabetic() || c == '#') && line.contains('!');
+            is_macro || line.contains("impl") || line.contains("mod ")
+        })
+    }
+
+    /// `const _: () = { impl .. };` is how macros keep their helpers private.
+    fn scan_unnamed_consts(&self, scope: &Scope) {
+        let entries = scope.names.borrow().get("_").cloned().unwrap_or_default();
+        for entry in entries {
+            let Target::Def(def) = entry.target else {
+                continue;
+            };
+            let def = self.def(def);
+            if let Some(block) = group(def.head.last(), Delimiter::Brace)
+                && self.is_usable(&def) == Ok(true)
+            {
+                let _ =
+                    self.block_scope(&def.site, vec![(block.stream(), def.site.macros.clone())]);
+            }
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Types that come from later uses, from hints and from defaults; coercions.
+
+pub fn literal_defaults(a: u32, b: u32) -> u64 {
+    let wide = 1 << (b & 31);
+    let narrow = 1 << (b & 7);
+    let byte: u8 = !narrow;
+    let chosen = if a > 5 { -1 } else { 1 } as u64;
+    wide as u64 ^ u64::from(byte) ^ chosen ^ (-1 as i8 as u64 >> 3) ^ (!0 as u16) as u64 ^ { 200 }
+        as u8
+        as u64
+}
+
+pub fn types_from_later_uses(a: u32, b: u32) -> u64 {
+    let mut best = None;
+    let mut table = [Default::default(); 4];
+    let count;
+    for i in 0..4 {
+        table[i] = (a as u16).wrapping_mul(i as u16);
+        if table[i] > 9 {
+            best = Some(i);
+        }
+    }
+    count = b.try_into().unwrap_or(77);
+    let small: u8 = count;
+    best.unwrap_or(9) as u64 + u64::from(small) + table[3] as u64
+}
+
+pub fn open_literal_methods(a: u32, b: u32) -> u64 {
+    let top = 3.max(a);
+    let low = 100.min(b as u8);
+    let wide: i64 = 5.into();
+    let sum: u16 = (1..=4).map(|x| x * x).sum();
+    let product = [1, 2, 3].iter().fold(1, |acc, x| acc * x);
+    top as u64 + low as u64 + wide as u64 + sum as u64 + product
+}
+
+pub fn operators_on_references(a: u32, b: u32) -> u64 {
+    let (x, y) = (&a, &b);
+    let mut sum = x + y + (x * 2) + (3 & y) + (!x >> 28) + (1 << (y & 7));
+    sum += x;
+    sum ^= y >> &1u8;
+    let signed = -&(a as i32);
+    sum as u64 + (x < y) as u64 + (&x == &y) as u64 + signed.unsigned_abs() as u64
+}
+
+pub fn float_literals(a: u32, _: u32) -> u64 {
+    const THIRD: f32 = 1.0 / 3.0;
+    let single = 16_777_217.0;
+    let double = 16_777_217.0;
+    let _: f32 = single;
+    a as u64
+        + single as u64
+        + double as u64 * 3
+        + (THIRD * 3e9) as u64
+        + 2f64.powi(5) as u64
+        + (1.5 as f32 * 2.) as u64
+}
+
+fn total(values: &[u32]) -> u32 {
+    values.iter().sum()
+}
+
+pub fn slices_and_reborrows(a: u32, b: u32) -> u64 {
+    let mut short = [a, b];
+    let long = [1, a, 3];
+    let nested: [&[u32]; 2] = [&short, &long];
+    let first = total(nested[0]) + total(nested[1]);
+    let optional: Option<&[u32]> = Some(&long);
+    let pair: (&[u32], u8) = (&long, 1);
+    let second = total(optional.unwrap()) + total(pair.0) + total(&long as &[u32]);
+    let unique = &mut short;
+    unique[0] += 1;
+    let third = total(unique) + total(&mut unique[1..]) + total(&&long[..2]);
+    (first + 3 * second + 7 * third).into()
+}
+
+fn double(x: u32) -> u32 {
+    x * 2
+}
+
+fn square(x: u32) -> u32 {
+    x * x
+}
+
+pub fn function_values(a: u32, b: u32) -> u64 {
+    let steps = [double, square, |x| x + 1];
+    let chosen = if a > b { double } else { square };
+    let wrap: fn(u32) -> Option<u32> = Some;
+    let widened = [a, b].map(u64::from);
+    let folded = steps.iter().fold(b, |x, step| step(x));
+    (chosen(a) + folded + wrap(a).map(double).unwrap()) as u64
+        + widened.into_iter().reduce(u64::max).unwrap()
+}
+
+pub fn diverging(a: u32, b: u32) -> u64 {
+    let x = match a {
+        0 => return 5,
+        1 => 10u8,
+        _ => loop {
+            if b > 3 {
+                break 20;
+            }
+            return 6;
+        },
+    };
+    let y: u64 = 'found: {
+        if b == 3 {
+            break 'found 1;
+        }
+        if b > 5000 { unreachable!() } else { 2 }
+    };
+    let Some(z) = a.checked_sub(7) else { return y };
+    let _ = b < 9000 || return 0;
+    x as u64 + y + z as u64
+}
+
+#[derive(Debug)]
+enum Fault {
+    Narrow,
+    Odd(u8),
+}
+
+impl From<core::num::TryFromIntError> for Fault {
+    fn from(_: core::num::TryFromIntError) -> Self {
+        Self::Narrow
+    }
+}
+
+type Outcome<T = u8> = Result<T, Fault>;
+
+fn halve(x: u32) -> Outcome {
+    let byte = u8::try_from(x)?;
+    if byte % 2 == 1 {
+        Err(Fault::Odd(byte))?
+    } else {
+        Ok(byte / 2)
+    }
+}
+
+pub fn question_marks(a: u32, b: u32) -> u64 {
+    let both = || -> Outcome<u64> { Ok(u64::from(halve(a)?) + u64::from(halve(b + 1)?)) };
+    let difference = (|| Some(a.checked_sub(b)? + 1))();
+    difference.unwrap_or(0) as u64
+        + match both() {
+            Ok(sum) => sum,
+            Err(Fault::Narrow) => 1000,
+            Err(Fault::Odd(byte)) => 2000 + byte as u64,
+        }
+}
+
+pub fn array_lengths(a: u32, b: u32) -> u64 {
+    const fn words(bits: usize) -> usize {
+        bits.div_ceil(32)
+    }
+    const TAPS: [u8; 3] = [1, 2, 3];
+    let mut state = [a; words(100)];
+    let bytes = b.to_le_bytes();
+    let [low, high] = [0, 2].map(|at| u16::from_le_bytes(bytes[at..at + 2].try_into().unwrap()));
+    let squares: [u32; TAPS.len() + size_of::<u16>()] = core::array::from_fn(|i| (i * i) as u32);
+    let table = const {
+        let mut table = [0u8; 8];
+        let mut i = 0;
+        while i < 8 {
+            table[i] = (i * 7) as u8;
+            i += 1;
+        }
+        table
+    };
+    state[3] = low as u32 + high as u32 + table[a as usize % 8] as u32;
+    (total(&state) + total(&squares)).into()
+}
+
+pub fn comparisons_infer(a: u32, b: u32) -> u64 {
+    let bytes = [a as u8, b as u8];
+    let flags = [
+        a == (b as u8).into(),
+        b > Default::default(),
+        bytes == [1, 2],
+        &bytes[..] == b"\x07\x03",
+        bytes[..1] != [0],
+        Some(a) > None,
+        (a, b) < (7, 4),
+        Ok::<u32, ()>(a) == Ok(7),
+    ];
+    flags
+        .iter()
+        .fold(0, |bits, &flag| bits << 1 | u64::from(flag))
+}

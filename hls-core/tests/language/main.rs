@@ -1,0 +1,84 @@
+//! Names, macros and inference, held against rustc: each case is compiled by both.
+
+mod loading;
+mod refusals;
+
+use hls_core::front::{self, Failure, Files, Program, Request};
+use hls_core::ir::{self, Ending};
+
+const INPUTS: [(u32, u32); 6] = [(0, 0), (1, 2), (7, 3), (200, 31), (38, 255), (1001, 1001)];
+
+fn request(name: &str) -> Request {
+    Request {
+        root: "src/lib.rs".into(),
+        name: name.into(),
+        ..Request::default()
+    }
+}
+
+fn lower(files: &(dyn Files + Sync), request: &Request) -> Result<Program, Failure> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(256 << 20);
+        thread
+            .spawn_scoped(scope, || front::lower(files, request))
+            .unwrap()
+            .join()
+            .unwrap()
+    })
+}
+
+/// Each error as `file:line: cause`.
+fn messages(failure: &Failure) -> Vec<String> {
+    let errors = failure.diagnostics.iter();
+    errors
+        .map(|error| format!("{}: {}", failure.sources.place(error.pos), error.message))
+        .collect()
+}
+
+fn run(program: &Program, arguments: &[u128]) -> Ending {
+    ir::interpret(&program.function, arguments, &mut [], 1 << 20, |_, _| {})
+}
+
+fn agree(source: &str, name: &str, function: fn(u32, u32) -> u64) {
+    let program = lower(&[("src/lib.rs", source)], &request(name));
+    let program = program.unwrap_or_else(|failure| panic!("{:#?}", messages(&failure)));
+    for (a, b) in INPUTS {
+        let want = Ending::Return(vec![function(a, b).into()]);
+        assert_eq!(
+            run(&program, &[a.into(), b.into()]),
+            want,
+            "for {a} and {b}"
+        );
+    }
+}
+
+/// A test for each function of each file in `cases`.
+macro_rules! cases {
+    ($($file:ident: $($name:ident)*;)*) => {
+        // The cases are odd on purpose.
+        #[allow(warnings, clippy::all)]
+        mod cases {
+            $(pub mod $file;)*
+        }
+
+        $(mod $file {
+            const SOURCE: &str = include_str!(concat!("cases/", stringify!($file), ".rs"));
+
+            $(#[test]
+            fn $name() {
+                crate::agree(SOURCE, stringify!($name), crate::cases::$file::$name);
+            })*
+        })*
+    };
+}
+
+cases! {
+    inference: literal_defaults types_from_later_uses open_literal_methods operators_on_references
+        float_literals slices_and_reborrows function_values diverging question_marks array_lengths
+        comparisons_infer;
+    names: imports shadowing expression_macros hygiene item_macros configured;
+    patterns: binding_modes slices_and_ranges chains destructuring_assignment disjoint_captures
+        nested_closures;
+    traits: bounds_hide_inherent_members where_clauses opaque_results const_generics operator_impls
+        deref_impls derives own_iterators method_order associated_items;
+}

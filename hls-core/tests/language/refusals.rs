@@ -1,0 +1,174 @@
+//! What names, macros and inference refuse, and where.
+
+use hls_core::front::Failure;
+
+use crate::{lower, messages, request};
+
+fn failure(source: &str) -> Failure {
+    lower(&[("src/lib.rs", source)], &request("top")).expect_err(source)
+}
+
+/// One error for each pair of a line and a part of its message, and none blamed on the user's Rust.
+#[track_caller]
+fn assert_refused(source: &str, wanted: &[(u32, &str)]) {
+    let failure = failure(source);
+    let shown = messages(&failure);
+    assert_eq!(shown.len(), wanted.len(), "{shown:#?}");
+    for (error, (line, part)) in failure.diagnostics.iter().zip(wanted) {
+        assert!(
+            error.pos.line == *line && error.message.contains(part),
+            "{shown:#?}"
+        );
+        assert!(
+            !error.invalid_rust && !error.remedy.is_empty(),
+            "{shown:#?}"
+        );
+    }
+}
+
+#[test]
+fn each_unsupported_construct_is_named() {
+    let bodies = [
+        ("let v = vec![1]; v[0]", "heap"),
+        ("*Box::new(x)", "`Box::new`"),
+        ("[x].to_vec().len() as u8", "`to_vec`"),
+        (
+            "std::collections::HashSet::from([x]).len() as u8",
+            "HashSet",
+        ),
+        ("println!(\"{x}\"); x", "`println`"),
+        ("let p = &x as *const u8; x", "raw pointer"),
+        ("let f: &dyn Fn() -> u8 = &|| x; f()", "`dyn`"),
+        ("let _ = async { 1 }; x", "`async`"),
+        ("cfg!(debug_assertions) as u8", "cfg(debug_assertions)"),
+        ("cfg!(target_os = \"linux\") as u8", "target_os"),
+        ("#[cfg(not(test))] let x = 1; x", "cfg(not(test))"),
+        ("other::hash!(x)", "`other::hash!`"),
+        ("rand::random()", "other crates"),
+        (
+            "struct G; impl Drop for G { fn drop(&mut self) {} } let _g = G; x",
+            "`Drop`",
+        ),
+        ("#[memoize] fn f() -> u8 { 1 } f()", "#[memoize]"),
+        ("use other::*; match x { LIMIT => 1, _ => 0 }", "`LIMIT`"),
+        ("static mut N: u8 = 0; unsafe { N }", "unsafe"),
+    ];
+    for (body, part) in bodies {
+        assert_refused(&format!("fn top(x: u8) -> u8 {{\n{body}\n}}"), &[(2, part)]);
+    }
+}
+
+#[test]
+fn several_mistakes_are_reported_together() {
+    let source = "fn top(x: u8) -> u8 {
+        let mut v = Vec::new();
+        v.push(x);
+        println!();
+        helper(v[0]) + unsafe { x }
+    }
+    fn helper(x: u8) -> u8 { x.to_string().len() as u8 }";
+    assert_refused(
+        source,
+        &[
+            (2, "`Vec::new`"),
+            (4, "`println`"),
+            (5, "unsafe"),
+            (7, "`to_string`"),
+        ],
+    );
+}
+
+#[test]
+fn a_name_that_an_unknown_macro_may_define_is_not_guessed() {
+    let source = "mod m { pub const K: u8 = 1; } use m::*;\nother::consts! { const K: u8 = 2; }\nfn top() -> u8 { K }";
+    assert_refused(source, &[(2, "`consts!`")]);
+}
+
+#[test]
+fn impls_that_differ_under_test_are_refused() {
+    let source = "struct S;\n#[cfg(test)] impl S { fn k() -> u8 { 1 } }\n#[cfg(not(test))] impl S { fn k() -> u8 { 2 } }\nfn top() -> u8 { S::k() }";
+    assert_refused(source, &[(2, "cfg(test)")]);
+}
+
+#[test]
+fn bad_options_are_all_named() {
+    let source = "#[hls(ii = 0, comb = 1, clock_mhz = \"x\", name = \"a b\")]\nfn top() {}";
+    assert_refused(
+        source,
+        &[
+            (1, "`ii`"),
+            (1, "`comb`"),
+            (1, "`clock_mhz`"),
+            (1, "`name`"),
+            (1, "without a clock"),
+        ],
+    );
+}
+
+#[test]
+fn faulty_rust_is_left_to_rustc() {
+    let sources = [
+        "fn top(x: u8) -> u16 { x }",
+        "fn top(x: u8) -> u8 { y }",
+        "fn top(x: u8) -> u8 { x.nothing() }",
+        "fn top(x: u8) -> u8 { x + 1u16 }",
+        "fn top(x: u8) -> u8 { let y = None; x }",
+        "fn top(x: u8) -> u8 { x + }",
+        "fn top(x: u8) -> u8 { let (a, b) = x; a }",
+        "fn top(x: u8) -> u8 { x(1)[2].3 }",
+        "struct S { a: u8 } fn top() -> S { S {} }",
+        "use a::b; use b::a; fn top() -> u8 { a::X }",
+    ];
+    for source in sources {
+        let failure = failure(source);
+        assert!(
+            matches!(&failure.diagnostics[..], [only] if only.invalid_rust),
+            "{source}: {:?}",
+            messages(&failure)
+        );
+    }
+}
+
+#[test]
+fn circular_definitions_end_in_an_error() {
+    let sources = [
+        "type A = (A, A); fn top(_: A) {}",
+        "const N: usize = [0; N].len(); fn top() -> usize { N }",
+        "trait A: B {} trait B: A {} fn f<T: A>(_: T::X) {} fn top() { f::<u8>(1) }",
+        "trait A { fn f(); } impl<T> A for T where (T, T): A { fn f() {} } fn top() { u8::f() }",
+        "#[path = \"lib.rs\"] mod a; #[path = \"lib.rs\"] mod b; fn top() -> u8 { 1u8.nothing() }",
+        "fn f<T: Copy>(x: T) { f((x, x)) } fn top() { f(1) }",
+    ];
+    for source in sources {
+        assert!(!failure(source).diagnostics.is_empty(), "{source}");
+    }
+}
+
+#[test]
+fn limits_hold_before_memory_or_stack_runs_out() {
+    let doubling = "let x = (x, x);".repeat(60);
+    let bodies = [
+        (
+            format!("{}x{}", "(".repeat(5000), ")".repeat(5000)),
+            "limit",
+        ),
+        (format!("{}x", "!".repeat(100_000)), "limit"),
+        (format!("{}x", "x + ".repeat(100_000)), "limit"),
+        (
+            format!("{} {{ 0 }}", "if x == 1 { 1 } else ".repeat(6000)),
+            "limit",
+        ),
+        (format!("let x = Some(1); {doubling} 0"), "parts"),
+        (
+            "macro_rules! m { () => { m!() + m!() } } m!()".into(),
+            "`m!`",
+        ),
+        (
+            "macro_rules! m { ($($t:tt)*) => { m!($($t)* $($t)*) } } m!(x)".into(),
+            "`m!`",
+        ),
+    ];
+    for (body, part) in bodies {
+        assert_refused(&format!("fn top(x: u8) -> u8 {{\n{body}\n}}"), &[(2, part)]);
+    }
+}
