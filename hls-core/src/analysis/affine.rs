@@ -1,6 +1,7 @@
 //! Values as sums of multiples of other values.
 
 use super::Interval;
+use crate::check::Expr;
 use crate::ir::{Def, Function, Op, Value, mask, signed};
 
 /// How many operations are looked through.
@@ -18,10 +19,20 @@ pub struct Affine {
 impl Affine {
     /// `range` tells where an operation narrower than `value` does not wrap.
     pub fn of(function: &Function, value: Value, range: &dyn Fn(Value) -> Interval) -> Self {
+        Self::at_width(function, value, function.width(value), range)
+    }
+
+    /// `value`, extended with zeros.
+    pub fn at_width(
+        function: &Function,
+        value: Value,
+        width: u32,
+        range: &dyn Fn(Value) -> Interval,
+    ) -> Self {
         let mut expansion = Expansion {
             function,
             range,
-            sum: Self::constant(0, function.width(value)),
+            sum: Self::constant(0, width),
             budget: BUDGET,
         };
         expansion.add(value, 1);
@@ -55,9 +66,23 @@ impl Affine {
         }
     }
 
-    pub fn factor(&self, value: Value) -> u128 {
-        let term = self.terms.iter().find(|&&(other, _)| other == value);
-        term.map_or(0, |&(_, factor)| factor)
+    pub fn add_times(&mut self, other: &Self, factor: u128) {
+        self.add_constant(other.constant.wrapping_mul(factor));
+        for &(value, times) in &other.terms {
+            self.add_term(value, times.wrapping_mul(factor));
+        }
+    }
+
+    pub fn expr(&self, function: &Function) -> Expr {
+        let width = self.width;
+        self.terms.iter().fold(
+            Expr::Const(self.constant, width),
+            |sum, &(value, factor)| {
+                let value = Expr::resized(function, value, width);
+                let term = Expr::binary(Op::Mul, width, value, Expr::Const(factor, width));
+                Expr::binary(Op::Add, width, sum, term)
+            },
+        )
     }
 
     /// `self - other`, if that is a constant.

@@ -18,6 +18,8 @@ pub enum Expr {
     Address,
     /// In a relation of memories: the word before the pass, of which nothing is then claimed.
     Unrelated,
+    /// In a relation of memories: the entry at `Address`, or `Unrelated` beyond the last.
+    Words(Vec<Expr>),
 }
 
 impl Expr {
@@ -46,7 +48,9 @@ impl Expr {
     pub fn all(&self, test: &mut impl FnMut(&Expr) -> bool) -> bool {
         test(self)
             && match self {
-                Expr::Op(_, _, operands) => operands.iter().all(|operand| operand.all(test)),
+                Expr::Op(_, _, operands) | Expr::Words(operands) => {
+                    operands.iter().all(|operand| operand.all(test))
+                }
                 Expr::Read(_, _, address) => address.all(test),
                 _ => true,
             }

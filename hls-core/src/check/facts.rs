@@ -145,7 +145,7 @@ fn within(terms: &mut Terms, term: Term, first: u128, span: u128) -> Term {
 fn well_formed(function: &Function, facts: &Facts, cfg: &Cfg, block: Block) -> Result<(), Refusal> {
     let mut in_scope = |part: &Expr| match *part {
         Expr::Value(value) => cfg.available(function, value, block),
-        Expr::Before(_) | Expr::Address | Expr::Unrelated => false,
+        Expr::Before(_) | Expr::Address | Expr::Unrelated | Expr::Words(_) => false,
         _ => true,
     };
     let mut recalled = facts.recalls.get(&block).into_iter().flatten();

@@ -179,6 +179,20 @@ impl<'a> Symbolic<'a> {
                     false => self.word(terms, *mem, *lane, address, &mut Plain),
                 })
             }
+            Expr::Words(words) => {
+                let address = other(terms, &Expr::Address)?;
+                let (least, most) = terms.range(address);
+                let mut word = other(terms, &Expr::Unrelated)?;
+                let entries = (0..).zip(words).skip(usize::try_from(least).ok()?);
+                for (at, entry) in entries.take_while(|&(at, _)| at <= most) {
+                    let entry = self.eval_with(terms, entry, at_start, other)?;
+                    (terms.width(entry) == terms.width(word)).then_some(())?;
+                    let at = terms.constant(at, terms.width(address));
+                    let here = terms.eq(address, at);
+                    word = terms.mux(here, entry, word);
+                }
+                Some(word)
+            }
             _ => other(terms, expr),
         }
     }

@@ -1,7 +1,7 @@
 //! Guards each access to the caller's RAM that is not proved to be within it.
 
+use super::oracle::Oracle;
 use super::{Edit, Source, Step};
-use crate::check::{Symbolic, Terms};
 use crate::ir::{Def, MemoryKind, Op, Value};
 use rustc_hash::FxHashSet;
 
@@ -41,34 +41,20 @@ pub fn confine(source: &Source) -> Option<Step> {
 fn straying(source: &Source) -> FxHashSet<Value> {
     let function = &source.function;
     let facts = source.recalled_facts();
-    let (mut terms, mut state) = (Terms::new(), Symbolic::new(function, &facts));
-    let mut straying = FxHashSet::default();
-    for &block in &source.cfg.order {
-        let mut known = None;
-        for &value in &function.blocks[block].body {
-            let Some((mem, address, guard)) = function.def(value).access() else {
-                continue;
-            };
-            let memory = &function.memories[mem];
-            if memory.kind != MemoryKind::Argument || memory.fills_its_addresses() {
-                continue;
-            }
-            let known = known.get_or_insert_with(|| {
-                let known = state.start(&mut terms, block);
-                state.run(&mut terms, block);
-                known
-            });
-            let (address, guard) = (
-                state.value(&mut terms, address),
-                state.value(&mut terms, guard),
-            );
-            let words = terms.constant(memory.words.into(), memory.address_width());
-            let inside = terms.op(Op::LtU, 1, &[address, words]);
-            let goal = terms.implies(guard, inside);
-            if !terms.prove_quickly(known, goal).is_proved() {
-                straying.insert(value);
-            }
-        }
-    }
-    straying
+    let mut oracle = Oracle::new(source, &facts);
+    let mut strays = |value: Value| {
+        let (mem, address, guard) = function.def(value).access()?;
+        let memory = &function.memories[mem];
+        (memory.kind == MemoryKind::Argument && !memory.fills_its_addresses()).then_some(())?;
+        let oracle = oracle.at(source.cfg.home[value]?);
+        let (address, guard) = (oracle.value(address), oracle.value(guard));
+        let words = oracle
+            .terms
+            .constant(memory.words.into(), memory.address_width());
+        Some(!oracle.compares(&[guard], Op::LtU, address, words, true))
+    };
+    source
+        .body(&source.cfg.order)
+        .filter(|&value| strays(value) == Some(true))
+        .collect()
 }

@@ -6,10 +6,36 @@
 use super::{Edit, Source, Step, regions};
 use crate::check::{Expr, Witness};
 use crate::ir::{Block, Def, Exit, Target, Value};
+use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+/// Converts the whole function.
 pub fn convert(source: &Source) -> Option<Step> {
-    let heads = regions::heads(source);
+    convert_regions(source, regions::heads(source))
+}
+
+/// Converts innermost loops alone, for the passes that want them as single blocks.
+pub fn convert_inner_loops(source: &Source) -> Option<Step> {
+    let mut heads: IndexVec<Block, Block> = source.function.blocks.indices().collect();
+    let mut changed = false;
+    for around in source
+        .loops
+        .all()
+        .filter(|l| l.children.is_empty() && !source.is_one_block(l))
+    {
+        let blocks = source.loops.blocks(around);
+        // A division will be a loop of its own, which should run only when it is needed.
+        if !source.body(blocks).any(|value| source.divides(value)) {
+            blocks
+                .iter()
+                .for_each(|&block| heads[block] = around.header);
+            changed = true;
+        }
+    }
+    convert_regions(source, changed.then_some(heads)?)
+}
+
+fn convert_regions(source: &Source, heads: IndexVec<Block, Block>) -> Option<Step> {
     let mut members: FxHashMap<Block, Vec<Block>> = FxHashMap::default();
     for &block in &source.loops.order {
         members.entry(heads[block]).or_default().push(block);

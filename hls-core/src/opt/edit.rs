@@ -71,12 +71,33 @@ impl<'a> Edit<'a> {
 
     /// The result of a pass that kept every block and parameter.
     pub fn finish(self) -> Step {
-        let witness = Witness {
+        let (witness, needs_facts) = (self.witness(), self.ranges.is_some());
+        self.finish_with(witness, needs_facts)
+    }
+
+    pub fn witness(&self) -> Witness {
+        Witness {
             hints: self.hints(),
             ..self.source.witness(|value| Expr::Value(self.now(value)))
-        };
-        let needs_facts = self.ranges.is_some();
-        self.finish_with(witness, needs_facts)
+        }
+    }
+
+    /// Carries out the replacements that were made after their values were used.
+    pub fn resolve(&mut self) {
+        for &block in &self.source.cfg.order {
+            for value in self.function.blocks[block].body.clone() {
+                let mut def = self.function.def(value).clone();
+                def.map_operands(|operand| self.now(operand));
+                self.function.values[value].def = def;
+            }
+            let exits = self.function.blocks[block].exits.iter();
+            self.function.blocks[block].exits = exits.map(|exit| self.exit(exit)).collect();
+        }
+    }
+
+    /// Keeps later operations from being shared with earlier ones, as when building out of order.
+    pub fn forget_shared(&mut self) {
+        self.shared.clear();
     }
 
     /// The witness's facts may still speak of values that were replaced.

@@ -1,18 +1,29 @@
 //! The optimiser: a list of passes, none of them trusted.
 
+mod balance;
+mod carry;
+mod clears;
 mod confine;
 mod convert;
 mod copy;
 mod edit;
+mod flatten;
+mod forward;
+mod idle;
 mod multiply;
 mod narrow;
+mod oracle;
 mod pipeline;
+mod price;
 mod regions;
+mod registers;
 mod rotate;
 mod rules;
 mod simplify;
 mod source;
 mod ssa;
+mod unroll;
+mod window;
 mod words;
 
 pub use pipeline::Observer;
@@ -25,6 +36,9 @@ use edit::Edit;
 use pipeline::Pipeline;
 use simplify::{simplify, simplify_deeply};
 use source::Source;
+
+/// Each round can dissolve one more level of a nest.
+const UNROLL_ROUNDS: usize = 5;
 
 /// What the optimiser has to tell the report.
 #[derive(Clone, Debug, Default)]
@@ -48,13 +62,37 @@ pub fn optimise_observed<'a>(
 ) -> Result<Log, Diagnostic> {
     let mut passes = Pipeline::new(chain, observer);
     passes.run("simplify", simplify_deeply);
-    if passes.run("rotate", rotate::rotate) {
+    for _ in 0..UNROLL_ROUNDS {
+        if !passes.run("unroll", unroll::unroll) {
+            break;
+        }
         passes.run("simplify", simplify_deeply);
     }
+    if passes.run("registers", registers::registers) {
+        passes.run("simplify", simplify);
+    }
+    passes.run("remove clears", clears::remove_clears);
+    let idle = passes.run("remove idle loops", idle::remove_idle_loops);
+    if passes.run("rotate", rotate::rotate) | idle {
+        passes.run("simplify", simplify_deeply);
+    }
+    if passes.run("if-convert", convert::convert_inner_loops) {
+        passes.run("simplify", simplify);
+    }
+    let carried = passes.run("carry", carry::carry);
+    if carried {
+        passes.run("simplify", simplify);
+    }
+    if passes.run("flatten", flatten::flatten) {
+        passes.run("simplify", simplify_deeply);
+    }
+    passes.run("balance", balance::balance);
     passes.run("narrow", narrow::narrow);
     passes.run("copy tails", regions::copy_tails);
     passes.run("if-convert", convert::convert);
     passes.run("simplify", simplify);
+    let period = crate::device::budget(options.clock_mhz);
+    passes.run("forward", |source| forward::forward(source, period));
     passes.run("multiply", |source| multiply::multiply(source, options));
     passes.run("confine", confine::confine);
     Ok(passes.log)

@@ -1,9 +1,10 @@
 //! Folds constants, shares equal values, and removes the checks and branches that can't be taken.
 
+use super::oracle::Oracle;
 use super::words::Words;
 use super::{Edit, Source, Step};
 use crate::analysis::add_orders;
-use crate::check::{Expr, Facts, Symbolic, Terms, Witness};
+use crate::check::{Expr, Facts, Witness};
 use crate::ir::{Block, Def, ENTRY, Exit, Op, Target, Value};
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
@@ -53,8 +54,8 @@ fn run(source: &Source, deeply: bool) -> Option<Step> {
 }
 
 fn refute_checks(source: &Source, facts: &Facts, feasible: &mut IndexVec<Block, Vec<bool>>) {
-    let mut terms = Terms::new();
-    let mut state = Symbolic::new(&source.function, facts);
+    let mut oracle = Oracle::new(source, facts);
+    let always = oracle.terms.truth(true);
     for &block in &source.cfg.order {
         let exits = source.function.blocks[block].exits.iter().enumerate();
         let checks =
@@ -63,11 +64,9 @@ fn refute_checks(source: &Source, facts: &Facts, feasible: &mut IndexVec<Block, 
         if checks.is_empty() || feasible[block].iter().filter(|&&f| f).count() == checks.len() {
             continue;
         }
-        let known = state.start(&mut terms, block);
-        let taken = state.run(&mut terms, block);
+
         for index in checks {
-            let never = terms.not(taken[index]);
-            feasible[block][index] = !terms.prove_quickly(&known, never).is_proved();
+            feasible[block][index] = !oracle.at(block).excludes(always, index);
         }
     }
 }

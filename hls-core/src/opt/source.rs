@@ -1,8 +1,8 @@
 //! What a pass starts from, and what it gives back.
 
-use crate::analysis::{Liveness, Loops, Ranges};
+use crate::analysis::{Liveness, Loop, Loops, Ranges};
 use crate::check::{Cut, Expr, Facts, Witness};
-use crate::ir::{Block, BlockData, Cfg, Def, Function, Target, Value};
+use crate::ir::{Block, BlockData, Cfg, Def, Function, Op, Target, Value, signed};
 use index_vec::{IndexVec, index_vec};
 
 /// A function without its dead code, and its analyses.
@@ -90,6 +90,70 @@ impl Source {
             facts: self.facts.clone(),
             ..Witness::default()
         }
+    }
+
+    /// What each exit to `block` gives its parameter `param`, with the block that it leaves.
+    pub fn incoming(&self, block: Block, param: Value) -> impl Iterator<Item = (Block, Value)> {
+        let blocks = &self.function.blocks;
+        let index = blocks[block]
+            .params
+            .iter()
+            .position(|&other| other == param);
+        let entries = self.cfg.entries[block].iter();
+        entries.filter_map(move |&(from, exit)| Some((from, blocks[from].exits[exit].args[index?])))
+    }
+
+    /// The constant that each iteration of `around` adds to its parameter.
+    pub fn step(&self, around: &Loop, param: Value) -> Option<i128> {
+        let function = &self.function;
+        let back = self
+            .incoming(around.header, param)
+            .filter(|&(from, _)| self.loops.contains(around, from));
+        let mut steps = back.map(|(_, arg)| match function.def(arg) {
+            Def::Op(Op::Add, parts) if parts[0] == param => function.as_const(parts[1]),
+            _ => (arg == param).then_some(0),
+        });
+        let first = steps.next()??;
+        steps
+            .all(|step| step == Some(first))
+            .then(|| signed(first, function.width(param)))
+    }
+
+    /// About how often a loop runs, if it counts from one constant to another.
+    pub fn trips(&self, around: &Loop) -> Option<u128> {
+        let function = &self.function;
+        let mut comparisons = self
+            .body(self.loops.blocks(around))
+            .filter_map(|v| match function.def(v) {
+                Def::Op(Op::LtU | Op::LtS | Op::Eq, parts) => {
+                    Some([(parts[0], parts[1]), (parts[1], parts[0])])
+                }
+                _ => None,
+            })
+            .flatten();
+        comparisons.find_map(|(counted, bound)| {
+            let (counter, _) = function.base_and_offset(counted);
+            let (step, _) = self.step(around, counter).zip(function.as_const(bound))?;
+            let mut starts = self
+                .incoming(around.header, counter)
+                .filter(|&(from, _)| !self.loops.contains(around, from));
+            function.as_const(starts.next()?.1)?;
+            let &(_, span) = self.facts.ranges.get(&counter)?;
+            Some(span.checked_div(step.unsigned_abs())? + 1)
+        })
+    }
+
+    /// Whether the loop is one block whose first exit, and no other, leads back to it.
+    pub fn is_one_block(&self, around: &Loop) -> bool {
+        let mut back = self.cfg.entries[around.header]
+            .iter()
+            .filter(|(from, _)| self.loops.contains(around, *from));
+        back.next() == Some(&(around.header, 0)) && back.next().is_none()
+    }
+
+    /// Whether `value` needs a divider.
+    pub fn divides(&self, value: Value) -> bool {
+        matches!(self.function.def(value), Def::Op(Op::Div | Op::Rem, parts) if self.function.as_const(parts[1]).is_none())
     }
 
     /// The instructions of these blocks.

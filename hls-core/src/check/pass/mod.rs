@@ -39,9 +39,9 @@ pub(super) fn check<'a>(
         return Err(Refusal::new(old.pos, "the entries are not a cut"));
     }
     for (field, width) in (0..).zip(old.interface.argument_fields()) {
-        let term = terms.variable(&format!("arg{field}"), width);
+        let term = after.arguments.entry(field);
+        let term = *term.or_insert_with(|| terms.variable(&format!("arg{field}"), width));
         before.arguments.insert(field, term);
-        after.arguments.insert(field, term);
     }
     let mut checker = Checker {
         terms,

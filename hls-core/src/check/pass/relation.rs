@@ -279,8 +279,15 @@ impl<'a> Checker<'a, '_> {
         }
         let function = self.before.function;
         let memory = &function.memories[mem];
-        let address = self.terms.variable("the address", memory.address_width());
-        for lane in 0..memory.lanes.len() as u32 {
+        let width = memory.address_width();
+        let addresses: Vec<Term> = match relation {
+            Some(Expr::Words(words)) => (0..words.len())
+                .map(|at| self.terms.constant(at as u128, width))
+                .collect(),
+            _ => vec![self.terms.variable("the address", width)],
+        };
+        let lanes = 0..memory.lanes.len() as u32;
+        for (lane, address) in lanes.flat_map(|lane| addresses.iter().map(move |&at| (lane, at))) {
             let mut origin = Related {
                 after: &mut self.after,
                 before: function,

@@ -1,0 +1,267 @@
+//! Carries words of memory from one iteration to the next in registers.
+//!
+//! The accesses of a single-block loop whose addresses differ by constants form a *window* that
+//! moves by a fixed stride. A word that the next iteration would load is handed to it instead,
+//! and a store that the next iteration overwrites waits until the loop is left. With stride 0
+//! that is an accumulator.
+
+use super::oracle::Oracle;
+use super::window::{Window, windows};
+use super::{Edit, Source, Step};
+use crate::analysis::Affine;
+use crate::check::Expr;
+use crate::ir::{Block, BlockData, Def, Exit, Mem, Op, Target, Value};
+use rustc_hash::FxHashMap;
+
+pub fn carry(source: &Source) -> Option<Step> {
+    let function = &source.function;
+    let (ranges, facts) = (source.ranges(), source.recalled_facts());
+    let mut oracle = Oracle::new(source, &facts);
+    let mut plans: FxHashMap<Block, Vec<Window>> = FxHashMap::default();
+    for around in source
+        .loops
+        .all()
+        .filter(|around| source.is_one_block(around))
+    {
+        let found = windows(source, &ranges, &mut oracle, around);
+        plans.extend((!found.is_empty()).then_some((around.header, found)));
+    }
+    plans.keys().next()?;
+    let mut carrier = Carrier {
+        edit: Edit::new(source, None),
+        held: FxHashMap::default(),
+        added: FxHashMap::default(),
+    };
+    for &block in &source.cfg.order {
+        carrier.edit.block = block;
+        carrier.block(block, plans.get(&block).map_or(&[], Vec::as_slice));
+    }
+    for &block in source
+        .cfg
+        .order
+        .iter()
+        .filter(|block| plans.contains_key(block))
+    {
+        carrier.prime(block, &plans[&block]);
+    }
+    let Carrier { edit, held, added } = carrier;
+    let mut witness = edit.witness();
+    for cut in &mut witness.cuts {
+        cut.after_path
+            .extend(added.get(&cut.after).into_iter().flatten());
+        for (index, window) in plans.get(&cut.after).into_iter().flatten().enumerate() {
+            for &offset in &window.carried {
+                let mut address = window.address(offset).expr(function);
+                address.substitute(&|value| Expr::Value(edit.now(value)));
+                let word = Expr::Value(held[&(cut.after, index, offset)]);
+                relate(source, cut, window, offset, address, word);
+            }
+        }
+    }
+    let loads = source
+        .body(&source.cfg.order)
+        .filter(|&v| matches!(function.def(v), Def::Load { .. }));
+    witness
+        .hints
+        .extend(loads.map(|load| (load, Expr::Value(edit.now(load)))));
+    Some(edit.finish_with(witness, true))
+}
+
+/// Claims that the word at `address` is `word`.
+fn relate(
+    source: &Source,
+    cut: &mut crate::check::Cut,
+    window: &Window,
+    offset: i128,
+    address: Expr,
+    word: Expr,
+) {
+    let read = |address: Expr| Expr::Read(window.mem, 0, Box::new(address));
+    if window.pending != Some(offset) {
+        return cut.holds.push(Expr::binary(Op::Eq, 1, word, read(address)));
+    }
+    let known = cut.memories.iter().position(|(mem, _)| *mem == window.mem);
+    let rest = known.map_or(read(Expr::Address), |index| cut.memories.remove(index).1);
+    let here = Expr::binary(Op::Eq, 1, Expr::Address, address);
+    let width = source.function.memories[window.mem].lanes[0];
+    cut.memories
+        .push((window.mem, Expr::mux(width, here, word, rest)));
+}
+
+struct Carrier<'a> {
+    edit: Edit<'a>,
+    /// The parameter that holds each carried word, by loop, window and offset.
+    held: FxHashMap<(Block, usize, i128), Value>,
+    /// The blocks that were put on the exits of each block.
+    added: FxHashMap<Block, Vec<Block>>,
+}
+
+/// A window during one iteration.
+#[derive(Default)]
+struct Open {
+    /// The words now, and the words given that another iteration follows.
+    words: FxHashMap<i128, Value>,
+    onward: FxHashMap<i128, Value>,
+    /// The store that is put off.
+    late: Option<Def>,
+}
+
+impl Carrier<'_> {
+    fn block(&mut self, block: Block, windows: &[Window]) {
+        let function = &self.edit.source.function;
+        let mut open: Vec<Open> = Vec::new();
+        for (index, window) in windows.iter().enumerate() {
+            let memory = &function.memories[window.mem];
+            let mut words = FxHashMap::default();
+            for &offset in &window.carried {
+                let param = self
+                    .edit
+                    .function
+                    .add(Def::Param, memory.lanes[0], memory.pos);
+                self.edit.function.values[param].name =
+                    Some(format!("{}_word", memory.name).into());
+                self.edit.function.blocks[block].params.push(param);
+                self.held.insert((block, index, offset), param);
+                words.insert(offset, param);
+            }
+            open.push(Open {
+                onward: words.clone(),
+                words,
+                late: None,
+            });
+        }
+        for &value in &function.blocks[block].body {
+            let def = self.edit.open(value);
+            match windows
+                .iter()
+                .zip(&mut open)
+                .find(|(w, _)| w.offsets.contains_key(&value))
+            {
+                Some((window, open)) => access(&mut self.edit, window, open, value, def),
+                None => self.edit.keep(value, def),
+            }
+        }
+        self.edit.close(block);
+        for (window, open) in windows.iter().zip(&open) {
+            let onward = window
+                .carried
+                .iter()
+                .map(|offset| open.onward[&(offset + window.stride)]);
+            self.edit.function.blocks[block].exits[0]
+                .args
+                .extend(onward);
+        }
+        for (index, exit) in function.blocks[block].exits.iter().enumerate().skip(1) {
+            for (window, open) in windows.iter().zip(&open) {
+                if let Some(late) = open
+                    .late
+                    .clone()
+                    .filter(|_| window.flushing.contains(&index))
+                {
+                    self.edit.pos = exit.pos;
+                    self.edit.append(late, 0);
+                }
+            }
+            self.put_on_exit(block, index);
+        }
+    }
+
+    /// Puts the instructions built so far, if any, in a new block on an exit.
+    fn put_on_exit(&mut self, block: Block, index: usize) {
+        if self.edit.body.is_empty() {
+            return;
+        }
+        let old = self.edit.function.blocks[block].exits[index].clone();
+        let exits = vec![Exit {
+            guard: self.edit.truth(true),
+            ..old
+        }];
+        let body = std::mem::take(&mut self.edit.body);
+        let new = self.edit.function.blocks.push(BlockData {
+            body,
+            exits,
+            ..BlockData::default()
+        });
+        let exit = &mut self.edit.function.blocks[block].exits[index];
+        (exit.target, exit.args) = (Target::Block(new), Vec::new());
+        self.added.entry(block).or_default().push(new);
+    }
+
+    /// Loads the words that the first iteration is handed.
+    fn prime(&mut self, header: Block, windows: &[Window]) {
+        let source = self.edit.source;
+        let params = &source.function.blocks[header].params;
+        for &(from, index) in source.cfg.entries[header]
+            .iter()
+            .filter(|(from, _)| *from != header)
+        {
+            let args = self.edit.function.blocks[from].exits[index].args.clone();
+            let mut first = Vec::new();
+            for window in windows {
+                for &offset in &window.carried {
+                    let mut address = window.address(offset);
+                    for (value, _) in &mut address.terms {
+                        *value = params
+                            .iter()
+                            .position(|p| p == value)
+                            .map_or(*value, |at| args[at]);
+                    }
+                    first.push(self.load(from, window.mem, &address));
+                }
+            }
+            self.edit.function.blocks[from].exits[index]
+                .args
+                .extend(first);
+            self.put_on_exit(from, index);
+        }
+    }
+
+    fn load(&mut self, from: Block, mem: Mem, address: &Affine) -> Value {
+        let edit = &mut self.edit;
+        edit.block = from;
+        edit.pos = edit.function.memories[mem].pos;
+        edit.forget_shared();
+        let (address, guard) = (edit.sum(address), edit.truth(true));
+        edit.append(
+            Def::Load {
+                mem,
+                lane: 0,
+                address,
+                guard,
+            },
+            edit.function.memories[mem].lanes[0],
+        )
+    }
+}
+
+fn access(edit: &mut Edit<'_>, window: &Window, open: &mut Open, value: Value, mut def: Def) {
+    let offset = window.offsets[&value];
+    let Def::Store { data, guard, .. } = &mut def else {
+        if let Some(&word) = open.words.get(&offset) {
+            return edit.replace(value, word);
+        }
+        open.words.insert(offset, value);
+        open.onward.entry(offset).or_insert(value);
+        return edit.keep(value, def);
+    };
+    let now = open
+        .words
+        .remove(&offset)
+        .map(|old| edit.mux(*guard, data[0], old));
+    let now = now.or((edit.constant_of(*guard) == Some(1)).then_some(data[0]));
+    open.words.extend(now.map(|now| (offset, now)));
+    let onward = if window.certain.contains(&value) {
+        Some(data[0])
+    } else {
+        now
+    };
+    open.onward.extend(onward.map(|onward| (offset, onward)));
+    if let Some(now) = now.filter(|_| window.pending == Some(offset)) {
+        // Memory lacks this word, so it is written whether or not the guard holds.
+        (data[0], *guard) = (now, edit.truth(true));
+    }
+    match window.pending == Some(offset - window.stride) {
+        true => open.late = Some(def),
+        false => edit.keep(value, def),
+    }
+}

@@ -1,0 +1,83 @@
+//! Asks the prover about a function, for passes that must know before they act.
+
+use super::Source;
+use crate::check::{Expr, Facts, Symbolic, Term, Terms};
+use crate::ir::{Block, Op, Value};
+
+pub struct Oracle<'a> {
+    pub terms: Terms,
+    pub state: Symbolic<'a>,
+    pub known: Vec<Term>,
+    /// For each exit of the block that was run: whether it is taken.
+    pub taken: Vec<Term>,
+    block: Option<Block>,
+}
+
+impl<'a> Oracle<'a> {
+    /// `facts` come from [`Source::recalled_facts`].
+    pub fn new(source: &'a Source, facts: &'a Facts) -> Self {
+        Self {
+            terms: Terms::new(),
+            state: Symbolic::new(&source.function, facts),
+            known: Vec::new(),
+            taken: Vec::new(),
+            block: None,
+        }
+    }
+
+    /// Makes later questions be about the end of `block`.
+    pub fn at(&mut self, block: Block) -> &mut Self {
+        if self.block.replace(block) != Some(block) {
+            self.known = self.state.start(&mut self.terms, block);
+            self.taken = self.state.run(&mut self.terms, block);
+        }
+        self
+    }
+
+    /// Runs the block once more, after exit 0 has led back to it.
+    pub fn again(&mut self, block: Block) {
+        self.block = None;
+        self.known.push(self.taken[0]);
+        self.state
+            .follow(&mut self.terms, &self.state.function.blocks[block].exits[0]);
+        for fact in self.state.facts.holding(block) {
+            self.known.extend(self.state.eval(&mut self.terms, fact));
+        }
+        self.taken = self.state.run(&mut self.terms, block);
+    }
+
+    pub fn value(&mut self, value: Value) -> Term {
+        self.state.value(&mut self.terms, value)
+    }
+
+    pub fn eval(&mut self, expr: &Expr) -> Term {
+        self.state
+            .eval(&mut self.terms, expr)
+            .expect("passes build well-formed expressions")
+    }
+
+    pub fn proves(&mut self, given: &[Term], goal: Term) -> bool {
+        let depth = self.known.len();
+        self.known.extend(given);
+        let verdict = self.terms.prove_quickly(&self.known, goal);
+        self.known.truncate(depth);
+        verdict.is_proved()
+    }
+
+    /// Whether the comparison of `a` and `b` always gives `truth`.
+    pub fn compares(&mut self, given: &[Term], op: Op, a: Term, b: Term, truth: bool) -> bool {
+        let result = self.terms.op(op, 1, &[a, b]);
+        let goal = if truth {
+            result
+        } else {
+            self.terms.not(result)
+        };
+        self.proves(given, goal)
+    }
+
+    /// Whether this exit is never taken when `condition` holds.
+    pub fn excludes(&mut self, condition: Term, exit: usize) -> bool {
+        let never = self.terms.not(self.taken[exit]);
+        self.proves(&[condition], never)
+    }
+}

@@ -1,0 +1,175 @@
+//! What an unrolled loop would cost, judged from the intervals of its values.
+
+use super::{Source, registers};
+use crate::analysis::Interval;
+use crate::device::Operator;
+use crate::ir::{Block, Def, Mem, MemoryKind, Op, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// A multiplier block is as scarce as this many LUTs.
+const DSP_LUTS: u64 = 160;
+
+/// Beyond these, the ports of one memory would undo the gain.
+const MOST_LOADS: usize = 25;
+const MOST_STORES: usize = 4;
+
+pub struct Price<'a> {
+    /// The trips that a hint allows, at any price.
+    pub trips: Option<u32>,
+    luts_left: u64,
+    /// The arrays that count as registers; `None` for all that are small enough.
+    registers: Option<&'a FxHashSet<Mem>>,
+    accesses: FxHashMap<(Mem, bool), usize>,
+    /// Instructions that all copies share.
+    shared: FxHashSet<Value>,
+}
+
+impl<'a> Price<'a> {
+    pub fn new(luts: u64, registers: Option<&'a FxHashSet<Mem>>) -> Self {
+        Self {
+            trips: None,
+            luts_left: luts,
+            registers,
+            accesses: FxHashMap::default(),
+            shared: FxHashSet::default(),
+        }
+    }
+
+    pub fn hinted(trips: u32) -> Self {
+        Self {
+            trips: Some(trips),
+            ..Self::new(0, None)
+        }
+    }
+
+    fn spend(&mut self, luts: u64) -> Option<()> {
+        if self.trips.is_none() {
+            self.luts_left = self.luts_left.checked_sub(luts)?;
+        }
+        Some(())
+    }
+
+    /// Pays for one more copy of an instruction. `None` if that is too much.
+    pub fn add(
+        &mut self,
+        source: &Source,
+        value: Value,
+        range: &dyn Fn(Value) -> Interval,
+    ) -> Option<()> {
+        let function = &source.function;
+        let around = source.cfg.home[value].and_then(|home| source.loops.around(home));
+        let mut invariant = function.width(value) > 0;
+        function.def(value).for_operands(|operand| {
+            let home = source.cfg.home[operand].zip(around);
+            let inside = home.is_some_and(|(home, around)| source.loops.contains(around, home));
+            invariant &= !inside || self.shared.contains(&operand);
+        });
+        if invariant && !self.shared.insert(value)
+            || function.width(value) > 0 && range(value).span == 0
+        {
+            return Some(());
+        }
+        match function.def(value) {
+            Def::Op(op, operands) => {
+                let inputs: Vec<Interval> =
+                    operands.iter().map(|&operand| range(operand)).collect();
+                self.spend(operation(*op, range(value), &inputs))
+            }
+            def => {
+                let (mem, address, _) = def.access()?;
+                self.access(
+                    source,
+                    mem,
+                    range(address).span == 0,
+                    function.width(value) == 0,
+                )
+            }
+        }
+    }
+
+    fn access(&mut self, source: &Source, mem: Mem, fixed: bool, stores: bool) -> Option<()> {
+        let memory = &source.function.memories[mem];
+        let width = u64::from(memory.word_width());
+        match self.registers {
+            Some(wanted) if fixed && wanted.contains(&mem) => return Some(()),
+            None if fixed && registers::may_hold(memory) => {
+                return self.spend(width / 2 * u64::from(stores));
+            }
+            None if fixed
+                && memory.kind == MemoryKind::Argument
+                && !source.function.writable(mem) =>
+            {
+                return self.spend(8);
+            }
+            _ => {}
+        }
+        let count = self.accesses.entry((mem, stores)).or_default();
+        *count += 1;
+        let most = if stores || memory.is_stream() {
+            MOST_STORES
+        } else {
+            MOST_LOADS
+        };
+        (*count <= most || self.trips.is_some()).then_some(())?;
+        self.spend(24 + width * u64::from(stores))
+    }
+
+    /// Pays for the choices among the ways into one more copy of `block`.
+    pub fn add_choices(
+        &mut self,
+        source: &Source,
+        block: Block,
+        state: &FxHashMap<Value, Interval>,
+    ) -> Option<()> {
+        let params = source.function.blocks[block]
+            .params
+            .iter()
+            .map(|param| state[param]);
+        let bits: u32 = params
+            .filter(|range| range.span > 0)
+            .map(Interval::bits)
+            .sum();
+        let is_header = source.cfg.is_header(block);
+        self.spend(if is_header { 0 } else { bits.into() })
+    }
+}
+
+fn operation(op: Op, result: Interval, inputs: &[Interval]) -> u64 {
+    let width = result.bits();
+    let (a, b) = (inputs[0], inputs[inputs.len().min(2) - 1]);
+    let (constant, widest) = (b.as_const().or(a.as_const()), a.bits().max(b.bits()));
+    let add = Operator::Add { width };
+    let (operator, count) = match (op, constant) {
+        (Op::Add | Op::Sub, _) => (add, 1),
+        (Op::Mul, Some(bits)) => (
+            add,
+            (bits ^ bits << 1)
+                .count_ones()
+                .saturating_sub(1)
+                .div_ceil(2)
+                .min(4),
+        ),
+        (Op::Mul, None) => (
+            Operator::Multiply {
+                a: a.bits(),
+                b: b.bits(),
+                width,
+            },
+            1,
+        ),
+        (Op::Div | Op::Rem, _) => (add, if b.span == 0 { 8 } else { 100 }),
+        (Op::And | Op::Or | Op::Xor, None) | (Op::Mux, _) => (Operator::Gate { width }, 1),
+        (Op::Eq, _) => (Operator::Equal { bits: widest }, 1),
+        (Op::LtU | Op::LtS, _) => (Operator::Compare { width: widest }, 1),
+        (Op::Shl | Op::ShrU | Op::ShrS, _) if b.span > 0 => (
+            Operator::Shift {
+                width,
+                stages: b.bits(),
+            },
+            1,
+        ),
+        _ => (Operator::Wire, 0),
+    };
+    let area = operator.area();
+    (area.luts + area.dsps * DSP_LUTS) * u64::from(count)
+}

@@ -1,0 +1,176 @@
+//! Keeps a small local array in registers, where every word can be read and written at once.
+
+use super::ssa::{Versions, thread};
+use super::{Edit, Source, Step};
+use crate::check::Expr;
+use crate::ir::{Block, Def, ENTRY, Mem, Memory, MemoryKind, Op, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+const MOST_WORDS: u64 = 64;
+
+/// An array this small is kept in registers however it is indexed.
+const FEW_WORDS: u64 = 8;
+
+pub fn may_hold(memory: &Memory) -> bool {
+    memory.kind == MemoryKind::Local && (memory.words <= MOST_WORDS || is_asked_for(memory))
+}
+
+fn is_asked_for(memory: &Memory) -> bool {
+    memory
+        .partition
+        .is_some_and(|banks| memory.words <= banks.into())
+}
+
+/// For each array that registers may hold, its accesses at constant addresses and its others.
+fn census(source: &Source) -> FxHashMap<Mem, (u64, u64)> {
+    let function = &source.function;
+    let mut counts: FxHashMap<Mem, (u64, u64)> = FxHashMap::default();
+    for (mem, address, _) in source
+        .body(&source.cfg.order)
+        .filter_map(|v| function.def(v).access())
+    {
+        if may_hold(&function.memories[mem]) {
+            let (fixed, varying) = counts.entry(mem).or_default();
+            *if function.as_const(address).is_some() {
+                fixed
+            } else {
+                varying
+            } += 1;
+        }
+    }
+    counts
+}
+
+/// The arrays that had better be registers, so that loops over them are worth unrolling.
+pub fn mostly_constant(source: &Source) -> FxHashSet<Mem> {
+    let chosen = census(source).into_iter().filter(|&(mem, (fixed, _))| {
+        let memory = &source.function.memories[mem];
+        fixed + 1 >= memory.words || memory.words <= FEW_WORDS || is_asked_for(memory)
+    });
+    chosen.map(|(mem, _)| mem).collect()
+}
+
+type Word = (Mem, u64);
+
+pub fn registers(source: &Source) -> Option<Step> {
+    let memories = &source.function.memories;
+    let wanted = mostly_constant(source);
+    let chosen = census(source)
+        .into_iter()
+        .filter(|(mem, (_, varying))| *varying == 0 || wanted.contains(mem));
+    let mut chosen: Vec<Mem> = chosen.map(|(mem, _)| mem).collect();
+    chosen.sort();
+    chosen.first()?;
+    let words: Vec<Word> = chosen
+        .iter()
+        .flat_map(|&m| (0..memories[m].words).map(move |w| (m, w)))
+        .collect();
+    let mut edit = Edit::new(source, None);
+    let mut file = File::default();
+    for &word in &words {
+        file.assigned
+            .insert((ENTRY, word), edit.constant(0, memories[word.0].lanes[0]));
+    }
+    edit.rewrite(|edit, value, def| {
+        let (mem, ..) = def.access()?;
+        chosen.contains(&mem).then(|| file.access(edit, value, def))
+    });
+    let entering = thread(
+        &mut edit.function,
+        &source.cfg,
+        &|_| words.clone(),
+        &file.assigned,
+    );
+    for (key, stand_in) in file.stand_ins {
+        edit.replace(stand_in, entering[&key]);
+    }
+    edit.resolve();
+    let contents = |block: Block, mem: Mem| match block {
+        ENTRY => Expr::Const(0, memories[mem].lanes[0]),
+        _ => Expr::Words(
+            (0..memories[mem].words)
+                .map(|w| Expr::Value(edit.now(entering[&(block, (mem, w))])))
+                .collect(),
+        ),
+    };
+    let mut witness = edit.witness();
+    for cut in &mut witness.cuts {
+        cut.memories = chosen
+            .iter()
+            .map(|&mem| (mem, contents(cut.after, mem)))
+            .collect();
+    }
+    let mut step = edit.finish_with(witness, true);
+    let note = |mem: &Mem| {
+        (
+            memories[*mem].pos,
+            format!("`{}` is kept in registers", memories[*mem].name),
+        )
+    };
+    step.notes = chosen.iter().map(note).collect();
+    Some(step)
+}
+
+#[derive(Default)]
+struct File {
+    assigned: Versions<Word>,
+    /// Values that stand for a word on entering a block, until it is known what that is.
+    stand_ins: Vec<((Block, Word), Value)>,
+    read: Versions<Word>,
+}
+
+impl File {
+    fn read(&mut self, edit: &mut Edit<'_>, word: Word) -> Value {
+        let key = (edit.block, word);
+        if let Some(&value) = self.assigned.get(&key) {
+            return value;
+        }
+        *self.read.entry(key).or_insert_with(|| {
+            let memory = &edit.source.function.memories[word.0];
+            let stand_in = edit.function.add(Def::Param, memory.lanes[0], memory.pos);
+            edit.function.values[stand_in].name =
+                Some(format!("{}_{}", memory.name, word.1).into());
+            self.stand_ins.push((key, stand_in));
+            stand_in
+        })
+    }
+
+    /// Gives the result of a load, or the store itself, which is left out.
+    fn access(&mut self, edit: &mut Edit<'_>, value: Value, def: &Def) -> Value {
+        let (mem, address, guard) = def.access().expect("a load or store");
+        let words = edit.function.memories[mem].words;
+        let reachable = match edit.constant_of(address) {
+            Some(at) => (at as u64).min(words - 1)..(at as u64 + 1).min(words),
+            None => 0..words,
+        };
+        let Def::Store { data, .. } = def else {
+            let all: Vec<Value> = reachable.map(|word| self.read(edit, (mem, word))).collect();
+            let (word, zero) = (
+                pick(edit, address, &all),
+                edit.constant(0, edit.width(value)),
+            );
+            return edit.mux(guard, word, zero);
+        };
+        for word in reachable {
+            let here = edit.with_constant(Op::Eq, address, word.into());
+            let (hit, old) = (edit.and(here, guard), self.read(edit, (mem, word)));
+            self.assigned
+                .insert((edit.block, (mem, word)), edit.mux(hit, data[0], old));
+        }
+        value
+    }
+}
+
+/// One of `values`, chosen by the low bits of `index`.
+pub fn pick(edit: &mut Edit<'_>, index: Value, values: &[Value]) -> Value {
+    if let [only] = values {
+        return *only;
+    }
+    let half = values.len().next_power_of_two() / 2;
+    let bit = edit.op(Op::Slice(half.ilog2() as u8), 1, &[index]);
+    let (low, high) = (
+        pick(edit, index, &values[..half]),
+        pick(edit, index, &values[half..]),
+    );
+    edit.mux(bit, high, low)
+}

@@ -1,0 +1,375 @@
+//! Dissolves loops whose trips are few, by running them on intervals.
+//!
+//! A block gets one copy for each set of constants that steer the loops. A counted loop becomes a
+//! straight line, and a short search whose bound follows from ranges becomes a ladder. The loop
+//! around them is then innermost, and can be pipelined.
+
+use super::copy::copy;
+use super::price::Price;
+use super::registers;
+use super::{Source, Step};
+use crate::analysis::{Interval, Loop, Ranges, Scope};
+use crate::ir::{Block, Def, Mem, Target, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::VecDeque;
+
+/// The LUTs that may be spent to make a loop innermost.
+const PIPELINE_BUDGET: u64 = 3000;
+/// The LUTs for a loop that leaves others beside it, and for one that no other loop holds.
+const INNER_BUDGET: u64 = 200;
+const OUTER_BUDGET: u64 = 40;
+/// The most copies of one loop's header, and the most instructions run, without a hint.
+const MOST_TRIPS: u32 = 66;
+const FUEL: usize = 12_000;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
+struct Context {
+    constants: Vec<(Value, u128)>,
+    /// For each loop around: the trips so far in which no constant changed.
+    laps: Vec<(Block, u32)>,
+}
+
+type Node = (Block, Context);
+
+/// Where each exit of each copy leads.
+type Plan = FxHashMap<(Node, usize), Context>;
+
+pub fn unroll(source: &Source) -> Option<Step> {
+    source.loops.all().next()?;
+    let ranges = source.ranges();
+    let mut planner = Planner {
+        source,
+        ranges: &ranges,
+        wanted: registers::mostly_constant(source),
+        plan: Plan::default(),
+        dissolved: FxHashSet::default(),
+    };
+    for around in source.loops.all().rev() {
+        planner.empty(around);
+    }
+    let outermost: Vec<Block> = source
+        .loops
+        .all()
+        .filter(|l| l.depth == 1)
+        .map(|l| l.header)
+        .collect();
+    planner.each_run(&outermost, OUTER_BUDGET);
+    let Planner {
+        plan, dissolved, ..
+    } = planner;
+    let mut step = copy(source, |block, context: &Context, exit, _| {
+        plan.get(&((block, context.clone()), exit))
+            .cloned()
+            .unwrap_or_default()
+    })?;
+    let headers = source
+        .loops
+        .all()
+        .filter(|around| dissolved.contains(&around.header));
+    let places = headers.filter_map(|around| source.function.blocks[around.header].header);
+    step.notes = places
+        .map(|info| (info.pos, "the loop is unrolled".into()))
+        .collect();
+    Some(step)
+}
+
+struct Planner<'a> {
+    source: &'a Source,
+    ranges: &'a Ranges<'a>,
+    /// Arrays that are on their way to becoming registers.
+    wanted: FxHashSet<Mem>,
+    plan: Plan,
+    dissolved: FxHashSet<Block>,
+}
+
+impl Planner<'_> {
+    fn is_open(&self, header: Block) -> bool {
+        let source = self.source;
+        let around = source.loops.headed_by(header).expect("a header");
+        let hinted = source.function.blocks[header]
+            .header
+            .is_some_and(|info| info.interval.is_some());
+        // Ranges are sharper once a loop's inner loops are gone, so it waits for the next round.
+        !hinted && around.children.is_empty() && self.ranges.reaches(header)
+    }
+
+    /// Dissolves all the loops within `around` if it can, and otherwise the smallest.
+    fn empty(&mut self, around: &Loop) {
+        let loops = &self.source.loops;
+        let inner: Vec<Block> = loops.blocks(around)[1..]
+            .iter()
+            .copied()
+            .filter(|&b| loops.headed_by(b).is_some())
+            .collect();
+        let untouched = inner.iter().all(|header| !self.dissolved.contains(header));
+        if !inner.is_empty()
+            && untouched
+            && around.children.iter().all(|&child| self.is_open(child))
+        {
+            let mut run = Run::new(self, &inner, Price::new(PIPELINE_BUDGET, None));
+            run.start_at(around.header);
+            if let Some(plan) = run.finish() {
+                self.plan.extend(plan);
+                return self.dissolved.extend(inner);
+            }
+        }
+        self.each_run(&around.children, INNER_BUDGET);
+    }
+
+    /// Dissolves runs of neighbouring loops, since one may hand constants to the next.
+    fn each_run(&mut self, mut siblings: &[Block], budget: u64) {
+        while let Some(&first) = siblings.first() {
+            let open = siblings
+                .iter()
+                .take(3)
+                .take_while(|&&header| self.is_open(header))
+                .count();
+            let attempt = |count: usize| {
+                let hint = self.source.function.blocks[first]
+                    .header
+                    .and_then(|info| info.unroll);
+                let price = match hint.filter(|_| count == 1) {
+                    Some(trips) => Price::hinted(trips),
+                    None => Price::new(budget * count as u64, Some(&self.wanted)),
+                };
+                let mut run = Run::new(self, &siblings[..count], price);
+                run.start_before(first);
+                Some((count, run.finish()?))
+            };
+            let (count, plan) = (1..=open).map_while(attempt).last().unwrap_or_default();
+            self.plan.extend(plan);
+            self.dissolved.extend(&siblings[..count]);
+            siblings = &siblings[count.max(1)..];
+        }
+    }
+}
+
+/// One attempt to dissolve some loops.
+struct Run<'a> {
+    source: &'a Source,
+    ranges: &'a Ranges<'a>,
+    loops: Vec<&'a Loop>,
+    /// The values on which it depends whether those loops go on.
+    steering: FxHashSet<Value>,
+    price: Price<'a>,
+    states: FxHashMap<Node, FxHashMap<Value, Interval>>,
+    queue: VecDeque<Node>,
+    trips: FxHashMap<Block, u32>,
+    plan: Plan,
+}
+
+impl<'a> Run<'a> {
+    fn new(planner: &Planner<'a>, headers: &[Block], price: Price<'a>) -> Self {
+        let source = planner.source;
+        let loops: Vec<&Loop> = headers
+            .iter()
+            .filter_map(|&h| source.loops.headed_by(h))
+            .collect();
+        Self {
+            source,
+            ranges: planner.ranges,
+            steering: steering(source, &loops),
+            loops,
+            price,
+            states: FxHashMap::default(),
+            queue: VecDeque::new(),
+            trips: FxHashMap::default(),
+            plan: Plan::default(),
+        }
+    }
+
+    fn start_at(&mut self, block: Block) {
+        self.queue.push_back((block, Context::default()));
+    }
+
+    fn start_before(&mut self, header: Block) {
+        for &(from, _) in &self.source.cfg.entries[header] {
+            if !self.source.loops.contains(self.loops[0], from) {
+                self.start_at(from);
+            }
+        }
+    }
+
+    fn finish(mut self) -> Option<Plan> {
+        let mut fuel = if self.price.trips.is_some() {
+            usize::MAX
+        } else {
+            FUEL
+        };
+        let mut priced = FxHashSet::default();
+        while let Some(node) = self.queue.pop_front() {
+            fuel = fuel.checked_sub(4 + self.source.function.blocks[node.0].body.len())?;
+            let first_time = !node.1.laps.is_empty() && priced.insert(node.clone());
+            self.visit(node, first_time)?;
+        }
+        self.is_acyclic().then_some(self.plan)
+    }
+
+    fn visit(&mut self, node: Node, first_time: bool) -> Option<()> {
+        let (function, ranges, block) = (&self.source.function, self.ranges, node.0);
+        let mut state = self.states.get(&node).cloned().unwrap_or_default();
+        let lookup = |state: &FxHashMap<Value, Interval>, value: Value| {
+            state
+                .get(&value)
+                .copied()
+                .unwrap_or_else(|| ranges.at(function, value, block))
+        };
+        for &value in &function.blocks[block].body {
+            let width = function.width(value);
+            if width > 0 {
+                let outer = |value: Value| lookup(&state, value);
+                let range = Scope::new(function, &outer).evaluate(function.def(value), width);
+                state.insert(value, range);
+            }
+            if first_time {
+                self.price
+                    .add(self.source, value, &|value| lookup(&state, value))?;
+            }
+        }
+        for (index, exit) in function.blocks[block].exits.iter().enumerate() {
+            let outer = |value: Value| lookup(&state, value);
+            let mut scope = Scope::new(function, &outer);
+            let (Target::Block(next), Some(())) = (exit.target, scope.take(block, index)) else {
+                continue;
+            };
+            let live = self.source.live.entering(next).iter();
+            let mut entering: FxHashMap<Value, Interval> =
+                live.map(|&v| (v, scope.get(v))).collect();
+            let args = exit.args.iter().map(|&arg| scope.revised(arg));
+            entering.extend(function.blocks[next].params.iter().copied().zip(args));
+            self.follow(&node, index, next, entering)?;
+        }
+        Some(())
+    }
+
+    fn follow(
+        &mut self,
+        from: &Node,
+        exit: usize,
+        next: Block,
+        state: FxHashMap<Value, Interval>,
+    ) -> Option<()> {
+        let loops = &self.source.loops;
+        let last = self
+            .loops
+            .iter()
+            .map(|l| loops.position(l.header) + loops.blocks(l).len())
+            .max();
+        let heads_one = self.loops.iter().any(|around| around.header == next);
+        if !heads_one && (self.source.cfg.is_header(next) || Some(loops.position(next)) >= last) {
+            return Some(());
+        }
+        let steering = self
+            .source
+            .live
+            .entering(next)
+            .iter()
+            .filter(|v| self.steering.contains(v));
+        let mut context = Context {
+            constants: steering
+                .filter_map(|v| Some((*v, state[v].as_const()?)))
+                .collect(),
+            laps: from.1.laps.clone(),
+        };
+        context.laps.retain(|&(header, _)| {
+            loops
+                .headed_by(header)
+                .is_some_and(|l| loops.contains(l, next))
+        });
+        match context
+            .laps
+            .last_mut()
+            .filter(|(header, _)| *header == next)
+        {
+            Some((_, laps)) => *laps += u32::from(!self.moves(next, &context.constants)),
+            None if heads_one => context.laps.push((next, 0)),
+            None => {}
+        }
+        self.plan.insert((from.clone(), exit), context.clone());
+        self.merge((next, context), state, heads_one)
+    }
+
+    /// Whether a parameter of the loop is among the constants.
+    fn moves(&self, header: Block, constants: &[(Value, u128)]) -> bool {
+        constants
+            .iter()
+            .any(|&(value, _)| self.source.cfg.home[value] == Some(header))
+    }
+
+    fn merge(
+        &mut self,
+        node: Node,
+        state: FxHashMap<Value, Interval>,
+        is_trip: bool,
+    ) -> Option<()> {
+        let mut grew = false;
+        if let Some(known) = self.states.get_mut(&node) {
+            for (value, range) in known.iter_mut() {
+                grew |= !range.contains(state[value]);
+                *range = range.union(state[value]);
+            }
+        } else {
+            let trips = self.trips.entry(node.0).or_default();
+            *trips += u32::from(is_trip);
+            (*trips <= self.price.trips.map_or(MOST_TRIPS, |trips| trips + 1)).then_some(())?;
+            if !node.1.laps.is_empty() {
+                self.price.add_choices(self.source, node.0, &state)?;
+            }
+            self.states.insert(node.clone(), state);
+            grew = true;
+        }
+        if grew && !self.queue.contains(&node) {
+            self.queue.push_back(node);
+        }
+        Some(())
+    }
+
+    fn is_acyclic(&self) -> bool {
+        let mut graph = petgraph::graph::DiGraph::<(), ()>::new();
+        let mut numbers = FxHashMap::default();
+        for (((block, context), exit), next) in &self.plan {
+            if let Target::Block(to) = self.source.function.blocks[*block].exits[*exit].target {
+                let ends = [(*block, context), (to, next)];
+                let [a, b] =
+                    ends.map(|node| *numbers.entry(node).or_insert_with(|| graph.add_node(())));
+                graph.add_edge(a, b, ());
+            }
+        }
+        petgraph::algo::toposort(&graph, None).is_ok()
+    }
+}
+
+/// The values, from the first of `loops` on, on which the exits from any of them depend.
+fn steering(source: &Source, loops: &[&Loop]) -> FxHashSet<Value> {
+    let function = &source.function;
+    let mut stack = Vec::new();
+    for around in loops {
+        for &block in source.loops.blocks(around) {
+            let exits = &function.blocks[block].exits;
+            let leaves = exits.iter().any(|exit| match exit.target {
+                Target::Block(next) => !source.loops.contains(around, next),
+                other => other == Target::Return,
+            });
+            stack.extend(exits.iter().filter(|_| leaves).map(|exit| exit.guard));
+        }
+    }
+    let start = loops
+        .iter()
+        .map(|around| source.loops.position(around.header))
+        .min();
+    let mut found = FxHashSet::default();
+    while let Some(value) = stack.pop() {
+        let home =
+            source.cfg.home[value].filter(|&home| Some(source.loops.position(home)) >= start);
+        let Some(home) = home.filter(|_| found.insert(value)) else {
+            continue;
+        };
+        function
+            .def(value)
+            .for_operands(|operand| stack.push(operand));
+        if *function.def(value) == Def::Param {
+            stack.extend(source.incoming(home, value).map(|(_, arg)| arg));
+        }
+    }
+    found
+}
