@@ -44,7 +44,7 @@ fn each_unsupported_construct_is_named() {
         ("cfg!(target_os = \"linux\") as u8", "target_os"),
         ("#[cfg(not(test))] let x = 1; x", "cfg(not(test))"),
         ("other::hash!(x)", "`other::hash!`"),
-        ("rand::random()", "other crates"),
+        
         (
             "struct G; impl Drop for G { fn drop(&mut self) {} } let _g = G; x",
             "`Drop`",
@@ -110,6 +110,7 @@ fn faulty_rust_is_left_to_rustc() {
     let sources = [
         "fn top(x: u8) -> u16 { x }",
         "fn top(x: u8) -> u8 { y }",
+        "fn top() -> u8 { rnad::random() }",
         "fn top(x: u8) -> u8 { x.nothing() }",
         "fn top(x: u8) -> u8 { x + 1u16 }",
         "fn top(x: u8) -> u8 { let y = None; x }",
