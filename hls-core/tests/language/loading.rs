@@ -126,3 +126,13 @@ fn lists_the_consts_that_rustc_can_confirm() {
         ["ON == true", "crate::m::LOW == -1", "crate::m::N == 3"]
     );
 }
+
+#[test]
+fn globs_from_other_crates_hide_nothing_that_is_known() {
+    let globs: String = (0..20).map(|n| format!("use other::m{n}::*;")).collect();
+    let source = format!(
+        "{globs} use b::*; use a::*; mod a {{ pub mod b {{ pub const K: u8 = 5; }} }}
+        #[hls] fn top() -> u8 {{ let x = Some(K); x.unwrap().min(9) }}"
+    );
+    assert_returns(&lower_at([("src/lib.rs", &source)], "src/lib.rs", 2), 5);
+}

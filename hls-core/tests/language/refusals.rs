@@ -44,7 +44,6 @@ fn each_unsupported_construct_is_named() {
         ("cfg!(target_os = \"linux\") as u8", "target_os"),
         ("#[cfg(not(test))] let x = 1; x", "cfg(not(test))"),
         ("other::hash!(x)", "`other::hash!`"),
-        
         (
             "struct G; impl Drop for G { fn drop(&mut self) {} } let _g = G; x",
             "`Drop`",

@@ -528,6 +528,7 @@ impl<'a, 't> Collector<'a, 't> {
             macros: self.site.macros.clone(),
             resolving: Cell::new(false),
             source: Default::default(),
+            sought: Cell::new(false),
         };
         let entry = Entry {
             target: Target::Import(import),

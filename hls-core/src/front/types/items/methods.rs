@@ -111,7 +111,10 @@ impl Types<'_> {
             .iter()
             .filter(|glob| self.is_visible(glob.visibility, from))
         {
-            if let Ok(Some(def)) = self.follow(id, glob, Namespace::Type)
+            if let Some(def) = glob
+                .import()
+                .and_then(|import| self.glob_source(id, import))
+                && self.conditions_hold(&glob.conditions) == Ok(true)
                 && let Kind::Mod(module) = self.def(def).kind
                 && !seen.contains(&module)
             {

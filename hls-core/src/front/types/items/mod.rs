@@ -167,6 +167,16 @@ struct Import {
     resolving: Cell<bool>,
     /// The module or enum of a glob.
     source: OnceCell<DefId>,
+    sought: Cell<bool>,
+}
+
+impl Entry {
+    fn import(&self) -> Option<&Import> {
+        match &self.target {
+            Target::Import(import) => Some(import),
+            Target::Def(_) => None,
+        }
+    }
 }
 
 impl Def {

@@ -306,10 +306,10 @@ impl Types<'_> {
             let Target::Import(import) = &glob.target else {
                 continue;
             };
-            let next = self.guarded(import, || match self.glob_source(id, import) {
-                Some(parent) => self.child(parent, name, namespace, id),
-                None => Ok(None),
-            })?;
+            let Some(parent) = self.glob_source(id, import) else {
+                continue;
+            };
+            let next = self.guarded(import, || self.child(parent, name, namespace, id))?;
             let Some(next) = next else { continue };
             if !self.conditions_hold(&glob.conditions)? {
                 continue;
@@ -328,14 +328,21 @@ impl Types<'_> {
         Ok(found)
     }
 
-    fn glob_source(&self, scope: ScopeId, import: &Import) -> Option<DefId> {
-        if let Some(&known) = import.source.get() {
-            return Some(known);
+    /// The module or enum that a glob import of `scope` reads, if it is known.
+    pub(super) fn glob_source(&self, scope: ScopeId, import: &Import) -> Option<DefId> {
+        let globs = self.scope(scope).globs.borrow().clone();
+        // One glob may bring in the module of another, so they are tried until none is new.
+        let mut is_due = !import.sought.get();
+        let imports = || globs.iter().filter_map(|glob| glob.import());
+        imports().for_each(|import| import.sought.set(true));
+        while std::mem::take(&mut is_due) {
+            for import in imports().filter(|import| import.source.get().is_none()) {
+                if let Ok(Some(found)) = self.resolve_fully(scope, &import.path, Namespace::Type) {
+                    is_due = import.source.set(found).is_ok();
+                }
+            }
         }
-        let found = self
-            .resolve_fully(scope, &import.path, Namespace::Type)
-            .ok()??;
-        Some(*import.source.get_or_init(|| found))
+        import.source.get().copied()
     }
 
     fn guarded(
