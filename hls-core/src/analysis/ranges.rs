@@ -4,6 +4,7 @@ use super::{Interval, Loops, Scope};
 use crate::check::Facts;
 use crate::ir::{Block, Cfg, Def, ENTRY, Function, Op, Target, Value, mask};
 use index_vec::{IndexVec, index_vec};
+use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
 
 /// How often a parameter may grow before only the ends of its type are tried.
@@ -28,7 +29,7 @@ impl<'a> Ranges<'a> {
             function,
             loops,
             prior,
-            compared: comparisons(function, cfg),
+            compared: Comparisons::new(function, cfg),
             growth: FxHashMap::default(),
             reached: index_vec![false; function.blocks.len()],
             unstable: Vec::new(),
@@ -94,21 +95,52 @@ impl<'a> Ranges<'a> {
     }
 }
 
-/// For each value, what it is compared with after adding a constant: where its growth may stop.
-fn comparisons(function: &Function, cfg: &Cfg) -> FxHashMap<Value, Vec<(Value, u128)>> {
-    let mut compared: FxHashMap<Value, Vec<(Value, u128)>> = FxHashMap::default();
-    for &value in cfg.order.iter().flat_map(|&b| &function.blocks[b].body) {
-        if let Def::Op(Op::Eq | Op::LtU | Op::LtS, operands) = function.def(value) {
-            for (side, other) in [(operands[0], operands[1]), (operands[1], operands[0])] {
-                let (base, offset) = function.base_and_offset(side);
-                let list = compared.entry(base).or_default();
-                if list.len() < 8 && function.as_const(base).is_none() {
-                    list.push((other, offset));
+/// Whether a range of more than `width` bits says too little to be worth proving.
+fn is_vague(range: Interval, width: u32) -> bool {
+    range.width > width && range.span > mask(range.width) >> 2
+}
+
+/// What values are compared with after adding a constant: where their growth may stop.
+struct Comparisons {
+    /// Parameters that are handed to one another count as one variable.
+    variables: UnionFind<usize>,
+    lists: FxHashMap<usize, Vec<(Value, u128)>>,
+}
+
+impl Comparisons {
+    fn new(function: &Function, cfg: &Cfg) -> Self {
+        let mut variables = UnionFind::new(function.values.len());
+        for &block in &cfg.order {
+            for &(from, exit) in &cfg.entries[block] {
+                let args = &function.blocks[from].exits[exit].args;
+                for (&param, &arg) in function.blocks[block].params.iter().zip(args) {
+                    let (base, _) = function.base_and_offset(arg);
+                    if *function.def(base) == Def::Param {
+                        variables.union(param.index(), base.index());
+                    }
                 }
             }
         }
+        let mut lists: FxHashMap<usize, Vec<(Value, u128)>> = FxHashMap::default();
+        for &value in cfg.order.iter().flat_map(|&b| &function.blocks[b].body) {
+            if let Def::Op(Op::Eq | Op::LtU | Op::LtS, operands) = function.def(value) {
+                for (side, other) in [(operands[0], operands[1]), (operands[1], operands[0])] {
+                    let (base, offset) = function.base_and_offset(side);
+                    let list = lists.entry(variables.find_mut(base.index())).or_default();
+                    if list.len() < 16 && !list.contains(&(other, offset)) {
+                        list.push((other, offset));
+                    }
+                }
+            }
+        }
+        Self { variables, lists }
     }
-    compared
+
+    fn of(&self, param: Value) -> &[(Value, u128)] {
+        self.lists
+            .get(&self.variables.find(param.index()))
+            .map_or(&[], Vec::as_slice)
+    }
 }
 
 impl Function {
@@ -139,7 +171,7 @@ struct Solver<'a, 'f> {
     function: &'f Function,
     loops: &'f Loops,
     prior: &'f Facts,
-    compared: FxHashMap<Value, Vec<(Value, u128)>>,
+    compared: Comparisons,
     growth: FxHashMap<Value, u32>,
     reached: IndexVec<Block, bool>,
     /// The values that each block has refined.
@@ -239,7 +271,8 @@ impl Solver<'_, '_> {
                 Some(old) => old.union(arg),
                 None => arg,
             };
-            self.ranges.own[param] = Some(if cap.contains(wider) { wider } else { cap });
+            let useful = cap.contains(wider) && !is_vague(wider, 16);
+            self.ranges.own[param] = Some(if useful { wider } else { cap });
             grew = true;
         }
         if grew && backward && !self.unstable.contains(&block) {
@@ -255,14 +288,13 @@ impl Solver<'_, '_> {
         if growth == 1 {
             return new;
         }
-        let top = mask(width) >> 1;
         let mut stops = vec![cap.first, cap.last()];
-        if cap.is_full() {
-            stops.extend([top, top + 1]);
-        }
-        let compared = self.compared.get(&param).filter(|_| growth < PATIENCE);
-        for &(other, offset) in compared.into_iter().flatten() {
+        for &(other, offset) in self.compared.of(param).iter().filter(|_| growth < PATIENCE) {
+            let is_constant = self.function.as_const(other).is_some();
             let other = self.ranges.of(self.function, other);
+            if !is_constant && is_vague(other, 1) {
+                continue;
+            }
             for end in [other.first, other.last()] {
                 let end = end.wrapping_sub(offset);
                 stops.extend([end.wrapping_sub(1), end, end.wrapping_add(1)]);

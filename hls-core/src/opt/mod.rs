@@ -22,6 +22,7 @@ mod rules;
 mod simplify;
 mod source;
 mod ssa;
+mod thread;
 mod unroll;
 mod window;
 mod words;
@@ -37,8 +38,8 @@ use pipeline::Pipeline;
 use simplify::{simplify, simplify_deeply};
 use source::Source;
 
-/// Each round can dissolve one more level of a nest.
-const UNROLL_ROUNDS: usize = 5;
+/// How often a pass is repeated that opens the way for itself, one level of nesting at a time.
+const ROUNDS: usize = 5;
 
 /// What the optimiser has to tell the report.
 #[derive(Clone, Debug, Default)]
@@ -62,7 +63,13 @@ pub fn optimise_observed<'a>(
 ) -> Result<Log, Diagnostic> {
     let mut passes = Pipeline::new(chain, observer);
     passes.run("simplify", simplify_deeply);
-    for _ in 0..UNROLL_ROUNDS {
+    for _ in 0..ROUNDS {
+        if !passes.run("thread jumps", thread::thread_jumps) {
+            break;
+        }
+        passes.run("simplify", simplify_deeply);
+    }
+    for _ in 0..ROUNDS {
         if !passes.run("unroll", unroll::unroll) {
             break;
         }

@@ -140,6 +140,7 @@ fn operation(op: Op, result: Interval, inputs: &[Interval]) -> u64 {
     let (constant, widest) = (b.as_const().or(a.as_const()), a.bits().max(b.bits()));
     let add = Operator::Add { width };
     let (operator, count) = match (op, constant) {
+        (Op::Mux, _) if a.span == 0 => (Operator::Wire, 0),
         (Op::Add | Op::Sub, _) => (add, 1),
         (Op::Mul, Some(bits)) => (
             add,

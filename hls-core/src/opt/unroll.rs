@@ -15,12 +15,14 @@ use std::collections::VecDeque;
 
 /// The LUTs that may be spent to make a loop innermost.
 const PIPELINE_BUDGET: u64 = 3000;
+/// The same for a loop over a stream, which is meant to take a beat every cycle.
+const STREAM_BUDGET: u64 = 20_000;
 /// The LUTs for a loop that leaves others beside it, and for one that no other loop holds.
 const INNER_BUDGET: u64 = 200;
 const OUTER_BUDGET: u64 = 40;
 /// The most copies of one loop's header, and the most instructions run, without a hint.
 const MOST_TRIPS: u32 = 66;
-const FUEL: usize = 12_000;
+const FUEL: usize = 30_000;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 struct Context {
@@ -106,7 +108,18 @@ impl Planner<'_> {
             && untouched
             && around.children.iter().all(|&child| self.is_open(child))
         {
-            let mut run = Run::new(self, &inner, Price::new(PIPELINE_BUDGET, None));
+            let function = &self.source.function;
+            let mut accesses = self
+                .source
+                .body(loops.blocks(around))
+                .filter_map(|v| function.def(v).access());
+            let streams = accesses.any(|(mem, ..)| function.memories[mem].is_stream());
+            let budget = if streams {
+                STREAM_BUDGET
+            } else {
+                PIPELINE_BUDGET
+            };
+            let mut run = Run::new(self, &inner, Price::new(budget, None));
             run.start_at(around.header);
             if let Some(plan) = run.finish() {
                 self.plan.extend(plan);
