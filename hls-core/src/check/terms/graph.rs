@@ -203,14 +203,10 @@ impl Graph {
     /// The one node of this shape, or the constant that is its only value.
     pub fn intern(&mut self, kind: Kind, operands: &[Id], weights: &[i128]) -> Id {
         self.work += 1;
-        let mut key = hash(kind, operands, weights);
-        while let Some(id) = self.by_hash.get(key) {
-            let node = self.at(id);
-            if node.kind == kind && node.operands == operands && node.weights == weights {
-                return id;
-            }
-            key = key.wrapping_add(1);
-        }
+        let key = match self.find(kind, operands, weights) {
+            Ok(id) => return id,
+            Err(key) => key,
+        };
         let node = self.describe(kind, operands, weights);
         if node.range.low == node.range.high && !matches!(kind, Kind::Const(_)) {
             return self.constant(node.range.low);
@@ -218,6 +214,19 @@ impl Graph {
         self.by_hash.insert(key, self.nodes.len());
         self.nodes.push(Rc::new(node));
         self.nodes.len() - 1
+    }
+
+    /// The node of this shape, or else the free key for it.
+    fn find(&self, kind: Kind, operands: &[Id], weights: &[i128]) -> Result<Id, usize> {
+        let mut key = hash(kind, operands, weights);
+        while let Some(id) = self.by_hash.get(key) {
+            let node = self.at(id);
+            if node.kind == kind && node.operands == operands && node.weights == weights {
+                return Ok(id);
+            }
+            key = key.wrapping_add(1);
+        }
+        Err(key)
     }
 
     fn describe(&self, kind: Kind, operands: &[Id], weights: &[i128]) -> Node {
@@ -278,7 +287,8 @@ impl Graph {
             }
             Kind::Product => self.product(operands[0], operands[1]),
             Kind::And | Kind::Or | Kind::Xor => self.gate(node.kind, operands),
-            Kind::Low(width) => self.low(operands[0], width),
+            // Wrapping once more could go deeper than it did for the node that is already there.
+            Kind::Low(width) => self.find(node.kind, operands, &[]).unwrap_or_else(|_| self.low(operands[0], width)),
             Kind::Shr(amount) => self.shr(operands[0], amount),
             Kind::Word(op) => self.word(op, operands[0], operands[1]),
             Kind::Mux => self.mux(operands[0], operands[1], operands[2]),

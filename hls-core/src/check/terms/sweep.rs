@@ -74,10 +74,10 @@ impl Sweep {
     }
 
     fn try_pair(&mut self, graph: &mut Graph, context: &mut Context, twin: Id, image: Id) -> Id {
-        if self.patience <= 0 {
-            return image;
-        }
         let difference = graph.difference(twin, image);
+        if self.patience <= 0 {
+            return if graph.is_always_zero(difference) { twin } else { image };
+        }
         let goal = graph.zero(difference);
         let goal = context.polish(graph, goal, 2);
         let equal = goal == TRUE
