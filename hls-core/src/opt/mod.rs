@@ -6,6 +6,7 @@ mod clears;
 mod confine;
 mod convert;
 mod copy;
+mod divide;
 mod edit;
 mod flatten;
 mod forward;
@@ -95,6 +96,11 @@ pub fn optimise_observed<'a>(
     }
     passes.run("balance", balance::balance);
     passes.run("narrow", narrow::narrow);
+    passes.run("pair divisions", |source| divide::pair(source, options));
+    divide::within_limit(&passes.source, options)?;
+    if passes.run("divide", |source| divide::divide(source, options)) {
+        passes.run("simplify", simplify);
+    }
     passes.run("copy tails", regions::copy_tails);
     passes.run("if-convert", convert::convert);
     passes.run("simplify", simplify);

@@ -50,6 +50,8 @@ pub struct Witness {
     /// Values before the pass, and what each, or its low bits, may equal where it is computed. Once that is proved,
     /// both sides go on with one term, which keeps each proof small.
     pub hints: FxHashMap<Value, Expr>,
+    /// Whether to spell out divisions by their trusted templates, as the pass did.
+    pub expands_divisions: bool,
     /// About the function after the pass.
     pub facts: Facts,
 }

@@ -133,7 +133,8 @@ impl Graph {
             at += 1;
             let needed = width.saturating_sub(weight.trailing_zeros());
             let node = self.at(id);
-            let too_wide = node.range.span() >> needed != 0 && depth > 0;
+            // Cutting to `needed` would make different nodes of the multiples of one product.
+            let too_wide = node.range.span() >> width != 0 && depth > 0;
             match node.kind {
                 _ if node.bits & ones(needed) == 0 => {}
                 Kind::Low(own) if own >= needed && *room > 0 => {
@@ -146,14 +147,14 @@ impl Graph {
                     self.reduce_into(into, parts, weight, (width, depth), room);
                 }
                 Kind::Shr(_) if too_wide => {
-                    let field = self.wrap_shift(id, 0, needed, depth).unwrap_or(id);
+                    let field = self.wrap_shift(id, 0, width, depth).unwrap_or(id);
                     into.add(self, field, weight);
                 }
                 Kind::Product if too_wide => {
                     let (a, b) = (node.operands[0], node.operands[1]);
                     let (a, b) = (
-                        self.factor_to(a, needed, depth - 1),
-                        self.factor_to(b, needed, depth - 1),
+                        self.factor_to(a, width, depth - 1),
+                        self.factor_to(b, width, depth - 1),
                     );
                     let product = self.product(a, b);
                     into.add(self, product, weight);

@@ -1,7 +1,7 @@
 //! Identities that hold by the laws of a ring: long sums in another order, distributed products,
 //! and multiplications that were split into partial products.
 
-use super::graph::{Graph, Id, Kind};
+use super::graph::{FALSE, Graph, Id, Kind};
 use super::range::{length, ones};
 use std::collections::BTreeMap;
 
@@ -87,6 +87,7 @@ impl Graph {
                     .collect()
             }
             Kind::Product => vec![(node.operands.clone(), weight)],
+            Kind::Mux if node.operands[2] == FALSE => vec![(node.operands[..2].to_vec(), weight)],
             Kind::Low(own) if own + weight.trailing_zeros() >= width => {
                 vec![(node.operands.clone(), weight)]
             }
@@ -115,10 +116,12 @@ impl Graph {
 }
 
 fn opens(graph: &Graph, id: Id) -> bool {
-    matches!(
-        graph.at(id).kind,
-        Kind::Const(_) | Kind::Sum(_) | Kind::Product | Kind::Low(_) | Kind::Shr(_)
-    )
+    let node = graph.at(id);
+    match node.kind {
+        Kind::Const(_) | Kind::Sum(_) | Kind::Product | Kind::Low(_) | Kind::Shr(_) => true,
+        Kind::Mux => node.operands[2] == FALSE,
+        _ => false,
+    }
 }
 
 impl Polynomial {

@@ -23,6 +23,17 @@ pub struct Divider<V> {
 }
 
 impl<V: Copy> Divider<V> {
+    /// The state after all the steps.
+    pub fn run(out: &mut impl Emit<Value = V>, [x, divisor]: [V; 2], width: u32) -> Self {
+        let start = Self { rest: out.constant(0, width), bits: x };
+        (0..width).fold(start, |state, _| state.step(out, divisor, width))
+    }
+
+    /// The result of [`Op::Div`] or [`Op::Rem`], after all the steps.
+    pub fn result(self, op: Op) -> V {
+        if op == Op::Div { self.bits } else { self.rest }
+    }
+
     /// Makes one bit of the quotient. After `width` steps, `bits` is the result of [`Op::Div`] and
     /// `rest` that of [`Op::Rem`], even for a zero divisor.
     pub fn step(self, out: &mut impl Emit<Value = V>, divisor: V, width: u32) -> Self {
@@ -85,12 +96,7 @@ pub fn divide<E: Emit>(
     known: Option<u128>,
 ) -> E::Value {
     let Some(by) = known.filter(|_| !takes_steps(known, width)) else {
-        let start = Divider {
-            rest: out.constant(0, width),
-            bits: x,
-        };
-        let end = (0..width).fold(start, |state, _| state.step(out, divisor, width));
-        return if op == Op::Div { end.bits } else { end.rest };
+        return Divider::run(out, [x, divisor], width).result(op);
     };
     let Some((multiplier, shift)) = reciprocal(by, width).filter(|_| !by.is_power_of_two()) else {
         let (op, with) = if op == Op::Div {

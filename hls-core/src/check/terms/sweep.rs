@@ -2,7 +2,7 @@
 //! many small proofs. Samples only suggest which pairs to try.
 
 use super::context::Context;
-use super::graph::{FALSE, Graph, Id, Kind, TRUE};
+use super::graph::{FALSE, Graph, Id, TRUE};
 use super::prove::LOCAL;
 use super::range::Range;
 use super::sample::{Sample, scramble};
@@ -10,8 +10,11 @@ use super::table::Table;
 
 const SAMPLES: u64 = 25;
 
+/// The members of a class that are remembered.
+const CLASS: usize = 3;
+
 /// Failures beyond the successes, after which no more pairs are tried for one goal.
-const PATIENCE: i32 = 24;
+const PATIENCE: i32 = 12;
 
 /// What was found under one context.
 #[derive(Default)]
@@ -19,8 +22,8 @@ pub struct Sweep {
     samples: Vec<Sample>,
     /// A node with the same value.
     images: Table<Id>,
-    /// The first image that had these sampled values.
-    classes: Table<Id>,
+    /// The latest images that had these sampled values.
+    classes: Table<[Id; CLASS]>,
     patience: i32,
 }
 
@@ -42,10 +45,8 @@ impl Sweep {
             if image != id {
                 image = context.polish(graph, image, 2);
             }
-            if id != root
-                && let Some(twin) = self.twin(graph, id, image)
-            {
-                image = self.try_pair(graph, context, twin, image);
+            if let Some(key) = self.signature(graph, id).filter(|_| id != root) {
+                image = self.join_class(graph, context, key, image);
             }
             self.images.insert(id, image);
         }
@@ -56,35 +57,48 @@ impl Sweep {
         self.images.get(id).expect("operands come first")
     }
 
-    /// An earlier image that may equal `id`.
-    fn twin(&mut self, graph: &Graph, id: Id, image: Id) -> Option<Id> {
-        let values = || self.samples.iter().map(|sample| sample.value(id));
-        let key = values().fold(0, scramble) as usize;
+    /// A hash of the sampled values of `id`, unless they change so seldom as to match by chance.
+    fn signature(&self, graph: &Graph, id: Id) -> Option<usize> {
+        let (mut hash, mut ones, mut varied) = (0, 0, false);
         let first = self.samples[0].value(id);
-        let varied = values().filter(|&value| value != first).count();
-        // Values that seldom change match by chance.
-        if varied < 2 || varied + 2 > SAMPLES as usize && graph.at(id).is_bit() {
-            return None;
+        for sample in &self.samples {
+            let value = sample.value(id);
+            hash = scramble(hash, value);
+            ones += (value == 1) as u64;
+            varied |= value != first;
         }
-        let twin = self.classes.get(key);
-        if twin.is_none() {
-            self.classes.insert(key, image);
-        }
-        twin.filter(|&twin| twin != image && !matches!(graph.at(image).kind, Kind::Variable(_)))
+        let lopsided = graph.at(id).is_bit() && !(2..SAMPLES - 1).contains(&ones);
+        (varied && !lopsided).then_some(hash as usize)
     }
 
-    fn try_pair(&mut self, graph: &mut Graph, context: &mut Context, twin: Id, image: Id) -> Id {
-        let difference = graph.difference(twin, image);
+    /// An earlier member of the class that is proved to equal `image`, or else `image`.
+    fn join_class(&mut self, graph: &mut Graph, context: &mut Context, key: usize, image: Id) -> Id {
+        let class = self.classes.get(key).unwrap_or([image; CLASS]);
+        if !class.contains(&image) && !graph.at(image).operands.is_empty() {
+            for at in (0..CLASS).filter(|&at| !class[..at].contains(&class[at])) {
+                if self.are_equal(graph, context, class[at], image) {
+                    return class[at];
+                }
+            }
+        }
+        self.classes.insert(key, std::array::from_fn(|at| if at == 0 { image } else { class[at - 1] }));
+        image
+    }
+
+    fn are_equal(&mut self, graph: &mut Graph, context: &mut Context, a: Id, b: Id) -> bool {
+        let difference = graph.difference(a, b);
+        if graph.is_always_zero(difference) {
+            return true;
+        }
         if self.patience <= 0 {
-            return if graph.is_always_zero(difference) { twin } else { image };
+            return false;
         }
         let goal = graph.zero(difference);
         let goal = context.polish(graph, goal, 2);
         let equal = goal == TRUE
             || goal != FALSE
-                && (context.search(graph, goal, LOCAL)
-                    || context.is_locally_impossible(graph, (goal, Range::FALSE)));
+                && (context.search(graph, goal, LOCAL) || context.is_locally_impossible(graph, (goal, Range::FALSE)));
         self.patience += if equal { 1 } else { -1 };
-        if equal { twin } else { image }
+        equal
     }
 }
