@@ -53,11 +53,9 @@ impl Chain {
     ) -> Result<(), Refusal> {
         let cfg = well_formed(function)?;
         let mut terms = Terms::new();
-        if witness.expands_divisions {
-            terms.expand_divisions();
-        }
         let no_facts = Facts::default();
-        let before = Symbolic::with_cfg(&self.function, &no_facts, Rc::new(self.cfg.clone()));
+        let mut before = Symbolic::with_cfg(&self.function, &no_facts, Rc::new(self.cfg.clone()));
+        before.expands_divisions = witness.expands_divisions;
         let mut after = Symbolic::with_cfg(function, &witness.facts, Rc::new(cfg.clone()));
         facts::check(&mut terms, &mut after)?;
         pass::check(&mut terms, before, after, witness)?;

@@ -5,7 +5,7 @@
 //! in SSA that equation holds wherever the value is available. Memories are unknown arrays under
 //! a list of guarded writes.
 
-use super::{Array, Expr, Facts, Term, Terms};
+use super::{Array, Expr, Facts, Term, Terms, lemmas};
 use crate::ir::{Block, Cfg, Def, Exit, Function, Mem, MemoryKind, Op, Target, Value, mask};
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
@@ -51,6 +51,8 @@ pub struct Symbolic<'a> {
     pub(super) writes: FxHashMap<Mem, Vec<Effect>>,
     /// What was done to streams, in order.
     pub(super) transfers: Vec<Effect>,
+    /// Whether divisions are spelled out by their trusted templates.
+    pub(super) expands_divisions: bool,
 }
 
 impl<'a> Symbolic<'a> {
@@ -70,6 +72,7 @@ impl<'a> Symbolic<'a> {
             current: FxHashMap::default(),
             writes: FxHashMap::default(),
             transfers: Vec::new(),
+            expands_divisions: false,
         }
     }
 
@@ -249,7 +252,7 @@ impl<'a> Symbolic<'a> {
             let mut operands = Vec::with_capacity(3);
             def.for_operands(|operand| operands.push(self.value(terms, operand)));
             if let Def::Op(op, _) = def {
-                self.bind(value, terms.op(*op, width, &operands));
+                self.bind(value, self.apply(terms, value, *op, &operands));
             }
             return;
         };
@@ -285,6 +288,18 @@ impl<'a> Symbolic<'a> {
             self.transfers.push(effect);
         } else if width == 0 {
             self.writes.entry(mem).or_default().push(effect);
+        }
+    }
+
+    /// The result of `value`, whose operation is `op`.
+    fn apply(&self, terms: &mut Terms, value: Value, op: Op, operands: &[Term]) -> Term {
+        let width = self.function.width(value);
+        match (op, self.function.def(value)) {
+            (Op::Div | Op::Rem, Def::Op(_, values)) if self.expands_divisions => {
+                let known = self.function.as_const(values[1]);
+                lemmas::divide(terms, op, width, [operands[0], operands[1]], known)
+            }
+            _ => terms.op(op, width, operands),
         }
     }
 
@@ -362,7 +377,7 @@ impl<'a> Symbolic<'a> {
             Def::Op(op, operands) => {
                 let operands: Vec<Term> =
                     operands.iter().filter_map(|&v| self.earlier[v]).collect();
-                terms.op(*op, width, &operands)
+                self.apply(terms, value, *op, &operands)
             }
             Def::Param if self.facts.ranges.contains_key(&value) => {
                 let (first, span) = self.facts.ranges[&value];

@@ -1,8 +1,8 @@
-//! The trusted templates for division give what the operations mean.
+//! The trusted templates for division give what the operations mean, and so does the hardware.
 
 use crate::program::awkward;
 use hls_core::check::lemmas::{Emit, divide};
-use hls_core::ir::{Op, mask};
+use hls_core::ir::{Ending, Op, interpret, mask};
 
 struct Calculator;
 
@@ -64,4 +64,45 @@ fn wide_divisions_next_to_multiples() {
             }
         }
     }
+}
+
+/// Compiles `body`, compares it with `expected`, and gives the number of divider loops.
+fn loops(options: &str, ty: &str, body: &str, expected: impl Fn(u128, u128) -> u128) -> usize {
+    let source = format!("#[hls({options})] fn f(a: {ty}, b: {ty}) -> {ty} {{ {body} }}");
+    let design = hls_core::compile_str(&source, "f").unwrap();
+    assert_eq!(design.log().dropped, [], "{source}");
+    let (function, width) = (design.scheduled().function(), ty[1..].parse().unwrap());
+    let rng = &mut fastrand::Rng::with_seed(2);
+    for _ in 0..20 {
+        let (a, b) = (awkward(rng, width), awkward(rng, width).max(1));
+        let ending = interpret(function, &[a, b], &mut [], 10_000, |_, _| {});
+        assert_eq!(ending, Ending::Return(vec![expected(a, b) & mask(width)]), "{source} {a} {b}");
+    }
+    let headers = function.blocks.iter().filter_map(|block| block.header);
+    headers.filter(|info| info.divider).count()
+}
+
+#[test]
+fn a_quotient_and_its_remainder_share_one_loop() {
+    for ty in ["u8", "u32", "u64", "u128"] {
+        assert_eq!(loops("", ty, "a / b ^ a % b", |a, b| (a / b) ^ (a % b)), 1);
+    }
+    assert_eq!(loops("dividers = 1", "u32", "a / b / b", |a, b| a / b / b), 2);
+}
+
+#[test]
+fn constants_and_pipelines_need_no_loop() {
+    assert_eq!(loops("", "u32", "a / 7 + b % 1000", |a, b| a / 7 + b % 1000), 0);
+    assert_eq!(loops("", "u64", "a % 10", |a, _| a % 10), 0);
+    assert_eq!(loops("comb", "u8", "a % b", |a, b| a % b), 0);
+    assert_eq!(loops("ii = 1", "u16", "a / b", |a, b| a / b), 0);
+    let body = "let mut sum = 0; for i in 0..20 { sum ^= (a ^ i) / b } sum";
+    assert_eq!(loops("", "u16", body, |a, b| (0..20).fold(0, |sum, i| sum ^ ((a ^ i) / b))), 0);
+}
+
+#[test]
+fn a_limit_that_cannot_be_met_names_one_that_can() {
+    let source = "#[hls(ii = 1, dividers = 1)] fn f(a: u8, b: u8) -> u8 { a / b + b / a }";
+    let error = hls_core::compile_str(source, "f").unwrap_err().to_string();
+    assert!(error.contains("dividers = 2"), "{error}");
 }

@@ -71,17 +71,11 @@ impl Verdict {
 pub struct Terms {
     graph: Graph,
     stack: prove::Stack,
-    expands_divisions: bool,
 }
 
 impl Terms {
     pub fn new() -> Self {
         Self::default()
-    }
-
-    /// From now on, `Div` and `Rem` are spelled out by [`lemmas::divide`].
-    pub fn expand_divisions(&mut self) {
-        self.expands_divisions = true;
     }
 
     pub fn constant(&mut self, bits: u128, width: u32) -> Term {
@@ -130,12 +124,6 @@ impl Terms {
             op.accepts(width, &widths[..at]),
             "{op:?} of {widths:?} bits cannot give {width}"
         );
-        if self.expands_divisions
-            && let (Op::Div | Op::Rem, &[x, divisor]) = (op, operands)
-        {
-            let known = self.as_const(divisor);
-            return lemmas::divide(self, op, width, [x, divisor], known);
-        }
         let id = self.graph.operation(op, width, operands);
         Term {
             id: self.graph.low(id, width),
