@@ -81,7 +81,7 @@ fn run(file: &str, name: &str, wanted: &[&str]) -> Result<(), String> {
         let shown = match step {
             "lower" => wanted.contains(&"lowered") || wanted.contains(&"passes"),
             "schedule" => wanted.contains(&"ir") || wanted.contains(&"passes"),
-            "check the schedule" | "print" | "check the Verilog" => false,
+            "check the schedule" | "bound" | "print" | "check the Verilog" => false,
             _ => wanted.contains(&"passes"),
         };
         if shown {

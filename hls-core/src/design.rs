@@ -2,9 +2,10 @@
 
 use crate::axi_lite::RegisterMap;
 use crate::check::verilog::Witness;
-use crate::check::{Proved, Refusal, Scheduled};
+use crate::check::{Bound, Proved, Refusal, Scheduled};
 use crate::front::Program;
 use crate::opt::Log;
+use crate::options::Calls;
 use crate::schedule::Plan;
 use crate::{model, on_large_stack, report};
 use std::fmt;
@@ -15,6 +16,7 @@ pub struct Design {
     pub(crate) log: Log,
     pub(crate) plan: Plan,
     pub(crate) scheduled: Scheduled,
+    pub(crate) bound: Option<Bound>,
     pub(crate) witness: Witness,
     pub(crate) proved: Proved,
     pub(crate) registers: Option<RegisterMap>,
@@ -69,9 +71,17 @@ impl Design {
         self.registers.as_ref()
     }
 
+    /// What is proved of a call's cycles and of each loop's trips.
+    pub fn bound(&self) -> Option<&Bound> {
+        self.bound.as_ref()
+    }
+
     /// No call takes more cycles.
     pub fn max_cycles(&self) -> Option<u64> {
-        None
+        match self.program.options.calls {
+            Calls::Combinational => Some(0),
+            _ => self.bound()?.max_cycles(),
+        }
     }
 
     /// All register, RAM and ROM bits of the kernel's module.
@@ -111,6 +121,8 @@ impl Design {
             log: &self.log,
             plan: &self.plan,
             scheduled: &self.scheduled,
+            bound: self.bound(),
+            max_cycles: self.max_cycles(),
             proved: &self.proved,
             register_map: register_map.as_deref(),
         })

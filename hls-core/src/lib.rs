@@ -79,6 +79,10 @@ fn hardware(program: &Program, observe: &mut Observer) -> Result<Design, Diagnos
         Scheduled::new(chain, plan.schedule.clone()).map_err(unproved("the schedule"))?;
     observe("check the schedule", scheduled.function());
 
+    let bound = analysis::timing::bound(&scheduled);
+    analysis::timing::enforce(&scheduled, bound.as_ref(), options)?;
+    observe("bound", scheduled.function());
+
     let module = rtl::build(scheduled.function(), scheduled.schedule());
     let text = verilog::print(&module, &program.sources);
     observe("print", scheduled.function());
@@ -101,6 +105,7 @@ fn hardware(program: &Program, observe: &mut Observer) -> Result<Design, Diagnos
         log,
         plan,
         scheduled,
+        bound,
         proved,
         registers,
     })

@@ -7,6 +7,7 @@ mod liveness;
 mod loops;
 mod ranges;
 mod scope;
+pub mod timing;
 
 pub use affine::Affine;
 pub use interval::Interval;

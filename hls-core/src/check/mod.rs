@@ -1,5 +1,6 @@
 //! The checker. It imports nothing untrusted.
 
+mod bound;
 mod chain;
 mod expr;
 mod facts;
@@ -10,6 +11,7 @@ mod symbolic;
 mod terms;
 pub mod verilog;
 
+pub use bound::{Bound, Fall, Rank, Ranks, Route};
 pub use chain::Chain;
 pub use expr::Expr;
 pub use facts::{Claim, Facts};

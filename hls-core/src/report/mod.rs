@@ -8,7 +8,7 @@ mod loops;
 mod tables;
 mod text;
 
-use crate::check::{Proved, Scheduled};
+use crate::check::{Bound, Proved, Scheduled};
 use crate::diagnostic::Pos;
 use crate::front::Program;
 use crate::ir::{Block, Function, Schedule};
@@ -26,6 +26,8 @@ pub struct Subject<'a> {
     /// Its schedule is not read.
     pub plan: &'a Plan,
     pub scheduled: &'a Scheduled,
+    pub bound: Option<&'a Bound>,
+    pub max_cycles: Option<u64>,
     pub proved: &'a Proved,
     /// The registers of the AXI4-Lite wrapper, as text.
     pub register_map: Option<&'a str>,
@@ -41,19 +43,19 @@ impl<'a> Subject<'a> {
     }
 
     fn max_cycles(&self) -> Option<u64> {
-        None
+        self.max_cycles
     }
 
     fn is_constant(&self) -> bool {
-        false
+        self.bound.is_some_and(Bound::is_constant)
     }
 
-    fn trips(&self, _header: Block) -> Option<u64> {
-        None
+    fn trips(&self, header: Block) -> Option<u64> {
+        self.bound?.trips(header)
     }
 
-    fn passes(&self, _header: Block) -> Option<u64> {
-        None
+    fn passes(&self, header: Block) -> Option<u64> {
+        self.bound?.passes(header)
     }
 
     /// The line of source at `pos`, without its indentation.

@@ -288,7 +288,9 @@ impl Graph {
             Kind::Product => self.product(operands[0], operands[1]),
             Kind::And | Kind::Or | Kind::Xor => self.gate(node.kind, operands),
             // Wrapping once more could go deeper than it did for the node that is already there.
-            Kind::Low(width) => self.find(node.kind, operands, &[]).unwrap_or_else(|_| self.low(operands[0], width)),
+            Kind::Low(width) => self
+                .find(node.kind, operands, &[])
+                .unwrap_or_else(|_| self.low(operands[0], width)),
             Kind::Shr(amount) => self.shr(operands[0], amount),
             Kind::Word(op) => self.word(op, operands[0], operands[1]),
             Kind::Mux => self.mux(operands[0], operands[1], operands[2]),

@@ -25,7 +25,10 @@ pub struct Divider<V> {
 impl<V: Copy> Divider<V> {
     /// The state after all the steps.
     pub fn run(out: &mut impl Emit<Value = V>, [x, divisor]: [V; 2], width: u32) -> Self {
-        let start = Self { rest: out.constant(0, width), bits: x };
+        let start = Self {
+            rest: out.constant(0, width),
+            bits: x,
+        };
         (0..width).fold(start, |state, _| state.step(out, divisor, width))
     }
 

@@ -72,7 +72,13 @@ impl Sweep {
     }
 
     /// An earlier member of the class that is proved to equal `image`, or else `image`.
-    fn join_class(&mut self, graph: &mut Graph, context: &mut Context, key: usize, image: Id) -> Id {
+    fn join_class(
+        &mut self,
+        graph: &mut Graph,
+        context: &mut Context,
+        key: usize,
+        image: Id,
+    ) -> Id {
         let class = self.classes.get(key).unwrap_or([image; CLASS]);
         if !class.contains(&image) && !graph.at(image).operands.is_empty() {
             for at in (0..CLASS).filter(|&at| !class[..at].contains(&class[at])) {
@@ -81,7 +87,10 @@ impl Sweep {
                 }
             }
         }
-        self.classes.insert(key, std::array::from_fn(|at| if at == 0 { image } else { class[at - 1] }));
+        self.classes.insert(
+            key,
+            std::array::from_fn(|at| if at == 0 { image } else { class[at - 1] }),
+        );
         image
     }
 
@@ -97,7 +106,8 @@ impl Sweep {
         let goal = context.polish(graph, goal, 2);
         let equal = goal == TRUE
             || goal != FALSE
-                && (context.search(graph, goal, LOCAL) || context.is_locally_impossible(graph, (goal, Range::FALSE)));
+                && (context.search(graph, goal, LOCAL)
+                    || context.is_locally_impossible(graph, (goal, Range::FALSE)));
         self.patience += if equal { 1 } else { -1 };
         equal
     }

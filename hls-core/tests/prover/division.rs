@@ -76,7 +76,11 @@ fn loops(options: &str, ty: &str, body: &str, expected: impl Fn(u128, u128) -> u
     for _ in 0..20 {
         let (a, b) = (awkward(rng, width), awkward(rng, width).max(1));
         let ending = interpret(function, &[a, b], &mut [], 10_000, |_, _| {});
-        assert_eq!(ending, Ending::Return(vec![expected(a, b) & mask(width)]), "{source} {a} {b}");
+        assert_eq!(
+            ending,
+            Ending::Return(vec![expected(a, b) & mask(width)]),
+            "{source} {a} {b}"
+        );
     }
     let headers = function.blocks.iter().filter_map(|block| block.header);
     headers.filter(|info| info.divider).count()
@@ -87,17 +91,27 @@ fn a_quotient_and_its_remainder_share_one_loop() {
     for ty in ["u8", "u32", "u64", "u128"] {
         assert_eq!(loops("", ty, "a / b ^ a % b", |a, b| (a / b) ^ (a % b)), 1);
     }
-    assert_eq!(loops("dividers = 1", "u32", "a / b / b", |a, b| a / b / b), 2);
+    assert_eq!(
+        loops("dividers = 1", "u32", "a / b / b", |a, b| a / b / b),
+        2
+    );
 }
 
 #[test]
 fn constants_and_pipelines_need_no_loop() {
-    assert_eq!(loops("", "u32", "a / 7 + b % 1000", |a, b| a / 7 + b % 1000), 0);
+    assert_eq!(
+        loops("", "u32", "a / 7 + b % 1000", |a, b| a / 7 + b % 1000),
+        0
+    );
     assert_eq!(loops("", "u64", "a % 10", |a, _| a % 10), 0);
     assert_eq!(loops("comb", "u8", "a % b", |a, b| a % b), 0);
     assert_eq!(loops("ii = 1", "u16", "a / b", |a, b| a / b), 0);
     let body = "let mut sum = 0; for i in 0..20 { sum ^= (a ^ i) / b } sum";
-    assert_eq!(loops("", "u16", body, |a, b| (0..20).fold(0, |sum, i| sum ^ ((a ^ i) / b))), 0);
+    assert_eq!(
+        loops("", "u16", body, |a, b| (0..20)
+            .fold(0, |sum, i| sum ^ ((a ^ i) / b))),
+        0
+    );
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! The proof engine against plain evaluation, and on the questions that the checks ask.
 
+mod bounds;
 mod division;
 mod forms;
 mod program;

@@ -1,0 +1,349 @@
+//! Guesses what falls each time that a loop goes round.
+
+use super::control::Control;
+use crate::analysis::Loop;
+use crate::check::{Expr, Fall, Rank, Ranks};
+use crate::ir::{Def, Op, Value, mask, signed};
+
+/// The most operations between a guard and a counter that are looked through.
+const DEPTH: u32 = 6;
+
+/// The most comparisons, and the most parameters, that one loop's guesses come from.
+const MAX_SOURCES: usize = 6;
+
+/// Wide enough for the trips of any nest whose cycles fit in a `u64`.
+const NEST_WIDTH: u32 = 96;
+
+/// What the back edges may do to a parameter.
+#[derive(Clone, Copy, Default)]
+struct Counter {
+    /// The smallest step that is not 0.
+    step: i128,
+    stays: bool,
+    restarts: bool,
+}
+
+struct Guesser<'a> {
+    control: &'a Control<'a>,
+    around: &'a Loop,
+    /// The parameters that the loop's end depends on.
+    params: Vec<(Value, Counter)>,
+    comparisons: Vec<Value>,
+}
+
+/// Leaves in `ranks` the best rank that was proved for the loop.
+pub fn find(control: &Control, ranks: &mut Ranks, around: &Loop) {
+    let guesser = Guesser::new(control, around);
+    let mut guesses = guesser.by_counters();
+    guesses.extend(guesser.by_nest());
+    guesses.extend(guesser.by_comparisons());
+    guesses.extend(guesser.by_pairs());
+    let knowable = |expr: &Expr| {
+        expr.all(&mut |part| !matches!(*part, Expr::Value(value) if !control.knowable[value]))
+    };
+    let mut prove = |value: &Expr, fall: Fall| {
+        let rank = Rank {
+            value: value.clone(),
+            fall,
+        };
+        let most = ranks.prove(around.header, &rank).ok()?;
+        Some((fall.rounds(most), rank))
+    };
+    let mut proved = Vec::new();
+    for alternatives in &guesses {
+        let Some((value, (rounds, rank))) = alternatives
+            .iter()
+            .find_map(|value| Some((value, prove(value, Fall::ByAny)?)))
+        else {
+            continue;
+        };
+        if knowable(value) && prove(value, Fall::ByOne).is_some() {
+            return;
+        }
+        proved.push(prove(value, Fall::ByHalf).unwrap_or((rounds, rank)));
+    }
+    // A rank that can be worked out follows an outer counter, where the other is a constant.
+    let worth = |(rounds, rank): &(u64, Rank)| {
+        rounds.saturating_add(if knowable(&rank.value) {
+            0
+        } else {
+            1 + rounds / 16
+        })
+    };
+    if let Some((_, best)) = proved.into_iter().min_by_key(worth) {
+        prove(&best.value, best.fall);
+    }
+}
+
+fn divided(expr: Expr, width: u32, step: i128) -> Expr {
+    match step.unsigned_abs() {
+        0 | 1 => expr,
+        step => Expr::binary(Op::Div, width, expr, Expr::constant(step, width)),
+    }
+}
+
+impl<'a> Guesser<'a> {
+    fn new(control: &'a Control<'a>, around: &'a Loop) -> Self {
+        let function = control.function;
+        let [guards, _] = control.guards(around);
+        let follow =
+            |value| control.is_inside(around, value) && function.def(value).access().is_none();
+        let slice = control.slice(guards, follow);
+        let mut guesser = Self {
+            control,
+            around,
+            params: Vec::new(),
+            comparisons: Vec::new(),
+        };
+        let params = function.blocks[around.header]
+            .params
+            .iter()
+            .filter(|param| slice.contains(param));
+        let mut params: Vec<_> = params
+            .map(|&param| (param, guesser.counter(param)))
+            .collect();
+        params.sort_by_key(|&(param, counter)| (counter.step == 0, function.width(param) == 1));
+        guesser.params = params.into_iter().take(MAX_SOURCES).collect();
+        let compares =
+            |value: &Value| matches!(function.def(*value), Def::Op(Op::Eq | Op::LtU | Op::LtS, _));
+        guesser.comparisons = slice
+            .into_iter()
+            .filter(|&value| compares(&value) && control.is_inside(around, value))
+            .collect();
+        guesser.comparisons.sort();
+        guesser
+    }
+
+    fn counter(&self, param: Value) -> Counter {
+        let (control, mut counter) = (self.control, Counter::default());
+        for (from, arg) in control.arguments(self.around.header, param) {
+            if control.loops.contains(self.around, from) {
+                let offsets = self.offsets(arg, param, 2 * DEPTH);
+                counter.restarts |= offsets.contains(&None);
+                counter.stays |= offsets.contains(&Some(0));
+                let steps = offsets
+                    .into_iter()
+                    .flatten()
+                    .chain([counter.step])
+                    .filter(|&step| step != 0);
+                counter.step = steps.min_by_key(|step| step.unsigned_abs()).unwrap_or(0);
+            }
+        }
+        counter
+    }
+
+    /// What `value` may exceed `param` by; `None` for anything that is not a constant.
+    fn offsets(&self, value: Value, param: Value, depth: u32) -> Vec<Option<i128>> {
+        let (control, function) = (self.control, self.control.function);
+        let of = |value: Value| self.offsets(value, param, depth - 1);
+        let amounts = |value: Value| match (function.def(value), function.as_const(value)) {
+            (_, Some(bits)) => Some(vec![signed(bits, function.width(value))]),
+            (Def::Op(op @ (Op::Zext | Op::Sext), bit), _) if function.width(bit[0]) == 1 => {
+                Some(vec![0, if *op == Op::Zext { 1 } else { -1 }])
+            }
+            _ => None,
+        };
+        let moved = |base: Value, amounts: Vec<i128>, sign: i128| {
+            let each = |offset: Option<i128>| {
+                amounts
+                    .iter()
+                    .map(move |amount| offset?.checked_add(amount.checked_mul(sign)?))
+            };
+            of(base).into_iter().flat_map(each).collect()
+        };
+        let mut offsets: Vec<_> = match function.def(value) {
+            _ if value == param => vec![Some(0)],
+            _ if depth == 0 || !control.is_inside(self.around, value) => vec![None],
+            Def::Op(Op::Mux, operands) => [of(operands[1]), of(operands[2])].concat(),
+            Def::Op(Op::Zext | Op::Sext | Op::Slice(0), operands) => of(operands[0]),
+            Def::Op(op @ (Op::Add | Op::Sub), operands) => {
+                match (amounts(operands[0]), amounts(operands[1])) {
+                    (_, Some(amounts)) => {
+                        moved(operands[0], amounts, if *op == Op::Add { 1 } else { -1 })
+                    }
+                    (Some(amounts), _) if *op == Op::Add => moved(operands[1], amounts, 1),
+                    _ => vec![None],
+                }
+            }
+            _ => vec![None],
+        };
+        offsets.sort();
+        offsets.dedup();
+        offsets
+    }
+
+    /// The steps that a parameter has left in its range, and the most that this can be.
+    fn room(&self, param: Value, step: i128) -> (Expr, u128) {
+        let width = self.control.function.width(param);
+        let (first, span) = self
+            .control
+            .facts
+            .ranges
+            .get(&param)
+            .map_or((0, mask(width)), |&range| range);
+        let room = match step > 0 {
+            true => Expr::binary(
+                Op::Sub,
+                width,
+                Expr::constant(first.wrapping_add(span), width),
+                Expr::Value(param),
+            ),
+            false => Expr::binary(
+                Op::Sub,
+                width,
+                Expr::Value(param),
+                Expr::constant(first, width),
+            ),
+        };
+        (
+            divided(room, width, step),
+            span / step.unsigned_abs().max(1),
+        )
+    }
+
+    /// Each guess is a list of alternatives, the tightest first.
+    fn by_counters(&self) -> Vec<Vec<Expr>> {
+        let guess = |&(param, counter): &(Value, Counter)| match counter.step {
+            0 => vec![self.room(param, -1).0, self.room(param, 1).0],
+            step => vec![self.room(param, step).0],
+        };
+        self.params
+            .iter()
+            .filter(|(_, counter)| !counter.stays || counter.step == 0)
+            .map(guess)
+            .collect()
+    }
+
+    /// The counters of a flattened nest, as the digits of one number.
+    fn by_nest(&self) -> Option<Vec<Expr>> {
+        let mut digits: Vec<_> = self
+            .params
+            .iter()
+            .filter(|(_, counter)| counter.step != 0)
+            .copied()
+            .collect();
+        digits.sort_by_key(|(_, counter)| (counter.restarts, !counter.stays));
+        let number = |digits: &[(Value, Counter)]| {
+            let (mut total, mut weight) = (Expr::constant(0, NEST_WIDTH), 1u128);
+            for &(param, counter) in digits.iter().rev() {
+                let (room, most) = self.room(param, counter.step);
+                let part = Expr::binary(
+                    Op::Mul,
+                    NEST_WIDTH,
+                    Expr::Op(Op::Zext, NEST_WIDTH, vec![room]),
+                    Expr::constant(weight, NEST_WIDTH),
+                );
+                total = Expr::binary(Op::Add, NEST_WIDTH, total, part);
+                weight = weight.saturating_mul(most.saturating_add(1));
+            }
+            total
+        };
+        if digits.len() < 2 {
+            return None;
+        }
+        let mut orders = vec![number(&digits)];
+        let middle = digits.len() - 1;
+        if middle > 2 {
+            digits[1..middle].reverse();
+            orders.push(number(&digits));
+        }
+        Some(orders)
+    }
+
+    /// The distance between the two sides of a comparison.
+    fn by_comparisons(&self) -> Vec<Vec<Expr>> {
+        let function = self.control.function;
+        let guess = |&comparison: &Value| {
+            let Def::Op(_, operands) = function.def(comparison) else {
+                return None;
+            };
+            let (side, step) = (0..2).find_map(|side| {
+                let mut moving = self.params.iter().filter(|(param, counter)| {
+                    counter.step != 0 && self.offsets(operands[side], *param, DEPTH) != [None]
+                });
+                Some((side, moving.next()?.1.step))
+            })?;
+            let (counter, end) = (
+                self.inline(operands[side], DEPTH)?,
+                self.inline(operands[1 - side], DEPTH)?,
+            );
+            let (width, (high, low)) = (
+                function.width(operands[0]),
+                if step > 0 {
+                    (end, counter)
+                } else {
+                    (counter, end)
+                },
+            );
+            let distance = Expr::binary(Op::Sub, width, high, low);
+            let with = |slack: u128| {
+                divided(
+                    Expr::binary(
+                        Op::Add,
+                        width,
+                        distance.clone(),
+                        Expr::constant(slack, width),
+                    ),
+                    width,
+                    step,
+                )
+            };
+            Some(vec![
+                with(step.unsigned_abs() - 1),
+                with(step.unsigned_abs()),
+            ])
+        };
+        self.comparisons
+            .iter()
+            .filter_map(guess)
+            .take(MAX_SOURCES)
+            .collect()
+    }
+
+    /// The distance between two parameters that close in on one another.
+    fn by_pairs(&self) -> Vec<Vec<Expr>> {
+        let function = self.control.function;
+        let params = self
+            .params
+            .iter()
+            .map(|&(param, _)| param)
+            .filter(|&param| function.width(param) > 1)
+            .take(3);
+        let pairs = params
+            .clone()
+            .flat_map(|a| params.clone().filter(move |&b| a != b).map(move |b| (a, b)));
+        let guess = |(a, b): (Value, Value)| {
+            let width = function.width(a).max(function.width(b));
+            let distance = Expr::binary(
+                Op::Sub,
+                width,
+                Expr::resized(function, a, width),
+                Expr::resized(function, b, width),
+            );
+            vec![
+                distance.clone(),
+                Expr::binary(Op::Add, width, distance, Expr::constant(1, width)),
+            ]
+        };
+        pairs.map(guess).collect()
+    }
+
+    /// `value` in terms of what is available at the header.
+    fn inline(&self, value: Value, depth: u32) -> Option<Expr> {
+        let (function, cfg) = (self.control.function, self.control.cfg);
+        match function.def(value) {
+            _ if cfg.available(function, value, self.around.header) => Some(Expr::Value(value)),
+            Def::Op(op, operands) if depth > 0 => {
+                let operands = operands
+                    .iter()
+                    .map(|&operand| self.inline(operand, depth - 1));
+                Some(Expr::Op(
+                    *op,
+                    function.width(value),
+                    operands.collect::<Option<_>>()?,
+                ))
+            }
+            _ => None,
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Chooses the loops to step through, and the values that this needs.
+
+use super::control::Control;
+use crate::analysis::Loop;
+use crate::check::{Fall, Ranks, Route};
+use crate::ir::{Block, Def, Op, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// The most passes that are stepped through, by the ranks: of one block, and of a larger loop.
+const MAX_PASSES: [u64; 2] = [2_000_000, 40_000];
+
+/// The same, where another loop has no bound, and so the counts are only for the report.
+const MAX_PASSES_TO_REPORT: [u64; 2] = [100_000, 4_000];
+
+/// The most bits of one block that are tried both ways.
+const MAX_GUESSES: usize = 5;
+
+fn rank_values(ranks: &Ranks, header: Block) -> Vec<Value> {
+    let mut values = Vec::new();
+    ranks
+        .get(header)
+        .inspect(|(rank, _)| rank.value.for_values(&mut |value| values.push(value)));
+    values
+}
+
+/// The loops for which multiplying one pass by a rank might be less than exact.
+pub fn worth_stepping(control: &Control, ranks: &Ranks) -> FxHashSet<Block> {
+    let function = control.function;
+    let ends_knowably = |around: &Loop| {
+        let slice = control.slice(control.guards(around)[0].clone(), |value| {
+            !control.knowable[value]
+                && control.is_telling(value)
+                && control.is_inside(around, value)
+        });
+        slice
+            .iter()
+            .any(|&value| control.knowable[value] && control.is_inside(around, value))
+    };
+    let endless = control
+        .loops
+        .all()
+        .any(|around| ranks.get(around.header).is_none() && !ends_knowably(around));
+    let limits = if endless {
+        MAX_PASSES_TO_REPORT
+    } else {
+        MAX_PASSES
+    };
+    let mut deciding = Vec::new();
+    for &block in &control.cfg.order {
+        deciding.extend(function.blocks[block].exits.iter().map(|exit| exit.guard));
+        deciding.extend(rank_values(ranks, block));
+    }
+    let deciding = control.slice(deciding, |value| control.is_telling(value));
+    let mut used_after = FxHashSet::default();
+    for &value in deciding.iter().filter(|&&value| control.knowable[value]) {
+        control.sources(value, &mut |source| {
+            let home = control.cfg.home[source].and_then(|home| control.loops.around(home));
+            used_after.extend(
+                home.filter(|around| !control.is_inside(around, value))
+                    .map(|around| (around.header, source)),
+            );
+        });
+    }
+    let mut passes: FxHashMap<Block, u64> = FxHashMap::default();
+    let mut stepped = FxHashSet::default();
+    for around in control.loops.all() {
+        let (header, proved) = (around.header, ranks.get(around.header));
+        let mut others = control.guards(around)[1].clone();
+        others.extend(
+            control.loops.blocks(around)[1..]
+                .iter()
+                .flat_map(|&block| rank_values(ranks, block)),
+        );
+        others.extend(
+            used_after
+                .iter()
+                .filter(|(from, _)| *from == header)
+                .map(|&(_, value)| value),
+        );
+        let others = control.slice(others, |value| {
+            control.is_telling(value) && control.is_inside(around, value)
+        });
+        let steers = function.blocks[header]
+            .params
+            .iter()
+            .any(|param| others.contains(param) && control.knowable[*param]);
+        let outer = around.parent.map_or(1, |parent| passes[&parent]);
+        let count = proved.map_or(outer, |(rank, most)| {
+            outer.saturating_mul(rank.fall.rounds(*most).saturating_add(1))
+        });
+        let worth = match proved {
+            Some((rank, _))
+                if rank_values(ranks, header)
+                    .iter()
+                    .all(|&value| control.knowable[value]) =>
+            {
+                steers || rank.fall != Fall::ByOne
+            }
+            _ => ends_knowably(around),
+        };
+        // A range may say far more than a loop with a knowable end really takes.
+        let small = count <= limits[usize::from(control.loops.blocks(around).len() > 1)];
+        let loose = proved.is_some_and(|(rank, most)| rank.fall != Fall::ByOne && *most >= 1 << 30)
+            && ends_knowably(around);
+        let steps = worth && (small || loose);
+        passes.insert(header, if steps && small { count } else { outer });
+        stepped.extend(steps.then_some(header));
+    }
+    stepped
+}
+
+pub fn plan(control: &Control, ranks: &Ranks, stepped: FxHashSet<Block>) -> Route {
+    let (function, cfg) = (control.function, control.cfg);
+    let is_summed = |block: Block| cfg.is_header(block) && !stepped.contains(&block);
+    let is_lost =
+        |value: Value| *function.def(value) == Def::Param && cfg.home[value].is_some_and(is_summed);
+    // What each block needs at its exits, to begin with.
+    let mut needs: Vec<(Block, Value)> = Vec::new();
+    for &block in &cfg.order {
+        needs.extend(
+            function.blocks[block]
+                .exits
+                .iter()
+                .map(|exit| (block, exit.guard)),
+        );
+        for value in rank_values(ranks, block) {
+            let is_back = |from: Block| cfg.dominates(block, from);
+            let entries = cfg.entries[block].iter().map(|&(from, _)| from);
+            let own = cfg.home[value] == Some(block);
+            needs.extend(
+                control
+                    .arguments(block, value)
+                    .filter(|&(from, _)| !is_summed(block) || !is_back(from)),
+            );
+            needs.extend(
+                entries
+                    .filter(|&from| {
+                        if is_back(from) {
+                            !is_summed(block)
+                        } else {
+                            !own
+                        }
+                    })
+                    .map(|from| (from, value)),
+            );
+        }
+    }
+    let (mut route, mut seen) = (Route::default(), FxHashSet::default());
+    let mut chosen: Vec<Value> = Vec::new();
+    while let Some((block, value)) = needs.pop() {
+        let Some(home) = cfg.home[value] else {
+            continue;
+        };
+        if !control.is_telling(value) || is_lost(value) || !seen.insert((block, value)) {
+            continue;
+        }
+        let def = function.def(value);
+        if home == block && *def != Def::Param {
+            route.followed.insert(value);
+            def.for_operands(|operand| needs.push((block, operand)));
+            if let (Def::Op(Op::Mux | Op::Zext | Op::Sext, operands), true) =
+                (def, control.knowable[value])
+            {
+                chosen.push(operands[0]);
+            }
+            continue;
+        }
+        route.remembered.entry(block).or_default().push(value);
+        match home == block {
+            true => needs.extend(control.arguments(block, value)),
+            false => needs.extend(cfg.entries[block].iter().map(|&(from, _)| (from, value))),
+        }
+    }
+    add_guesses(control, &mut route, chosen);
+    Route { stepped, ..route }
+}
+
+/// Guesses the unknown bits from which `conditions`, which choose among knowable values, are made.
+fn add_guesses(control: &Control, route: &mut Route, conditions: Vec<Value>) {
+    let is_logic = |value: Value| route.followed.contains(&value) && !control.knowable[value];
+    let slice = control.slice(conditions, is_logic);
+    let mut bits: Vec<_> = slice
+        .into_iter()
+        .filter(|&value| !control.is_telling(value) && control.function.width(value) == 1)
+        .collect();
+    bits.sort();
+    let mut counts: FxHashMap<Block, usize> = FxHashMap::default();
+    for bit in bits {
+        let Some(home) = control.cfg.home[bit] else {
+            continue;
+        };
+        let count = counts.entry(home).or_default();
+        if *count < MAX_GUESSES {
+            *count += 1;
+            route.followed.insert(bit);
+            route.guessed.insert(bit);
+        }
+    }
+}
