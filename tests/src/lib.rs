@@ -1,1 +1,3 @@
 //! Shared code of the end-to-end tests.
+
+pub mod cocotb;
