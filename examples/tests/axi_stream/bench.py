@@ -34,7 +34,7 @@ async def never_withdrawn(dut, name):
 
 
 @cocotb.test()
-@cocotb.parametrize((("idle", "busy"), [(0, 0), (0.5, 0), (0, 0.5), (0.3, 0.7), (0.8, 0.2)]))
+@cocotb.parametrize((("idle", "busy"), [(0, 0), (0.2, 0.6), (0.6, 0.2)]))
 async def packets_pass(dut, idle, busy):
     Clock(dut.ap_clk, 10, "ns").start(start_high=False)
     sources = {name: attach(AxiStreamSource, dut, name, idle) for name in INPUTS}

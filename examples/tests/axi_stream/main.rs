@@ -1,6 +1,9 @@
 //! An outside AXI4-Stream client drives free-running kernels with random stalls on every side.
 
-use hls_examples::streams::{low_pass::*, packet_crc::*, run_length::*, video_blur::*};
+use hls_examples::streams::low_pass::{low_pass, low_pass_hw};
+use hls_examples::streams::packet_crc::{packet_crc, packet_crc_hw};
+use hls_examples::streams::run_length::{Repeat, run_length, run_length_hw};
+use hls_examples::streams::video_blur::{WIDTH, video_blur, video_blur_hw};
 use hls_runtime::stream::{Input, Output};
 use hls_runtime::{Rng, hls};
 

@@ -23,6 +23,7 @@ pub(super) struct Control {
     chosen: FxHashMap<(State, usize), Expr>,
     /// They choose none of the state's exits.
     stays: FxHashMap<State, Expr>,
+    /// The wire for each exit; for a pipeline's exit 0, that it is not taken.
     taken: FxHashMap<(State, usize), Expr>,
 }
 
@@ -219,64 +220,66 @@ impl Builder<'_> {
         self.value(state, self.machine.exit(state, 0).guard)
     }
 
-    /// Whether a decision or an exit in this cycle spares the token in `state`.
-    fn survives(&mut self, state: State) -> Expr {
+    /// Whether no other token removes the one in `state` in this cycle.
+    fn spared(&mut self, state: State) -> Expr {
         let machine = self.machine;
         let block = machine.states[state].block;
-        let mut spared = vec![self.control.stays[&state].clone()];
-        if machine.states[state].stalls {
-            spared[0] = !self.control.moves[state].clone() | spared[0].clone();
+        if machine.interval(block).is_none() {
+            return TRUE;
         }
-        if machine.interval(block).is_some() {
-            for younger in machine.states_of(block).take_while(|&other| other < state) {
-                if !machine.states[younger].exits.is_empty() && machine.coexist(younger, state) {
-                    let leaves = !self.control.stays[&younger].clone();
-                    spared.push(!(self.control.moves[younger].clone() & leaves));
-                }
+        let mut threats = Vec::new();
+        for younger in machine.states_of(block).take_while(|&other| other < state) {
+            if !machine.states[younger].exits.is_empty() && machine.coexist(younger, state) {
+                let leaves = !self.control.stays[&younger].clone();
+                threats.push(self.control.moves[younger].clone() & leaves);
             }
         }
         if let Some(decision) = machine.late_decision(block)
             && state < decision
             && machine.coexist(state, decision)
         {
-            spared.push(!self.control.moves[decision].clone() | self.repeats(decision));
+            threats.push(self.stops(decision));
         }
-        Expr::all(spared)
+        !Expr::any(threats)
+    }
+
+    /// Whether a pipeline decides against the tokens that it has started on speculation.
+    fn stops(&mut self, decision: State) -> Expr {
+        if let Some(known) = self.control.taken.get(&(decision, 0)) {
+            return known.clone();
+        }
+        let stops = self.control.moves[decision].clone() & !self.repeats(decision);
+        let wire = self.state_wire(decision, "stops", stops);
+        self.control.taken.insert((decision, 0), wire.clone());
+        wire
+    }
+
+    /// Whether a token goes from `state` to the next cycle of its block.
+    fn advances(&mut self, state: State) -> Expr {
+        self.control.moves[state].clone() & self.control.stays[&state].clone() & self.spared(state)
     }
 
     pub(super) fn connect_tokens(&mut self) {
         let machine = self.machine;
-        for &block in &machine.cfg.order {
-            if machine
-                .states_of(block)
-                .all(|state| self.control.bits[state].is_none())
-            {
+        for state in machine.states.indices() {
+            let Some(bit) = self.control.bits[state] else {
                 continue;
-            }
-            let entries = match block {
-                ENTRY if machine.spacing(block).is_some() => Vec::new(),
-                ENTRY => machine.endings(),
-                _ => machine.entries(block),
             };
-            let entered = self.any_taken(&entries);
-            self.connect_phases(block, &entered);
-            let mut arrives = entered | self.next_iteration(block);
-            for state in machine.states_of(block) {
-                let (present, moves) = (&self.control.present[state], &self.control.moves[state]);
-                let (present, moves) = (present.clone(), moves.clone());
-                let survives = self.survives(state);
-                let remains = match machine.states[state].stalls {
-                    _ if present == moves => FALSE,
-                    true if machine.interval(block).is_some() => survives.clone(),
-                    _ => TRUE,
-                };
-                if let Some(bit) = self.control.bits[state] {
-                    let next = arrives | (present & !moves.clone() & remains);
-                    let initial = if state == START { TRUE } else { FALSE };
-                    self.flag(state.index(), bit, initial, next);
+            let mut next = match self.place_of(state) {
+                (ENTRY, 0) => self.any_taken(&machine.endings()),
+                (block, 0) => {
+                    let entered = self.any_taken(&machine.entries(block));
+                    self.connect_phases(block, &entered);
+                    entered | self.next_iteration(block)
                 }
-                arrives = moves & survives;
+                _ => self.advances(state - 1),
+            };
+            let (present, moves) = (self.read(bit), self.control.moves[state].clone());
+            if present != moves {
+                next = next | (present & !moves & self.spared(state));
             }
+            let initial = if state == START { TRUE } else { FALSE };
+            self.flag(state.index(), bit, initial, next);
         }
     }
 
@@ -286,11 +289,10 @@ impl Builder<'_> {
             return FALSE;
         };
         let state = self.machine.state(block, interval - 1);
-        let allowed = match self.machine.late_decision(block) {
-            Some(_) => self.survives(state),
-            None => self.repeats(state),
-        };
-        self.control.moves[state].clone() & allowed
+        match self.machine.late_decision(block) {
+            Some(_) => self.advances(state),
+            None => self.control.moves[state].clone() & self.repeats(state),
+        }
     }
 
     fn connect_phases(&mut self, block: Block, entered: &Expr) {

@@ -76,3 +76,34 @@ fn yosys_finds_block_rams_and_narrow_multipliers() {
         assert!(!printed.contains("Latch inferred"));
     }
 }
+
+#[test]
+#[ignore = "needs iverilog"]
+fn the_instances_in_the_manual_work() {
+    let page = include_str!("../../../docs/interfaces.md");
+    let blocks = |fence| {
+        page.split(fence)
+            .skip(1)
+            .map(|rest| rest.split_once("```").unwrap().0)
+    };
+    let mut text: String = blocks("```verilog").collect();
+    for (source, name) in blocks("```rust").zip(["count_above", "running_sum"]) {
+        let items = source.split("\nlet ").next().unwrap();
+        text += hls_core::compile_str(items, name).unwrap().verilog();
+    }
+    text += "module bench;
+        reg clock = 0, reset = 1;
+        wire [7:0] count;
+        wire [15:0] sum;
+        wire valid;
+        system a(clock, reset, 1'b1, 8'd100, , count);
+        sums b(clock, reset, 8'd7, 1'b1, 1'b0, , sum, valid, , 1'b1);
+        initial repeat (40) #1 clock = ~clock;
+        always @(posedge clock) begin
+            reset <= 0;
+            if (valid) $display(\"count %0d sum %0d\", count, sum);
+        end
+    endmodule";
+    let printed = tool(&text, "sh", &["-c", "iverilog design.v && vvp a.out"]);
+    assert!(printed.contains("count 2 sum 70\n"), "{printed}");
+}
