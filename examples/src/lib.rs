@@ -1,1 +1,3 @@
 //! Example kernels.
+
+pub mod streams;
