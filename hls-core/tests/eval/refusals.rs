@@ -75,5 +75,6 @@ fn arguments_that_the_options_rule_out() {
 fn hints_need_constants() {
     let looped = |n| format!("#[hls] fn top(n: u32) {{ loop {{\nhint::unroll({n}); // here\n}} }}");
     refused_top(&looped("n"), "run-time value");
+    refused_top("#[hls] fn top() {\nhint::ii(2); // here\n}", "in no loop");
     refused_top(&looped("0"), "can't take 0");
 }

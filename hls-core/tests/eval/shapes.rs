@@ -58,7 +58,8 @@ fn an_iterator_chain_is_one_counted_loop() {
           v13:8 = xor v3 v12  # total
           v15:64 = add v4 1:64
           goto b1 v13 v15
-    "#]].assert_eq(&function.to_string());
+    "#]]
+    .assert_eq(&function.to_string());
 }
 
 #[test]
@@ -183,6 +184,20 @@ fn a_flat_function_has_no_loops_or_rams() {
         counts
     }");
     assert!(memories(&function).is_empty() && loops(&function).is_empty());
+}
+
+#[test]
+fn a_check_or_a_minimum_bounds_an_unrolled_loop() {
+    let function = top(
+        "#[hls(comb)] fn top(a: [u8; 8], from: usize, to: usize, n: u64) -> u8 {
+        let mut total = a[from..to].iter().fold(0, |all, x| all ^ x);
+        for i in 0..n.min(5) { total += i as u8; }
+        assert!(n < 7);
+        for _ in 0..n { total *= 3; }
+        total
+    }",
+    );
+    assert!(loops(&function).is_empty() && function.blocks.len() < 60);
 }
 
 #[test]

@@ -3,6 +3,7 @@
 //! Nothing is ever taken back. The evaluator abandons code by leaving it unreachable, and a value
 //! is reused only where its block dominates, so abandoned code is never seen again.
 
+mod bounds;
 mod copies;
 mod dominance;
 mod simplify;
@@ -96,6 +97,8 @@ pub struct Builder {
     shared: FxHashMap<Key, Value>,
     /// The blocks in which a condition is true and false.
     branches: FxHashMap<Value, (Block, Block)>,
+    /// Upper bounds, each with the block from which it holds.
+    ceilings: FxHashMap<Wire, Vec<(Block, u128)>>,
     checks: FxHashMap<(String, Pos), usize>,
     bulk: Vec<(Block, Bulk)>,
     /// The times, by `clock`, of the latest store to each memory and of the latest loop header.
@@ -115,6 +118,7 @@ impl Builder {
             facts: IndexVec::new(),
             shared: FxHashMap::default(),
             branches: FxHashMap::default(),
+            ceilings: FxHashMap::default(),
             checks: FxHashMap::default(),
             bulk: Vec::new(),
             stored: FxHashMap::default(),
@@ -297,6 +301,7 @@ impl Builder {
         let (yes, no) = (self.new_block(self.block), self.new_block(self.block));
         self.add_exit(self.block, condition, Target::Block(yes), &[]);
         self.leave(self.block, Target::Block(no), &[]);
+        self.learn(condition, yes, no);
         let condition = self.value(condition);
         self.branches.insert(condition, (yes, no));
         (yes, no)

@@ -30,7 +30,7 @@ impl Builder {
         self.settled(result)
     }
 
-    fn key(&mut self, op: Op, width: u32, operands: &[Wire]) -> Key {
+    pub(super) fn key(&mut self, op: Op, width: u32, operands: &[Wire]) -> Key {
         let mut values = [None; 3];
         for (index, &wire) in operands.iter().enumerate() {
             values[index] = Some(self.value(wire));
@@ -77,34 +77,6 @@ impl Builder {
             wires[index] = self.wire(operand);
         }
         Some((*op, wires))
-    }
-
-    /// No value of `wire`, read as unsigned, is greater.
-    fn greatest(&self, wire: Wire) -> u128 {
-        match wire {
-            Wire::Const(bits, _) => bits,
-            Wire::Run(value, _) => self.facts[value].1,
-            Wire::Open(width) => mask(width),
-        }
-    }
-
-    /// A bound on the result before it is cut to its width.
-    fn bound(&self, op: Op, operands: &[Wire]) -> Option<u128> {
-        let last = operands[operands.len() - 1];
-        let (a, b) = (self.greatest(operands[0]), self.greatest(last));
-        match op {
-            Op::Add => a.checked_add(b),
-            Op::Mul => a.checked_mul(b),
-            Op::Div => a.checked_div(last.known()?),
-            Op::Rem => Some(last.known().map_or(a, |b| a.min(b.wrapping_sub(1)))),
-            Op::And => Some(a.min(b)),
-            Op::Or | Op::Xor => u128::MAX.checked_shr((a | b).leading_zeros()),
-            Op::ShrU => Some(a >> last.known().unwrap_or(0).min(127)),
-            Op::Mux => Some(self.greatest(operands[1]).max(b)),
-            Op::Zext => Some(a),
-            Op::Slice(low) => Some(a >> low),
-            _ => None,
-        }
     }
 
     fn rewrite(&mut self, op: Op, width: u32, [a, b, c]: [Wire; 3]) -> Option<Wire> {
@@ -254,7 +226,7 @@ impl Builder {
     }
 
     fn comparison(&mut self, op: Op, a: Wire, b: Wire) -> Option<Wire> {
-        let (most_a, most_b) = (self.greatest(a), self.greatest(b));
+        let (most_a, most_b) = (self.greatest_here(a), self.greatest_here(b));
         if a == b {
             Some(Wire::FALSE)
         } else if op == Op::LtS && (most_a | most_b) >> (a.width() - 1) != 0 {

@@ -75,8 +75,8 @@ impl Evaluator<'_> {
             }
             ("size_of", []) => Val::Bits(Wire::usize(self.size_of(&types[0])?)),
             ("libm1" | "libm2" | "fma", _) => self.float_function(&types[0], args)?,
-            ("unroll" | "ii", [n]) => self.hint_number(name, n).map(|n| self.hint(name, n))?,
-            ("unroll_fully", []) => self.hint(name, 0),
+            ("unroll" | "ii", [n]) => self.hint(name, self.hint_number(name, n)?)?,
+            ("unroll_fully", []) => self.hint(name, 0)?,
             (_, [reference, rest @ ..]) => {
                 let pointer = self.pointer(reference.clone())?;
                 self.pointer_intrinsic(name, types, pointer, rest)?

@@ -101,15 +101,19 @@ enum Unrolled {
 }
 
 impl<'a> Evaluator<'a> {
-    pub(super) fn hint(&mut self, name: &str, number: u32) -> Val {
-        if let Some(hints) = self.loops.hints.last_mut() {
-            match name {
-                "unroll" => hints.info.unroll = Some(number),
-                "ii" => hints.info.interval = Some(number),
-                _ => hints.fully = true,
+    pub(super) fn hint(&mut self, name: &str, number: u32) -> Res<Val> {
+        match (self.loops.hints.last_mut(), name) {
+            (Some(hints), "unroll") => hints.info.unroll = Some(number),
+            (Some(hints), "ii") => hints.info.interval = Some(number),
+            (Some(hints), _) => hints.fully = true,
+            (None, _) => {
+                return Err(self.refuse(
+                    format!("`hint::{name}` is in no loop"),
+                    "make it the first statement of a loop's body",
+                ));
             }
         }
-        Val::Unit
+        Ok(Val::Unit)
     }
 
     fn hints(&self) -> Hints {

@@ -2,16 +2,25 @@
 
 use std::rc::Rc;
 
+use super::pack::innermost;
 use super::value::{Array, Place, Pointer, Root, Step};
 use super::{Evaluator, Res, Ty, Val, Wire};
 use crate::front::tree::{Expr, ExprKind};
 
 /// A longer array of run-time values goes to a RAM to be read at a run-time index.
-const MOST_MULTIPLEXED: usize = 64;
+const MOST_MULTIPLEXED: u64 = 256;
 
 pub fn is_place(expr: &Expr) -> bool {
     use ExprKind::{Deref, Field, Index, Local};
     matches!(expr.kind, Local(_) | Field(..) | Index(..) | Deref(_))
+}
+
+/// Whether all the innermost elements of an array are the same.
+fn is_uniform(value: &Val) -> bool {
+    let Val::Array(array) = value else {
+        return true;
+    };
+    array.items.windows(2).all(|pair| pair[0] == pair[1]) && is_uniform(value.part(0))
 }
 
 /// The part of `value` that a step leads to, if that takes no hardware.
@@ -270,7 +279,11 @@ impl Evaluator<'_> {
         let Val::Array(array) = &value else {
             return Ok(());
         };
-        let bulky = array.items.len() > MOST_MULTIPLEXED && !self.tables.is_static(array);
+        let elements = innermost(&array.element)
+            .1
+            .saturating_mul(array.items.len() as u64);
+        let bulky =
+            elements > MOST_MULTIPLEXED && !self.tables.is_static(array) && !is_uniform(&value);
         if writing || bulky || value.holds_memory() {
             for (depth, array) in arrays {
                 if self.is_storable(&array.element)? {
