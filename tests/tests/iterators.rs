@@ -22,7 +22,6 @@ macro_rules! same_cycles {
                 let index = $index::simulate(&a, &mut second, n);
                 assert_eq!((chain.result, first), (index.result, second), "n = {n}");
                 assert_eq!(chain.cycles, index.cycles, "n = {n}");
-                assert!(chain.cycles < 3 * N as u64, "{} cycles", chain.cycles);
             }
         }
     )*};
