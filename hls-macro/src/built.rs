@@ -14,6 +14,8 @@ use hls_core::ir::{Function, Names, Passing};
 pub struct Built {
     /// The modules from the crate root to the function, joined by `/`.
     pub path: String,
+    /// The names of the source files, one a line, in the order in which the page numbers them.
+    pub files: String,
     pub verilog: String,
     pub html: String,
     pub report: String,
@@ -56,6 +58,12 @@ impl Built {
         };
         Self {
             path: program.path.join("/"),
+            files: program
+                .sources
+                .files
+                .iter()
+                .map(|file| format!("{}\n", file.name))
+                .collect(),
             verilog: design.verilog().into(),
             html: design.html(),
             report: design.report(),
@@ -69,9 +77,10 @@ impl Built {
         }
     }
 
-    pub fn fields(&mut self) -> [&mut String; 11] {
+    pub fn fields(&mut self) -> [&mut String; 12] {
         [
             &mut self.path,
+            &mut self.files,
             &mut self.verilog,
             &mut self.html,
             &mut self.report,

@@ -3,11 +3,13 @@
 use crate::built::Built;
 use crate::invocation::Invocation;
 use crate::output::{lock, replace};
-use crate::relevant;
+use crate::relevant::{self, Item};
+use crate::renumber::Moves;
 use hls_core::front::request::{Files, Request};
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 use std::fs::{self, File};
 use std::hash::BuildHasher;
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::SystemTime;
 
@@ -64,18 +66,12 @@ impl<'a> Cache<'a> {
         if parts.next()? != key.text {
             return None;
         }
-        let places = parts.next()?.lines().zip(&key.places);
-        let moved: FxHashMap<&str, &str> = places
-            .filter(|(old, new)| old != new)
-            .map(|(old, new)| (old, &**new))
-            .collect();
-        if !moved.is_empty() {
-            return None;
-        }
+        let moves = Moves::new(parts.next()?.lines().zip(&key.places))?;
         let mut built = Built::default();
         for field in built.fields() {
-            *field = parts.next()?.into();
+            *field = moves.apply(parts.next()?);
         }
+        built.html = moves.apply_to_anchors(built.html, &built.files);
         Some(built)
     }
 
@@ -107,7 +103,7 @@ impl<'a> Cache<'a> {
         for ((path, text), kept) in paths.iter().zip(&texts).zip(kept) {
             key.text += &format!("file {path} {}\n", text.is_some());
             let lines: Vec<&str> = text.as_deref().unwrap_or_default().lines().collect();
-            for number in kept.iter().flat_map(|item| item.lines.clone()) {
+            for number in kept.iter().flat_map(|item| with_context(item, &lines)) {
                 let mark = if path == file && number == *line as usize {
                     "*"
                 } else {
@@ -119,6 +115,19 @@ impl<'a> Cache<'a> {
         }
         Some(key)
     }
+}
+
+/// The report shows up to three lines that touch an item with code.
+fn with_context(item: &Item, lines: &[&str]) -> RangeInclusive<usize> {
+    let (reach, item) = (if item.has_code { 3 } else { 0 }, &item.lines);
+    let touching = |lines: &mut dyn Iterator<Item = &&str>| {
+        lines
+            .take(reach)
+            .take_while(|line| !line.trim().is_empty())
+            .count()
+    };
+    let before = touching(&mut lines.iter().take(item.start() - 1).rev());
+    item.start() - before..=item.end() + touching(&mut lines.iter().skip(*item.end()))
 }
 
 /// A checksum, then each part after its length.

@@ -4,9 +4,10 @@ use crate::built::Built;
 use crate::cache::Cache;
 use crate::invocation::Invocation;
 use crate::output::Output;
+use crate::relevant;
 use crate::source::{Disk, Site};
 use hls_core::Error;
-use hls_core::front::request::Request;
+use hls_core::front::{Files, Request};
 use proc_macro2::fallback;
 use std::path::PathBuf;
 
@@ -14,6 +15,8 @@ use std::path::PathBuf;
 pub enum Failure {
     /// With the name that the attribute's file has in the error.
     Refused(Error, Option<String>),
+    /// The function is in an `impl` or a trait, where no type can stand beside it.
+    Associated,
     /// A fault of the surroundings.
     Other(String),
 }
@@ -29,9 +32,11 @@ pub fn compile(site: &Site) -> Result<(Built, Option<PathBuf>), Failure> {
     let output = Output::open(invocation).map_err(Failure::Other)?;
     // Tokens that the compiler lexes need line numbers, and must not talk to rustc from its thread.
     fallback::force();
-    let outcome = hls_core::on_large_stack(|| cached(invocation, &disk, &request));
+    let outcome = hls_core::on_large_stack(|| {
+        (!is_associated(&disk, &request)).then(|| cached(invocation, &disk, &request))
+    });
     fallback::unforce();
-    match outcome {
+    match outcome.ok_or(Failure::Associated)? {
         Ok(built) => {
             let folder = output.map(|output| output.write(&site.name, &built));
             Ok((built, folder.transpose().map_err(Failure::Other)?))
@@ -43,6 +48,15 @@ pub fn compile(site: &Site) -> Result<(Built, Option<PathBuf>), Failure> {
             Err(Failure::Refused(error, request.place.map(|place| place.0)))
         }
     }
+}
+
+fn is_associated(disk: &Disk, request: &Request) -> bool {
+    request.place.as_ref().is_some_and(|(file, line)| {
+        let items = relevant::items(&disk.read(file).unwrap_or_default());
+        items
+            .iter()
+            .any(|item| item.member_attributes.contains(&(*line as usize)))
+    })
 }
 
 fn cached(invocation: &Invocation, disk: &Disk, request: &Request) -> Result<Built, Error> {

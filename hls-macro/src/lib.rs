@@ -14,6 +14,7 @@ mod expand;
 mod invocation;
 mod output;
 mod relevant;
+mod renumber;
 mod source;
 
 use compile::Failure;
@@ -24,6 +25,9 @@ use quote::{format_ident, quote};
 use source::Site;
 use syn::ext::IdentExt;
 use syn::parse::{ParseStream, Parser};
+
+const NOT_FREE: &str = "`#[hls]` needs a free function, not one in an `impl` or a trait\n\
+    help: move the attribute to a free function that calls this one";
 
 /// Compiles a function to Verilog, and checks that the two compute the same thing.
 ///
@@ -65,9 +69,7 @@ fn beside(arguments: TokenStream, item: TokenStream) -> TokenStream {
         return errors::at(Span::call_site(), message);
     };
     if let Some(receiver) = header.signature.receiver() {
-        let message = "`#[hls]` needs a free function, not a method\n\
-            help: move it to a function that calls this method";
-        return errors::at(receiver.self_token.span, message);
+        return errors::at(receiver.self_token.span, NOT_FREE);
     }
     let axi_lite = arguments.to_string().contains("axi_lite");
     if invocation::wants_signatures_only() {
@@ -83,6 +85,7 @@ fn beside(arguments: TokenStream, item: TokenStream) -> TokenStream {
     };
     let messages = match compile::compile(&site) {
         Ok((built, folder)) => return header.hardware(&built, folder.as_deref()),
+        Err(Failure::Associated) => return errors::at(Span::call_site(), NOT_FREE),
         Err(Failure::Other(message)) => errors::at(Span::call_site(), &message),
         Err(Failure::Refused(error, file)) => {
             errors::report(&error, file.as_deref(), &quote!(#arguments #item))

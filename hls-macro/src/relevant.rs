@@ -15,9 +15,13 @@ const QUALIFIERS: [&str; 4] = ["pub", "unsafe", "async", "extern"];
 /// A run of whole lines.
 pub struct Item {
     pub lines: RangeInclusive<usize>,
+    /// It is more than a `use`, or the frame of a `mod` or `impl`.
+    pub has_code: bool,
     /// The name without which nothing can reach it.
     name: Option<String>,
     mentions: FxHashSet<String>,
+    /// Of an `impl` or trait: the lines of its members' attributes.
+    pub member_attributes: Vec<usize>,
 }
 
 /// The items of each file that the function on `line` of the `home`th file may depend on.
@@ -63,6 +67,8 @@ pub fn items(text: &str) -> Arc<[Item]> {
         Ok(tokens) => split(tokens, &mut items),
         Err(_) => items.push(Item {
             lines: 1..=text.lines().count(),
+            has_code: true,
+            member_attributes: Vec::new(),
             name: None,
             mentions: text
                 .split(|c: char| !c.is_alphanumeric() && c != '_')
@@ -124,13 +130,18 @@ fn finish(run: &[TokenTree], header: &[String], items: &mut Vec<Item>) {
     let kind = header.first().map_or("", String::as_str);
     let mut item = Item {
         lines: first.span().start().line..=last.span().end().line,
+        member_attributes: match (kind, last) {
+            ("impl" | "trait", TokenTree::Group(body)) => attribute_lines(body.stream()),
+            _ => Vec::new(),
+        },
+        has_code: !matches!(kind, "" | "use" | "mod"),
         name: None,
         mentions: FxHashSet::default(),
     };
     let inherent = kind == "impl" && !header.iter().any(|word| word == "for");
     if let (TokenTree::Group(body), true) = (last, kind == "mod" || inherent) {
         let (open, close) = (body.span().start().line, *item.lines.end());
-        item.lines = *item.lines.start()..=open;
+        (item.lines, item.has_code) = (*item.lines.start()..=open, false);
         mention(
             run[..run.len() - 1].iter().cloned(),
             false,
@@ -142,6 +153,8 @@ fn finish(run: &[TokenTree], header: &[String], items: &mut Vec<Item>) {
         items.push(item);
         items.push(Item {
             lines: close..=close,
+            has_code: false,
+            member_attributes: Vec::new(),
             name: None,
             mentions: FxHashSet::default(),
         });
@@ -162,6 +175,12 @@ fn finish(run: &[TokenTree], header: &[String], items: &mut Vec<Item>) {
     items.push(item);
 }
 
+fn attribute_lines(tokens: TokenStream) -> Vec<usize> {
+    let marks = tokens.into_iter();
+    let marks = marks.filter(|it| matches!(it, TokenTree::Punct(mark) if mark.as_char() == '#'));
+    marks.map(|mark| mark.span().start().line).collect()
+}
+
 /// Collects names. A `use` keeps the names that it imports, so only renamed ones count there.
 fn mention(
     tokens: impl IntoIterator<Item = TokenTree>,
@@ -173,10 +192,10 @@ fn mention(
         match token {
             TokenTree::Group(group) => mention(group.stream(), renamed, names),
             TokenTree::Ident(word) if renamed && word == "as" => {
-                drop(names.insert(previous.clone()))
+                _ = names.insert(previous.clone());
             }
             TokenTree::Ident(word) if renamed => previous = plain(&word.to_string()),
-            TokenTree::Ident(word) => drop(names.insert(plain(&word.to_string()))),
+            TokenTree::Ident(word) => _ = names.insert(plain(&word.to_string())),
             _ => {}
         }
     }

@@ -4,8 +4,7 @@ use crate::layout::{Bits, Layout, Shown};
 use crate::run::{Error, Run};
 use crate::value::Value;
 use hls_sim::{Bench, Call, Ending, Hardware, Model, Outcome};
-use std::prelude::rust_2024::*;
-use std::{format, slice};
+use std::slice;
 
 /// How an argument reaches the module.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,6 @@
 
 use crate::value::Value;
 use std::fmt;
-use std::vec::Vec;
 
 /// A type, as far as its bits and its looks go.
 #[derive(Debug)]
@@ -242,7 +241,7 @@ mod tests {
         assert_eq!(fields, [1, 0xFE, 0, 0, 0x55, 1]);
         let mut bits = Bits::from_fields(&fields, &[1, 8, 1]);
         assert_eq!(PAIRS.unpack(&mut bits), value);
-        let shown = std::format!("{:?}", Shown(&PAIRS, &value));
+        let shown = format!("{:?}", Shown(&PAIRS, &value));
         assert_eq!(shown, "[(Some(-2), false), (None, true)]");
     }
 

@@ -5,12 +5,9 @@
 //! The default feature `std` brings the simulators, the models and the generated test. Without it
 //! nothing needs `std`, and the generated type has only its constants.
 
-#![no_std]
+#![cfg_attr(not(feature = "std"), no_std)]
 #![forbid(unsafe_code)]
 #![warn(missing_docs)]
-
-#[cfg(feature = "std")]
-extern crate std;
 
 pub mod axi_lite;
 #[cfg(feature = "std")]

@@ -1,7 +1,6 @@
 //! What a simulated call gives back.
 
 use std::fmt;
-use std::string::String;
 
 /// A call that returned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

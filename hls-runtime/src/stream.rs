@@ -3,7 +3,7 @@
 //! Without the feature `std` the types exist, so that kernels compile, but none can be made.
 
 #[cfg(feature = "std")]
-use std::{collections::VecDeque, vec::Vec};
+use std::collections::VecDeque;
 
 /// An incoming packet. It iterates up to and including the beat marked `TLAST`.
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -2,7 +2,6 @@
 //! them, which is why those types need no derives.
 
 use crate::stream::{Input, Output};
-use std::vec::Vec;
 
 /// A value without its type.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -1,3 +1,24 @@
 //! Shared code of the end-to-end tests.
 
 pub mod cocotb;
+pub mod project;
+pub mod tools;
+
+/// The examples in the README and the manual run as doctests.
+#[cfg(doctest)]
+mod pages {
+    macro_rules! pages {
+        ($($name:ident $path:literal,)*) => {$(
+            #[doc = include_str!(concat!("../../", $path))]
+            mod $name {}
+        )*};
+    }
+
+    pages! {
+        readme "README.md",
+        axi_lite "docs/axi-lite.md",
+        interfaces "docs/interfaces.md",
+        reference "docs/reference.md",
+        staging "docs/staging.md",
+    }
+}

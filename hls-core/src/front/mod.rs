@@ -94,10 +94,6 @@ pub fn lower(files: &dyn Files, request: &Request) -> Result<Program, Failure> {
 
 /// [`Program::path`] for a function that may not compile.
 pub fn module_path(files: &dyn Files, request: &Request) -> Option<Vec<String>> {
-    let request = Request {
-        arguments: Some(String::new()),
-        ..request.clone()
-    };
-    let top = Types::new(files, &request, &eval::constant).top();
-    top.ok().map(|top| top.path)
+    let found = Types::new(files, request, &eval::constant).find_top();
+    found.ok().map(|(_, path)| path)
 }

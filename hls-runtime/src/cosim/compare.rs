@@ -6,8 +6,6 @@ use crate::design::{Check, Design};
 use crate::value::Value;
 use fastrand::Rng;
 use hls_sim::{Bench, Call, Ending, Outcome};
-use std::format;
-use std::prelude::rust_2024::*;
 
 /// How far an input could be compared with the function itself.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

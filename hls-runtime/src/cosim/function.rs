@@ -1,9 +1,7 @@
 //! Calls the user's function, and catches its panic without printing it.
 
 use std::cell::Cell;
-use std::format;
 use std::panic::{self, AssertUnwindSafe};
-use std::prelude::rust_2024::*;
 use std::sync::Once;
 
 /// A panic of the function.
@@ -14,7 +12,7 @@ pub(super) struct Panic {
     pub place: String,
 }
 
-std::thread_local! {
+thread_local! {
     /// `Some` while this thread's panics are being caught.
     static CAUGHT: Cell<Option<Panic>> = const { Cell::new(None) };
 }

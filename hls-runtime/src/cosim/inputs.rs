@@ -4,7 +4,6 @@ use crate::design::{Argument, Passing};
 use crate::layout::{Layout, Record, extend};
 use crate::value::Value;
 use fastrand::Rng;
-use std::vec::Vec;
 
 /// The largest magnitudes that count as small; a call takes one of them.
 const SMALL: [u128; 8] = [1, 3, 3, 7, 7, 15, 40, 100];

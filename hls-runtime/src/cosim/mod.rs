@@ -13,8 +13,7 @@ use hls_sim::{Bench, Simulator};
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
-use std::prelude::rust_2024::*;
-use std::{env, format, fs, panic, println, slice, thread};
+use std::{env, fs, panic, slice, thread};
 
 /// Inputs that return normally, unless `HLS_CASES` says otherwise.
 const CASES: u64 = 16;

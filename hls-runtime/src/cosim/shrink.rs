@@ -2,7 +2,6 @@
 
 use crate::design::{Argument, Passing};
 use crate::value::Value;
-use std::vec::Vec;
 
 /// Shortens streams, clears runs of numbers and then lowers each, in at most `attempts` tries.
 pub(super) fn shrink(
@@ -117,7 +116,7 @@ fn halves(length: usize) -> impl Iterator<Item = usize> {
 }
 
 fn numbers(value: &mut Value) -> Vec<&mut u128> {
-    let (mut found, mut pending) = (Vec::new(), std::vec![value]);
+    let (mut found, mut pending) = (Vec::new(), vec![value]);
     while let Some(value) = pending.pop() {
         match value {
             Value::Int(number) => found.push(number),
@@ -142,7 +141,7 @@ mod tests {
         );
         let mut fails =
             |input: &Value| (input.at(20).int() as i128) < -70 && input.at(3).int() != 0;
-        let mut want = std::vec![Value::Int(0); 64];
+        let mut want = vec![Value::Int(0); 64];
         (want[3], want[20]) = (Value::Int(-1i128 as u128), Value::Int(-71i128 as u128));
         assert_eq!(shrink(&[], input, 200, &mut fails), Value::List(want));
     }

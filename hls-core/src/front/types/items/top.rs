@@ -60,7 +60,7 @@ impl Types<'_> {
         })
     }
 
-    fn find_top(&self) -> Res<Found> {
+    pub(crate) fn find_top(&self) -> Res<Found> {
         let root = self.crate_root(None);
         let loaded = self.collected(root);
         for everywhere in [false, true] {

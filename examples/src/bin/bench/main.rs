@@ -1,0 +1,45 @@
+//! Prints our cycles beside those of other compilers and of hand-written RTL.
+//!
+//! `cargo run -p hls-examples --bin bench [-- NAME..]`
+
+use hls_examples::catalogue::{self, Example, geometric_mean};
+
+fn main() {
+    let names: Vec<String> = std::env::args().skip(1).collect();
+    let chosen = |example: &Example| names.is_empty() || names.iter().any(|it| it == example.name);
+    let workloads = catalogue::workloads().into_iter().map(|it| it.example);
+    let workloads: Vec<Example> = workloads.filter(chosen).collect();
+    let kernels: Vec<Example> = catalogue::kernels().into_iter().filter(chosen).collect();
+    let peer = |name: &str, tool: &str| Some(catalogue::peer(name, &tool.to_lowercase())?.cycles);
+    table(&workloads, &["Bambu", "Vericert"], peer);
+    table(&kernels, &["expert"], |name, _| {
+        catalogue::expert_cycles(name)
+    });
+}
+
+/// Each ratio is our cycles over the other's.
+fn table(examples: &[Example], others: &[&str], cycles_of: impl Fn(&str, &str) -> Option<u64>) {
+    if examples.is_empty() {
+        return;
+    }
+    print!("{:16}{:>10}", "", "cycles");
+    others
+        .iter()
+        .for_each(|other| print!("{other:>10}{:>7}", "ratio"));
+    let mut ratios = vec![Vec::new(); others.len()];
+    for example in examples {
+        let ours = (example.cycles)();
+        print!("\n{:16}{ours:>10}", example.name);
+        for (other, ratios) in others.iter().zip(&mut ratios) {
+            let theirs = cycles_of(example.name, other).expect("every example has its figures");
+            let ratio = ours as f64 / theirs as f64;
+            print!("{theirs:>10}{ratio:>7.2}");
+            ratios.push(ratio);
+        }
+    }
+    print!("\n{:26}", "geometric mean");
+    ratios
+        .iter()
+        .for_each(|ratios| print!("{:>17.2}", geometric_mean(ratios)));
+    println!("\n");
+}

@@ -1,0 +1,103 @@
+//! Functions whose size is a parameter, to see how build time grows.
+
+/// A shape's name, and what writes its body for a size.
+pub const SHAPES: [(&str, fn(u32) -> String); 6] = [
+    ("straight", straight),
+    ("branches", branches),
+    ("match", arms),
+    ("loops", loops),
+    ("stores", stores),
+    ("table", table),
+];
+
+/// The text of a crate with one function around `body`.
+pub fn source(body: &str) -> String {
+    format!(
+        "#![allow(unused)]\n#[hls_runtime::hls]\n\
+         pub fn top(p: &mut [u32; 64], q: &mut [u32; 64], mut x: u32, mut y: u32) -> u32 {{\n\
+         {body}x ^ y\n}}\n"
+    )
+}
+
+/// Constants without a pattern.
+fn noise(n: u32) -> u32 {
+    let mixed = (n ^ 0x5bd1_e995).wrapping_mul(0x85eb_ca6b);
+    (mixed ^ mixed >> 14)
+        .wrapping_mul(0xc2b2_ae35)
+        .rotate_left(15)
+}
+
+/// An expression that needs both operands.
+fn mix(n: u32, a: &str, b: &str) -> String {
+    let (constant, shift) = (noise(n), noise(n) % 15 + 1);
+    match n % 5 {
+        0 => format!("{a}.wrapping_add({b} ^ {constant})"),
+        1 => format!("{a}.rotate_right({shift}) ^ {b}"),
+        2 => format!("{a}.wrapping_mul({b} | 1)"),
+        3 => format!("{a}.wrapping_sub({b} >> {shift})"),
+        _ => format!("{a} ^ {b}.max({constant})"),
+    }
+}
+
+fn lines(size: u32, line: impl Fn(u32) -> String) -> String {
+    (0..size).map(|n| line(n) + "\n").collect()
+}
+
+fn straight(size: u32) -> String {
+    lines(size, |n| format!("(x, y) = (y, {});", mix(n, "x", "y")))
+}
+
+fn branches(size: u32) -> String {
+    lines(size, |n| {
+        let (yes, no) = (mix(n, "x", "y"), mix(n + 2, "y", "x"));
+        format!(
+            "if x ^ {} < y {{ x = {yes}; }} else {{ y = {no}; }}",
+            noise(n)
+        )
+    })
+}
+
+fn arms(size: u32) -> String {
+    let arms = lines(size, |n| {
+        let value = mix(n, &format!("(y ^ {})", noise(!n)), "x");
+        format!("{} => {value},", 4 * n + noise(n) % 4)
+    });
+    format!("y = match x {{\n{arms}_ => y }};\n")
+}
+
+fn loops(size: u32) -> String {
+    lines(size, |n| {
+        let (from, to) = if n.is_multiple_of(2) {
+            ("p", "q")
+        } else {
+            ("q", "p")
+        };
+        let next = mix(n, "x", &format!("{from}[(i + {}) % 64]", n % 64));
+        format!(
+            "for i in 0..{} {{ x = {next}; {to}[i] ^= x; }}",
+            33 + noise(n) % 32
+        )
+    })
+}
+
+fn stores(size: u32) -> String {
+    lines(size, |n| {
+        let next = mix(
+            n,
+            "x",
+            &format!("p[(x >> {}) as usize % 64]", noise(n) % 27),
+        );
+        format!(
+            "x = {next}; p[(y.wrapping_mul({}) >> 26) as usize] = x;",
+            noise(n)
+        )
+    })
+}
+
+fn table(size: u32) -> String {
+    let (length, entries) = (10 * size, lines(10 * size, |n| format!("{},", noise(n))));
+    format!(
+        "const T: [u32; {length}] = [{entries}];\n\
+         y = T[x as usize % {length}]; x = T[y as usize % {length}];\n"
+    )
+}

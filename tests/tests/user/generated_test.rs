@@ -1,0 +1,91 @@
+//! The test that the attribute generates.
+
+use hls_tests::project::Project;
+use hls_tests::tools;
+use std::process::Command;
+
+const SOURCE: &str = r#"
+use hls_runtime::{Rng, hls};
+
+#[hls]
+pub fn plain(a: &mut [i16; 9], n: usize) -> Option<i16> {
+    debug_assert!(n != 2);
+    a[n] += 1;
+    a.iter().copied().max()
+}
+
+#[hls]
+pub fn picky(key: u64) -> u64 {
+    assert!(key >> 8 == 0x1234_5678_9abc);
+    !key
+}
+
+fn keys(rng: &mut Rng) -> (u64,) {
+    (0x1234_5678_9abc << 8 | rng.u64(..256),)
+}
+
+#[hls(inputs = keys)]
+pub fn guided(key: u64) -> u64 {
+    picky(key)
+}
+
+#[hls]
+pub fn endless(mut x: u8) -> u8 {
+    while x != 0 {
+        x = x.wrapping_sub(2);
+    }
+    x
+}
+"#;
+
+#[test]
+fn it_counts_its_inputs_and_fails_without_any() {
+    let project = Project::new("generated");
+    project.write("src/lib.rs", SOURCE);
+    let text = project.fail("test --lib -- --show-output");
+    for expected in [
+        "cosim of `plain`: 16 inputs returned",
+        "cosim of `guided`: 16 inputs returned",
+        "test endless_hw_cosim ... ok",
+        "test picky_hw_cosim ... FAILED",
+        "#[hls(inputs = ..)]",
+    ] {
+        assert!(text.contains(expected), "{expected}:\n{text}");
+    }
+    assert!(!text.contains("warning"), "{text}");
+    let skipped = text
+        .lines()
+        .find(|line| line.contains("`endless`"))
+        .unwrap();
+    assert!(!skipped.contains("; 0 were skipped"), "{skipped}");
+
+    let mut cargo = project.cargo("test --lib plain -- --show-output");
+    let text = tools::run(cargo.env("HLS_CASES", "40").env("HLS_SEED", "7"));
+    assert!(
+        text.contains("40 inputs returned") && text.contains("HLS_SEED=7"),
+        "{text}"
+    );
+    let (passed, text) = tools::outcome(cargo.env("HLS_CASES", "many"));
+    assert!(!passed && text.contains("HLS_CASES is \"many\""), "{text}");
+}
+
+#[test]
+#[ignore = "needs iverilog"]
+fn its_testbench_runs_alone() {
+    let project = Project::new("testbench");
+    project.write("src/lib.rs", SOURCE);
+    project.run("test --lib plain");
+    let run = |program: &str, arguments: &[&str]| {
+        tools::run(
+            Command::new(program)
+                .current_dir(project.output(""))
+                .args(arguments),
+        )
+    };
+    run(
+        "iverilog",
+        &["-g2005", "-o", "plain", "plain_tb.v", "plain.v"],
+    );
+    let text = run("vvp", &["plain"]);
+    assert!(text.contains("PASS"), "{text}");
+}

@@ -1,0 +1,7 @@
+//! What users see: each test builds a package of its own with cargo.
+
+mod adoption;
+mod cache;
+mod errors;
+mod files;
+mod generated_test;
