@@ -24,6 +24,15 @@ pub fn at(pos: Pos, mut errors: Errors) -> Errors {
     errors
 }
 
+pub const HEAP_METHODS: [&str; 6] = [
+    "to_string",
+    "to_vec",
+    "to_owned",
+    "concat",
+    "join",
+    "repeat",
+];
+
 pub fn heap(pos: Pos, what: &str) -> Errors {
     let remedy = "use an array of the greatest size needed, with a count of the elements in use";
     refused(
@@ -99,7 +108,7 @@ pub fn unknown_macro(pos: Pos, name: &str) -> Errors {
 
 /// What is known about a name of the standard library that hardware can't have.
 pub fn standard_name(pos: Pos, name: &str, shown: &str) -> Option<Errors> {
-    const HEAP: [&str; 21] = [
+    const HEAP: [&str; 12] = [
         "Vec",
         "String",
         "Box",
@@ -112,19 +121,10 @@ pub fn standard_name(pos: Pos, name: &str, shown: &str) -> Option<Errors> {
         "collections",
         "rc",
         "format",
-        "to_string",
-        "to_vec",
-        "to_owned",
-        "into_vec",
-        "concat",
-        "join",
-        "repeat",
-        "into_boxed_slice",
-        "sync",
     ];
-    const SYSTEM: [&str; 16] = [
-        "io", "fs", "env", "net", "os", "process", "thread", "time", "fmt", "print", "println",
-        "eprint", "eprintln", "dbg", "write", "writeln",
+    const SYSTEM: [&str; 14] = [
+        "io", "fs", "env", "os", "process", "thread", "fmt", "print", "println", "eprint",
+        "eprintln", "dbg", "write", "writeln",
     ];
     match name {
         "sync" => Some(refused(

@@ -83,7 +83,7 @@ impl Infer<'_, '_> {
     pub(super) fn deref_target(&mut self, ty: &Ty) -> Option<Ty> {
         let may_have_impl = match ty.kind() {
             TyKind::Ref(target, _) => return Some(target.clone()),
-            TyKind::Adt(def, _) => !self.site.in_prelude && !self.types.def(*def).site.in_prelude,
+            TyKind::Adt(..) => !self.site.in_prelude,
             kind => matches!(
                 kind,
                 TyKind::Open(Open::Param(_) | Open::Projection(..) | Open::Opaque(..))

@@ -75,6 +75,10 @@ impl Infer<'_, '_> {
                 Ok(check.wrapped(Ty::unit(), ExprKind::DebugOnly))
             }
             "matches" => self.matches(call),
+            "line" => Ok(self.node(
+                ExprKind::Int(self.pos.line.into()),
+                Ty::int(IntTy::new(32, false)),
+            )),
             "cfg" => Ok(self.boolean(self.types.cfg_value(call.tokens.clone(), self.pos)?)),
             "stringify" | "concat" => Ok(self.text(&self.format_string(&syn::parse_quote!(#call)))),
             _ => Err(errors::standard_name(self.pos, word, word)

@@ -148,7 +148,7 @@ impl<'t> Infer<'_, 't> {
                 let params = self.params(signature, inputs)?;
                 let stmts = self.types.parse(
                     syn::Block::parse_within,
-                    body.stream(),
+                    self.types.body_tokens(body)?,
                     def.site.in_prelude,
                 )?;
                 (params, self.block(&stmts, Some(&result)))

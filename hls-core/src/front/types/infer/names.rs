@@ -271,11 +271,11 @@ impl Infer<'_, '_> {
     }
 
     pub(super) fn no_member(&self, owner: &str, word: &str) -> crate::front::types::Errors {
-        let known = errors::standard_name(self.pos, word, word);
-        known.unwrap_or_else(|| {
-            self.invalid(format!(
-                "`{word}` of {owner} is not found, or is not supported in hardware"
-            ))
-        })
+        if errors::HEAP_METHODS.contains(&word) {
+            return errors::heap(self.pos, word);
+        }
+        self.invalid(format!(
+            "`{word}` of {owner} is not found, or is not supported in hardware"
+        ))
     }
 }

@@ -111,10 +111,7 @@ impl Types<'_> {
             if !in_prelude && let Some(file) = self.read(path) {
                 return Ok((self.lex(file)?, path));
             } else if in_prelude && let Some(text) = prelude::file(path) {
-                let tokens = text
-                    .parse()
-                    .map_err(|_| errors::invalid(Pos::default(), format!("can't read {path}")))?;
-                return Ok((tokens, path));
+                return Ok((self.lex_prelude(text)?, path));
             }
         }
         let cause = format!("the file `{}` can't be read", paths.join("` or `"));

@@ -3,6 +3,7 @@
 pub mod attribute;
 pub mod cfg;
 pub mod macro_rules;
+mod outline;
 pub mod skim;
 pub mod source;
 

@@ -1,8 +1,10 @@
 //! Reads and lexes source files, and turns spans into positions.
 
-use proc_macro2::{Span, TokenStream, TokenTree};
+use proc_macro2::{Group, Span, TokenStream, TokenTree};
 use rustc_hash::FxHashMap;
 
+use super::is_punct;
+use super::outline::outline;
 use crate::diagnostic::{FileId, Pos, SourceFile, Sources};
 use crate::front::types::{Res, Types, errors, limits};
 
@@ -12,6 +14,8 @@ pub struct Loaded {
     by_path: FxHashMap<String, FileId>,
     /// The lexer's own name for each text that it was given.
     by_label: FxHashMap<String, FileId>,
+    /// The bodies of the prelude's functions.
+    bodies: Vec<&'static str>,
 }
 
 impl Types<'_> {
@@ -52,6 +56,21 @@ impl Types<'_> {
         Ok(tokens)
     }
 
+    pub(crate) fn lex_prelude(&self, text: &'static str) -> Res<TokenStream> {
+        lexed_prelude(&outline(text, &mut self.loaded.borrow_mut().bodies))
+    }
+
+    /// The tokens of a function's body, which in the prelude are lexed only now.
+    pub(crate) fn body_tokens(&self, body: &Group) -> Res<TokenStream> {
+        let mut tokens = body.stream().into_iter();
+        let number = is_punct(tokens.next().as_ref(), '@')
+            .then(|| tokens.next()?.to_string().parse::<usize>().ok());
+        let text = number
+            .flatten()
+            .and_then(|number| self.loaded.borrow().bodies.get(number).copied());
+        text.map_or_else(|| Ok(body.stream()), lexed_prelude)
+    }
+
     /// The default position, for a span that is not in one of the user's files.
     pub(crate) fn pos(&self, span: Span) -> Pos {
         match self.loaded.borrow().by_label.get(&span.file()) {
@@ -60,26 +79,26 @@ impl Types<'_> {
         }
     }
 
-    /// Parses tokens, unless they would take the parser too deep.
+    /// Parses tokens, unless they would take the parser too deep. Those of the prelude, and those
+    /// that are part of something parsed, need no check.
     pub(crate) fn parse<P: syn::parse::Parser>(
         &self,
         parser: P,
         tokens: TokenStream,
-        in_prelude: bool,
+        is_checked: bool,
     ) -> Res<P::Output> {
-        if !in_prelude && let Some(span) = too_deep(tokens.clone(), 0, 0) {
+        if !is_checked && let Some(span) = too_deep(tokens.clone(), 0, 0) {
             return Err(errors::too_deep(self.pos(span)));
         }
-        parser.parse2(tokens).map_err(|error| {
-            let line = error.span().start().line;
-            let place = if in_prelude {
-                format!(" (line {line} of a prelude file)")
-            } else {
-                String::new()
-            };
-            errors::invalid(self.pos(error.span()), format!("{error}{place}"))
-        })
+        parser
+            .parse2(tokens)
+            .map_err(|error| errors::invalid(self.pos(error.span()), error.to_string()))
     }
+}
+
+fn lexed_prelude(text: &str) -> Res<TokenStream> {
+    text.parse()
+        .map_err(|error| errors::invalid(Pos::default(), format!("in the library: {error}")))
 }
 
 fn place(file: FileId, span: Span) -> Pos {
