@@ -6,7 +6,7 @@ use super::{Cause, Diagnostic, Evaluator, Res, Stop};
 use crate::ir::{Function, PANIC_WIDTH, mask};
 
 /// Expressions evaluated and elements handled.
-pub const STEPS: u64 = 25_000_000;
+pub const STEPS: u64 = 20_000_000;
 /// Instructions and branches emitted.
 pub const SIZE: u64 = 200_000;
 /// Calls in progress.

@@ -289,6 +289,14 @@ impl<'a> Evaluator<'a> {
         match self.attempt(start, Reason::Staging, trip) {
             Ok(Unrolled::Done) => return Ok(()),
             Err(Stop::Failed(later)) if later.cause != Cause::TooMuch => failure = later,
+            Err(Stop::Failed(later)) if later.error.pos == start.pos => {
+                failure.error.remedy = format!(
+                    "if it only follows from the loop on line {}, which has too many trips to \
+                     unroll, compute a table before that loop; otherwise {}",
+                    start.pos.line, failure.error.remedy
+                );
+                failure.cause = Cause::TooMuch;
+            }
             _ => {}
         }
         Err(Stop::Failed(failure))
