@@ -30,3 +30,15 @@ fn split_radix_fft() {
     let wanted = [(24, 144), (84, 372), (248, 912)];
     assert_eq!(counts(source, "fft", &[16, 32, 64]), wanted);
 }
+
+#[test]
+fn a_transform_of_256_points_is_proved() {
+    let source = format!(
+        "{}#[hls(ii = 1)] pub fn fft256(x: [Complex; 256]) -> [Complex; 256] {{ transform(x) }}",
+        include_str!("../../../examples/src/generators/fft.rs")
+    );
+    let design = hls_core::compile_str(&source, "fft256").unwrap_or_else(|e| panic!("{e}"));
+    assert!(design.log().dropped.is_empty());
+    let counts = "after staging: 1656 multiplications, 5008 additions";
+    assert!(design.report().contains(counts));
+}
