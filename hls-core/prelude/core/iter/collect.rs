@@ -31,9 +31,7 @@ impl<T: Arithmetic, A: Operand<T>> Sum<A> for T {
 
 impl<T: Arithmetic, A: Operand<T>> Product<A> for T {
     fn product<I: Iterator<Item = A>>(iter: I) -> T {
-        Iterator::fold(iter, T::__one(), |product, item| {
-            T::__mul(product, <A as Operand<T>>::__value(item))
-        })
+        T::__multiply_all(Iterator::map(iter, |item| <A as Operand<T>>::__value(item)))
     }
 }
 

@@ -93,6 +93,9 @@ impl<A: Iterator, B: Iterator> DoubleEndedIterator for Zip<A, B> {
             ExactSizeIterator::len(&self.a),
             ExactSizeIterator::len(&self.b),
         );
+        if has::<Self>(self, LOCKSTEP) && a.min(b) == 0 {
+            return None;
+        }
         trim(&mut self.a, a.saturating_sub(b));
         trim(&mut self.b, b.saturating_sub(a));
         Some((

@@ -41,13 +41,13 @@ pub trait RangeBounds<T> {
         Unbounded
     }
     fn contains(&self, item: &T) -> bool {
-        let from_start = match RangeBounds::start_bound(self) {
+        let from_start = match <Self as RangeBounds<T>>::start_bound(self) {
             Included(start) => *start <= *item,
             Excluded(start) => *start < *item,
             Unbounded => true,
         };
         from_start
-            && match RangeBounds::end_bound(self) {
+            && match <Self as RangeBounds<T>>::end_bound(self) {
                 Included(end) => *item <= *end,
                 Excluded(end) => *item < *end,
                 Unbounded => true,

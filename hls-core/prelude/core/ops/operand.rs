@@ -12,6 +12,9 @@ pub trait Arithmetic {
     fn __one() -> Self {
         1u8 as Self
     }
+    fn __multiply_all<I: Iterator<Item = Self>>(factors: I) -> Self {
+        Iterator::fold(factors, Self::__one(), |a, b| Self::__mul(a, b))
+    }
     fn __add(self, other: Self) -> Self {
         self + other
     }

@@ -84,7 +84,7 @@ impl Evaluator<'_> {
                 let adt = self.adt(ty)?;
                 let name = adt.prelude_path.as_ref().map(|_| &*adt.name);
                 match (name, &args[..]) {
-                    (Some("UInt" | "Int"), [base, bits]) => {
+                    (Some("Narrow"), [base, bits]) => {
                         match (bits.as_const(), base.as_int()) {
                             (Some(bits @ 1..=128), Some(base)) => Form::Narrow(bits as u32, base),
                             _ => Form::Unpackable,

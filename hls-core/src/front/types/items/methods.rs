@@ -27,13 +27,29 @@ impl Types<'_> {
         let def = self.def(wanted);
         let standard = || self.child(self.lang("prelude")?, &def.name, Namespace::Type, scope);
         def.site.in_prelude && standard() == Ok(Some(wanted))
+            || self.inherent_traits().contains(&wanted)
             || self
                 .lexical(scope)
                 .any(|id| self.traits_of(id).contains(&wanted))
     }
 
+    /// The traits that stand for the inherent impls of `fixed`, once that crate has been named.
+    /// Asking for them reads their files.
+    pub(crate) fn inherent_traits(&self) -> Rc<[DefId]> {
+        let root = self.items.borrow().builtin.get("fixed").copied();
+        let module = root.and_then(|root| {
+            let from = self.def(root).site.scope;
+            self.child(root, "inherent", Namespace::Type, from).ok()?
+        });
+        match module.map(|module| self.def(module).kind.clone()) {
+            Some(Kind::Mod(scope)) => self.traits_of(scope),
+            _ => Rc::default(),
+        }
+    }
+
     /// Reads the prelude's files whose traits may give `scope` a member with this name.
     pub(crate) fn load_traits(&self, scope: ScopeId, member: &str) {
+        self.inherent_traits();
         STANDARD_TRAITS
             .iter()
             .for_each(|module| self.load_module(module, member));

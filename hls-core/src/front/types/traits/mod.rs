@@ -365,7 +365,17 @@ impl<'a, 't> Solver<'a, 't> {
             args: of_trait.into(),
         };
         let value = match self.pick(&goal, needs)? {
-            Outcome::Found(Source::Impl(chosen, args)) => {
+            Outcome::Found(Source::Impl(chosen, mut args)) => {
+                // `fixed` adds and subtracts numbers of bits in its types.
+                if def.site.in_prelude && matches!(&*def.name, "__Sum" | "__Diff") {
+                    let counts = [0, 1].map(|n| self.table.resolve(&args[n]).as_const());
+                    let [Some(a), Some(b)] = counts else {
+                        return Ok(Outcome::Stuck);
+                    };
+                    let is_sum = &*def.name == "__Sum";
+                    let count = if is_sum { a + b } else { a.saturating_sub(b) };
+                    args = [Ty::new(TyKind::Const(count)), args[1].clone()].into();
+                }
                 match self.types.member(chosen, &def.name, true)? {
                     Some(member) => self
                         .types

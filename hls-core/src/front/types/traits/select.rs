@@ -73,6 +73,7 @@ impl Solver<'_, '_> {
             "Clone" if is_function => return Ok(Outcome::Found(Source::Builtin)),
             _ => {}
         }
+        self.types.inherent_traits();
         let mut candidates = self.types.impls_named(&wanted.name);
         candidates.extend(self.types.derived_impl(goal.def, subject)?);
         candidates.retain(|&candidate| self.may_fit(candidate, Some(goal.def), &goal.args));

@@ -1,0 +1,128 @@
+//! The methods that meet an overflow by panicking.
+
+use crate::exact;
+use crate::number::Scaled;
+use crate::traits::{FromFixed, ToFixed};
+
+impl<S: Scaled> Panics for S {}
+
+pub trait Panics: Scaled {
+    fn strict_from_num<N: ToFixed>(number: N) -> Self {
+        N::__to_scaled::<Self>(number).strict()
+    }
+    fn strict_to_num<N: FromFixed>(self) -> N {
+        N::__from_scaled(self).strict()
+    }
+    fn strict_neg(self) -> Self {
+        exact::neg(self).strict()
+    }
+    fn strict_add(self, other: Self) -> Self {
+        exact::add(self, other).strict()
+    }
+    fn strict_sub(self, other: Self) -> Self {
+        exact::sub(self, other).strict()
+    }
+    fn strict_mul(self, other: Self) -> Self {
+        exact::mul(self, other).strict()
+    }
+    fn strict_div(self, other: Self) -> Self {
+        exact::div(self, other).strict()
+    }
+    fn strict_mul_int(self, other: Self::Bits) -> Self {
+        exact::mul_int(self, other).strict()
+    }
+    fn strict_div_int(self, other: Self::Bits) -> Self {
+        exact::div_int(self, other).strict()
+    }
+    fn strict_mul_add<M: Scaled>(self, factor: M, addend: Self) -> Self {
+        exact::mul_add(self, factor, addend).strict()
+    }
+    fn strict_add_prod<A: Scaled, B: Scaled>(self, a: A, b: B) -> Self {
+        exact::add_prod(self, a, b).strict()
+    }
+    fn strict_div_euclid(self, other: Self) -> Self {
+        exact::div_euclid(self, other).strict()
+    }
+    fn strict_div_euclid_int(self, other: Self::Bits) -> Self {
+        exact::div_euclid_int(self, other).strict()
+    }
+    fn strict_rem_euclid_int(self, other: Self::Bits) -> Self {
+        exact::rem_euclid_int(self, other).strict()
+    }
+    fn strict_recip(self) -> Self {
+        exact::recip(self).strict()
+    }
+    fn strict_abs(self) -> Self {
+        exact::abs(self).strict()
+    }
+    fn strict_signum(self) -> Self {
+        exact::signum(self).strict()
+    }
+    fn strict_dist(self, other: Self) -> Self {
+        exact::dist(self, other).strict()
+    }
+    fn strict_sqrt(self) -> Self {
+        exact::sqrt(self).strict()
+    }
+    fn strict_hypot(self, other: Self) -> Self {
+        exact::hypot(self, other).strict()
+    }
+    fn strict_lerp<R: Scaled>(self, start: R, end: R) -> R {
+        exact::lerp(self, start, end).strict()
+    }
+    fn strict_inv_lerp<F>(
+        self,
+        start: Self,
+        end: Self,
+    ) -> crate::number::FixedPoint<Self::Bits, F> {
+        exact::inv_lerp::<Self, crate::number::FixedPoint<Self::Bits, F>>(self, start, end).strict()
+    }
+    fn strict_next_multiple_of(self, other: Self) -> Self {
+        exact::next_multiple_of(self, other).strict()
+    }
+    fn strict_next_power_of_two(self) -> Self {
+        exact::next_power_of_two(self).strict()
+    }
+    fn strict_add_unsigned(self, other: Self::Unsigned) -> Self {
+        exact::add_unsigned(self, other).strict()
+    }
+    fn strict_sub_unsigned(self, other: Self::Unsigned) -> Self {
+        exact::sub_unsigned(self, other).strict()
+    }
+    fn strict_add_signed(self, other: Self::Signed) -> Self {
+        exact::add_signed(self, other).strict()
+    }
+    fn strict_sub_signed(self, other: Self::Signed) -> Self {
+        exact::sub_signed(self, other).strict()
+    }
+    fn strict_ceil(self) -> Self {
+        exact::ceil(self).strict()
+    }
+    fn strict_floor(self) -> Self {
+        exact::floor(self).strict()
+    }
+    fn strict_round(self) -> Self {
+        exact::round(self).strict()
+    }
+    fn strict_round_ties_even(self) -> Self {
+        exact::round_ties_even(self).strict()
+    }
+    fn strict_shl(self, amount: u32) -> Self {
+        exact::shl_by(self, amount).strict()
+    }
+    fn strict_shr(self, amount: u32) -> Self {
+        exact::shr_by(self, amount).strict()
+    }
+    fn strict_rem(self, other: Self) -> Self {
+        exact::rem(self, other).strict()
+    }
+    fn strict_rem_euclid(self, other: Self) -> Self {
+        exact::rem_euclid(self, other).strict()
+    }
+    fn strict_rem_int(self, other: Self::Bits) -> Self {
+        exact::rem_int(self, other).strict()
+    }
+    fn strict_mul_acc<A: Scaled, B: Scaled>(&mut self, a: A, b: B) {
+        *self = self.strict_add_prod(a, b);
+    }
+}
