@@ -139,6 +139,7 @@ impl Expansion<'_> {
             (Op::Sub, _) => (vec![(a, 1), (b, -1)], 0),
             (Op::Mul, Some(bits)) => (vec![(a, bits as i128)], 0),
             (Op::Shl, Some(by @ 0..127)) => (vec![(a, 1 << by)], 0),
+            (Op::Concat, _) if function.width(b) < 127 => (vec![(a, 1 << function.width(b)), (b, 1)], 0),
             (Op::Zext | Op::Slice(0), _) => (vec![(a, 1)], 0),
             (Op::Sext, _) if (self.range)(a).is_non_negative() => (vec![(a, 1)], 0),
             _ => return None,

@@ -41,6 +41,16 @@ impl Interval {
         self.span == mask(self.width)
     }
 
+    /// Whether it says too little to be worth proving.
+    pub fn is_vague(self) -> bool {
+        self.is_full() || self.width > 16 && self.span > mask(self.width) >> 2
+    }
+
+    /// As [`crate::check::Facts`] states it, if it is worth that.
+    pub fn claim(self) -> Option<(u128, u128)> {
+        (!self.is_vague()).then_some((self.first, self.span))
+    }
+
     pub fn as_const(self) -> Option<u128> {
         (self.span == 0).then_some(self.first)
     }

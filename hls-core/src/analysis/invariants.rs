@@ -177,18 +177,18 @@ pub fn add_recalls(function: &Function, cfg: &Cfg, facts: &mut Facts) {
 /// The values that the facts of a block, and the conditions for entering it, are about.
 fn subjects(function: &Function, cfg: &Cfg, facts: &Facts, block: Block) -> Vec<Value> {
     let mut values = Vec::new();
-    if let [(from, index)] = cfg.entries[block][..] {
+    if let Some((from, index)) = cfg.sole_entry(block) {
         values.extend(
             function.blocks[from].exits[..=index]
                 .iter()
                 .map(|exit| exit.guard),
         );
     }
-    let mut next = 0;
+    let (mut next, limit) = (0, 32 + 4 * values.len());
     while let Some(&value) = values.get(next) {
         next += 1;
         match function.def(value) {
-            Def::Op(op, operands) if values.len() < 32 + 4 * cfg.entries[block][0].1 => {
+            Def::Op(op, operands) if values.len() < limit => {
                 let through = matches!(
                     op,
                     Op::Add | Op::Sub | Op::Not | Op::Zext | Op::Sext | Op::Slice(_)

@@ -95,10 +95,6 @@ impl<'a> Ranges<'a> {
     }
 }
 
-/// Whether a range of more than `width` bits says too little to be worth proving.
-fn is_vague(range: Interval, width: u32) -> bool {
-    range.width > width && range.span > mask(range.width) >> 2
-}
 
 /// What values are compared with after adding a constant: where their growth may stop.
 struct Comparisons {
@@ -228,7 +224,7 @@ impl Solver<'_, '_> {
             self.ranges.feasible[block][index] = true;
             if let Target::Block(next) = exit.target {
                 self.arrive(block, next, &args);
-                if self.ranges.cfg.entries[next].len() == 1 {
+                if self.ranges.cfg.sole_entry(next) == Some((block, index)) {
                     self.refine(next, learnt);
                 }
             }
@@ -271,7 +267,7 @@ impl Solver<'_, '_> {
                 Some(old) => old.union(arg),
                 None => arg,
             };
-            let useful = cap.contains(wider) && !is_vague(wider, 16);
+            let useful = cap.contains(wider) && !wider.is_vague();
             self.ranges.own[param] = Some(if useful { wider } else { cap });
             grew = true;
         }
@@ -292,7 +288,7 @@ impl Solver<'_, '_> {
         for &(other, offset) in self.compared.of(param).iter().filter(|_| growth < PATIENCE) {
             let is_constant = self.function.as_const(other).is_some();
             let other = self.ranges.of(self.function, other);
-            if !is_constant && is_vague(other, 1) {
+            if !is_constant && other.is_vague() {
                 continue;
             }
             for end in [other.first, other.last()] {

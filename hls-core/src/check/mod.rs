@@ -15,7 +15,7 @@ pub use bound::{Bound, Fall, Rank, Ranks, Route};
 pub use chain::Chain;
 pub use expr::Expr;
 pub use facts::{Claim, Facts};
-pub use pass::{Cut, Witness};
+pub use pass::{Cut, Side, Wait, Witness};
 pub use refusal::Refusal;
 pub use schedule::Scheduled;
 pub use symbolic::Symbolic;

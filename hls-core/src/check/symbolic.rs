@@ -89,7 +89,7 @@ impl<'a> Symbolic<'a> {
                     known.extend(term.filter(|&term| terms.width(term) == 1));
                 }
             }
-            if let [(from, index)] = self.cfg.entries[above][..] {
+            if let Some((from, index)) = self.cfg.sole_entry(above) {
                 let exits = &self.function.blocks[from].exits;
                 for earlier in &exits[..index] {
                     let guard = self.value(terms, earlier.guard);

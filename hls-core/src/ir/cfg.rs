@@ -96,6 +96,13 @@ impl Cfg {
             .any(|&(from, _)| self.rank[from] >= self.rank[block])
     }
 
+    /// The exit that leads to `block`, if all others that do come back from blocks it dominates.
+    /// Whatever held when that exit was taken holds wherever `block` dominates.
+    pub fn sole_entry(&self, block: Block) -> Option<(Block, usize)> {
+        let mut forward = self.entries[block].iter().filter(|(from, _)| !self.dominates(block, *from));
+        forward.next().copied().filter(|_| forward.next().is_none())
+    }
+
     /// Whether `value` is defined on entering `block`, that block's parameters included.
     pub fn available(&self, function: &Function, value: Value, block: Block) -> bool {
         use super::Def;

@@ -6,14 +6,15 @@
 //! that is an accumulator.
 
 use super::oracle::Oracle;
+use super::slide::will_slide;
 use super::window::{Window, windows};
 use super::{Edit, Source, Step};
-use crate::analysis::Affine;
 use crate::check::Expr;
-use crate::ir::{Block, BlockData, Def, Exit, Mem, Op, Target, Value};
+use crate::ir::{Block, BlockData, Def, Exit, Op, Target, Value};
 use rustc_hash::FxHashMap;
 
-pub fn carry(source: &Source) -> Option<Step> {
+/// With `before_sliding`, leaves alone what a line buffer will serve better.
+pub fn carry(source: &Source, before_sliding: bool) -> Option<Step> {
     let function = &source.function;
     let (ranges, facts) = (source.ranges(), source.recalled_facts());
     let mut oracle = Oracle::new(source, &facts);
@@ -23,7 +24,8 @@ pub fn carry(source: &Source) -> Option<Step> {
         .all()
         .filter(|around| source.is_one_block(around))
     {
-        let found = windows(source, &ranges, &mut oracle, around);
+        let mut found = windows(source, &ranges, &mut oracle, around);
+found.retain(|window| !before_sliding || !will_slide(source, &ranges, around, window.mem));
         plans.extend((!found.is_empty()).then_some((around.header, found)));
     }
     plans.keys().next()?;
@@ -114,13 +116,8 @@ impl Carrier<'_> {
             let memory = &function.memories[window.mem];
             let mut words = FxHashMap::default();
             for &offset in &window.carried {
-                let param = self
-                    .edit
-                    .function
-                    .add(Def::Param, memory.lanes[0], memory.pos);
-                self.edit.function.values[param].name =
-                    Some(format!("{}_word", memory.name).into());
-                self.edit.function.blocks[block].params.push(param);
+                self.edit.pos = memory.pos;
+let param = self.edit.param(block, memory.lanes[0], format!("{}_word", memory.name));
                 self.held.insert((block, index, offset), param);
                 words.insert(offset, param);
             }
@@ -162,12 +159,12 @@ impl Carrier<'_> {
                     self.edit.append(late, 0);
                 }
             }
-            self.put_on_exit(block, index);
+            self.put_on_exit(block, block, index);
         }
     }
 
     /// Puts the instructions built so far, if any, in a new block on an exit.
-    fn put_on_exit(&mut self, block: Block, index: usize) {
+    fn put_on_exit(&mut self, origin: Block, block: Block, index: usize) {
         if self.edit.body.is_empty() {
             return;
         }
@@ -184,53 +181,36 @@ impl Carrier<'_> {
         });
         let exit = &mut self.edit.function.blocks[block].exits[index];
         (exit.target, exit.args) = (Target::Block(new), Vec::new());
-        self.added.entry(block).or_default().push(new);
+        self.added.entry(origin).or_default().push(new);
     }
 
     /// Loads the words that the first iteration is handed.
     fn prime(&mut self, header: Block, windows: &[Window]) {
         let source = self.edit.source;
-        let params = &source.function.blocks[header].params;
-        for &(from, index) in source.cfg.entries[header]
-            .iter()
-            .filter(|(from, _)| *from != header)
-        {
-            let args = self.edit.function.blocks[from].exits[index].args.clone();
-            let mut first = Vec::new();
+        for &(from, index) in source.cfg.entries[header].iter().filter(|(from, _)| *from != header) {
             for window in windows {
+                let (mem, memory) = (window.mem, &source.function.memories[window.mem]);
+                self.edit.pos = memory.pos;
+                let base = self.edit.sum_on_exit(&window.address(0), from, index);
                 for &offset in &window.carried {
-                    let mut address = window.address(offset);
-                    for (value, _) in &mut address.terms {
-                        *value = params
-                            .iter()
-                            .position(|p| p == value)
-                            .map_or(*value, |at| args[at]);
-                    }
-                    first.push(self.load(from, window.mem, &address));
+                    let address = self.edit.with_constant(Op::Add, base, offset as u128);
+                    let load = Def::Load { mem, lane: 0, address, guard: self.edit.truth(true) };
+                    let word = self.edit.append(load, memory.lanes[0]);
+                    let (last, exit) = self.end_of(from, index);
+self.edit.function.blocks[last].exits[exit].args.push(word);
                 }
             }
-            self.edit.function.blocks[from].exits[index]
-                .args
-                .extend(first);
-            self.put_on_exit(from, index);
+            let (last, exit) = self.end_of(from, index);
+            self.put_on_exit(from, last, exit);
         }
     }
 
-    fn load(&mut self, from: Block, mem: Mem, address: &Affine) -> Value {
-        let edit = &mut self.edit;
-        edit.block = from;
-        edit.pos = edit.function.memories[mem].pos;
-        edit.forget_shared();
-        let (address, guard) = (edit.sum(address), edit.truth(true));
-        edit.append(
-            Def::Load {
-                mem,
-                lane: 0,
-                address,
-                guard,
-            },
-            edit.function.memories[mem].lanes[0],
-        )
+    /// The exit that now ends an exit of the source, after any block that was put on it.
+    fn end_of(&self, from: Block, index: usize) -> (Block, usize) {
+        match self.edit.function.blocks[from].exits[index].target {
+            Target::Block(next) if next.index() >= self.edit.source.function.blocks.len() => (next, 0),
+            _ => (from, index),
+        }
     }
 }
 

@@ -62,6 +62,23 @@ impl<'a> Edit<'a> {
         changed
     }
 
+    /// Appends the present block's instructions, and closes it.
+    pub fn copy_block(&mut self) {
+        for &value in &self.source.function.blocks[self.block].body {
+            let def = self.open(value);
+            self.keep(value, def);
+        }
+        self.close(self.block);
+    }
+
+    /// A further parameter, for which every exit to `block` still needs an argument.
+    pub fn param(&mut self, block: Block, width: u32, name: String) -> Value {
+        let param = self.function.add(Def::Param, width, self.pos);
+        self.function.values[param].name = Some(name.into());
+        self.function.blocks[block].params.push(param);
+        param
+    }
+
     /// Gives `block` the instructions built so far, and replaces the values in its exits.
     pub fn close(&mut self, block: Block) {
         let exits = self.source.function.blocks[block].exits.iter();
@@ -299,6 +316,22 @@ impl<'a> Edit<'a> {
 
     pub fn affine(&self, value: Value) -> Affine {
         Affine::of(&self.function, value, &|part| self.range(part))
+    }
+
+    /// Computes, before an exit, what a sum will be once the exit is taken.
+    pub fn sum_on_exit(&mut self, sum: &Affine, from: Block, exit: usize) -> Value {
+        let exit = &self.source.function.blocks[from].exits[exit];
+        let mut sum = sum.clone();
+        if let crate::ir::Target::Block(next) = exit.target {
+            let params = &self.source.function.blocks[next].params;
+            for (value, _) in &mut sum.terms {
+                *value = params.iter().position(|p| p == value).map_or(*value, |at| exit.args[at]);
+            }
+        }
+        // What was shared in blocks built since may not be available here.
+        self.forget_shared();
+        self.block = from;
+        self.sum(&sum)
     }
 
     /// Computes a sum.

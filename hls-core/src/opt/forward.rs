@@ -174,16 +174,14 @@ fn remember(edit: &mut Edit<'_>, block: Block, store: Value) -> Recent {
     let old = &edit.source.function;
     let (mem, ..) = old.def(store).access().expect("a store");
     let memory = &old.memories[mem];
+    edit.pos = old.values[store].pos;
     let parts = [
         ("valid", 1),
         ("address", memory.address_width()),
         ("data", memory.lanes[0]),
     ];
     let [valid, address, data] = parts.map(|(part, width)| {
-        let param = edit.function.add(Def::Param, width, old.values[store].pos);
-        edit.function.values[param].name = Some(format!("{}_last_{part}", memory.name).into());
-        edit.function.blocks[block].params.push(param);
-        param
+        edit.param(block, width, format!("{}_last_{part}", memory.name))
     });
     Recent {
         valid,

@@ -24,6 +24,9 @@ mod simplify;
 mod source;
 mod ssa;
 mod thread;
+mod partition;
+mod slide;
+mod steps;
 mod unroll;
 mod window;
 mod words;
@@ -62,6 +65,7 @@ pub fn optimise_observed<'a>(
     options: &Options,
     observer: &'a mut Observer<'a>,
 ) -> Result<Log, Diagnostic> {
+    let period = crate::device::budget(options.clock_mhz);
     let mut passes = Pipeline::new(chain, observer);
     passes.run("simplify", simplify_deeply);
     for _ in 0..ROUNDS {
@@ -84,15 +88,24 @@ pub fn optimise_observed<'a>(
     if passes.run("rotate", rotate::rotate) | idle {
         passes.run("simplify", simplify_deeply);
     }
+    if passes.run("unroll", steps::unroll_as_hinted) {
+        passes.run("simplify", simplify);
+        passes.run("count iterations", steps::count_iterations);
+        passes.run("simplify", simplify_deeply);
+    }
     if passes.run("if-convert", convert::convert_inner_loops) {
         passes.run("simplify", simplify);
     }
-    let carried = passes.run("carry", carry::carry);
-    if carried {
+    if passes.run("carry", |source| carry::carry(source, true)) {
         passes.run("simplify", simplify);
     }
     if passes.run("flatten", flatten::flatten) {
         passes.run("simplify", simplify_deeply);
+    }
+    passes.run("carry", |source| carry::carry(source, false));
+    passes.run("partition", partition::partition);
+    if passes.run("several steps", |source| steps::several_steps(source, period)) {
+        passes.run("simplify", simplify);
     }
     passes.run("balance", balance::balance);
     passes.run("narrow", narrow::narrow);
@@ -104,7 +117,7 @@ pub fn optimise_observed<'a>(
     passes.run("copy tails", regions::copy_tails);
     passes.run("if-convert", convert::convert);
     passes.run("simplify", simplify);
-    let period = crate::device::budget(options.clock_mhz);
+    passes.run("line buffers", slide::slide);
     passes.run("forward", |source| forward::forward(source, period));
     passes.run("multiply", |source| multiply::multiply(source, options));
     passes.run("confine", confine::confine);

@@ -50,6 +50,7 @@ fn kept(range: Interval, demand: u32) -> Kept {
     } else {
         (signed, Op::Sext)
     };
+    let width = worthwhile(width, range.width);
     match demand.max(1) < width {
         true => Kept {
             width: demand.max(1),
@@ -60,6 +61,11 @@ fn kept(range: Interval, demand: u32) -> Kept {
             extension: Some(extension),
         },
     }
+}
+
+/// A bit or two of a wide value save little, and are costly to prove.
+fn worthwhile(bits: u32, width: u32) -> u32 {
+    if width > 16 && bits + 2 >= width { width } else { bits }
 }
 
 /// For each value, how many of its low bits are read.
@@ -218,6 +224,7 @@ impl Narrower<'_> {
                 .max(width),
             _ => width,
         };
+        let wide = if wide > width { worthwhile(wide, x.width).max(wide) } else { wide };
         let shifts = matches!(op, Op::Shl | Op::ShrU | Op::ShrS);
         let inputs = operands
             .iter()

@@ -29,6 +29,8 @@ impl Edit<'_> {
             Op::Slice(low) => self.slice(low.into(), width, a),
             Op::Concat => (self.constant_of(a) == Some(0)).then(|| self.op(Op::Zext, width, &[b])),
         };
+        let simpler = simpler.or_else(|| self.side_by_side(op, a, b));
+        let simpler = simpler.or_else(|| self.side_by_side(op, b, a));
         simpler.or_else(|| self.through_constant_choice(op, width, operands))
     }
 
@@ -259,12 +261,31 @@ impl Edit<'_> {
         let (op, first, last) = (*op, operands[0], operands[operands.len() - 1]);
         let (from, low) = match op {
             Op::Slice(more) => (first, low + u32::from(more)),
+            Op::ShrU | Op::ShrS => {
+                let by = u32::try_from(self.constant_of(last)?).ok()?;
+                (first, by.checked_add(low).filter(|&from| from <= self.width(a) - width)?)
+            }
             Op::Zext | Op::Sext if low == 0 => return Some(self.resize(first, width, op)),
             Op::Zext | Op::Sext | Op::Concat if low + width <= self.width(last) => (last, low),
             Op::Concat if low >= self.width(last) => (first, low - self.width(last)),
             _ => return None,
         };
         Some(self.op(Op::Slice(low as u8), width, &[from]))
+    }
+
+    /// Joins a shifted value and one that fits below it with wires alone.
+    fn side_by_side(&mut self, op: Op, high: Value, low: Value) -> Option<Value> {
+        let width = self.width(high);
+        let (inner, by) = self.parts_with_constant(high, Op::Shl)?;
+        let bits = match op {
+            Op::Or | Op::Xor => self.range(low).unsigned_bits(),
+            // A sum stays a sum until it is narrowed, since addresses are easier to compare so.
+            Op::Add => self.width(self.parts(low, Op::Zext)?[0]),
+            _ => return None,
+        };
+        let by = u32::try_from(by).ok().filter(|by| (bits..width).contains(by))?;
+        let parts = [(inner, width - by), (low, by)].map(|(part, bits)| self.resize(part, bits, Op::Zext));
+        Some(self.op(Op::Concat, width, &parts))
     }
 
     /// Applies an operation to each leaf of a small choice among constants.

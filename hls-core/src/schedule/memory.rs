@@ -13,7 +13,7 @@ use index_vec::{IndexVec, index_vec};
 
 const MAX_READERS: u32 = 8;
 /// What copies may add to one memory, in block RAMs.
-const MAX_COPIES_COST: u64 = 12;
+const MAX_COPIES_COST: u64 = 20;
 /// So many LUTs are as dear as a block RAM.
 const LUTS_PER_BLOCK: u64 = 96;
 

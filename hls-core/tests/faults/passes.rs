@@ -92,7 +92,7 @@ fn tamper(mut witness: Witness, function: &Function, rng: &mut Rng) -> Witness {
     match rng.u8(..8) {
         0 => cut.holds.push(never),
         1 => cut.values.retain(|_| rng.bool()),
-        2 => cut.after_path.clear(),
+        2 => cut.wait = None,
         3 => {
             cut.memories = function
                 .memories

@@ -12,7 +12,7 @@ mod path;
 mod relation;
 mod witness;
 
-pub use witness::{Cut, Witness};
+pub use witness::{Cut, Side, Wait, Witness};
 
 use super::facts::demand;
 use super::symbolic::Plain;
@@ -53,7 +53,7 @@ pub(super) fn check<'a>(
         index: 0,
         rank: None,
     };
-    (0..witness.cuts.len()).try_for_each(|index| checker.step(index))
+    (0..witness.cuts.len()).try_for_each(|index| checker.cut(index))
 }
 
 struct Checker<'a, 't> {
@@ -64,30 +64,41 @@ struct Checker<'a, 't> {
     cuts: FxHashMap<(Block, Block), usize>,
     /// What holds in the case at hand.
     known: Vec<Term>,
-    /// The cut that the present runs started from, and its rank there.
+    /// The cut that the present runs started from, and its rank there if one side waits.
     index: usize,
     rank: Option<Term>,
 }
 
-impl Checker<'_, '_> {
-    fn step(&mut self, index: usize) -> Result<(), Refusal> {
+impl<'a> Checker<'a, '_> {
+    fn cut(&mut self, index: usize) -> Result<(), Refusal> {
         let cut = &self.witness.cuts[index];
         self.index = index;
-        self.assume(cut)?;
-        let new = match cut.after_path.is_empty() {
-            true => vec![self.standing(cut.after)],
-            false => path::run(self.terms, &mut self.after, &cut.after_path, &mut Plain)?,
+        if let Some(wait) = &cut.wait {
+            self.assume(cut, true)?;
+            self.step(cut, Some(wait.side))?;
+        }
+        self.assume(cut, false)?;
+        self.step(cut, None)
+    }
+
+    fn step(&mut self, cut: &'a Cut, waiting: Option<Side>) -> Result<(), Refusal> {
+        let new = match waiting {
+            Some(Side::After) => path::stand(self.terms, &mut self.after, cut.after),
+            _ => path::run(self.terms, &mut self.after, &cut.after_path, &mut Plain)?,
         };
+        let mut unrelated = FxHashMap::default();
         let mut guide = Related {
             after: &mut self.after,
             cut,
             hints: &self.witness.hints,
             known: &mut self.known,
-            unrelated: &mut FxHashMap::default(),
+            unrelated: &mut unrelated,
             before: self.before.function,
         };
-        let old = path::run(self.terms, &mut self.before, &cut.before_path, &mut guide)?;
-        let mut unrelated = std::mem::take(guide.unrelated);
+        let old = match waiting {
+            Some(Side::Before) => path::stand(self.terms, &mut self.before, cut.before),
+            _ => path::run(self.terms, &mut self.before, &cut.before_path, &mut guide)?,
+        };
         self.same_transfers()?;
         let mut by_ending: FxHashMap<(Target, Option<u128>), Vec<&Arrival>> = FxHashMap::default();
         for arrival in &old {
@@ -118,16 +129,6 @@ impl Checker<'_, '_> {
         (arrival.target, number.and_then(|&n| self.terms.as_const(n)))
     }
 
-    fn standing(&mut self, block: Block) -> Arrival {
-        let params = self.after.function.blocks[block].params.iter();
-        Arrival {
-            args: params.map(|&p| self.after.value(self.terms, p)).collect(),
-            taken: self.terms.truth(true),
-            target: Target::Block(block),
-            pos: self.after.function.pos,
-        }
-    }
-
     /// Shows that whenever `new` is taken, one of `partners` is too, with a related state.
     fn matched(
         &mut self,
@@ -136,7 +137,10 @@ impl Checker<'_, '_> {
         unrelated: &mut relation::Arrays,
     ) -> Result<(), Refusal> {
         partners.retain(|old| match (old.target, new.target) {
-            (Target::Block(old), Target::Block(new)) => self.cuts.contains_key(&(old, new)),
+            (Target::Block(old), Target::Block(new)) => {
+let cut = self.cuts.get(&(old, new));
+cut.is_some_and(|&index| self.rank.is_none() || index == self.index)
+}
             (old, new) => old == new,
         });
         if let Some(&twin) = partners.iter().find(|old| old.taken == new.taken) {
@@ -170,7 +174,7 @@ impl Checker<'_, '_> {
         if let (Target::Block(before), Target::Block(after)) = (old.target, new.target) {
             let index = self.cuts[&(before, after)];
             let rank = self.establish(index, old, new, unrelated)?;
-            return self.progress(index, rank, old);
+            return self.progress(rank, old);
         }
         for (field, (&a, &b)) in old.args.iter().zip(&new.args).enumerate() {
             demand(self.equal(a, b), old.pos, || match old.target {
@@ -184,22 +188,17 @@ impl Checker<'_, '_> {
         }
     }
 
-    /// Shows that the function after the pass does not stand still for ever.
-    fn progress(&mut self, index: usize, rank: Option<Term>, old: &Arrival) -> Result<(), Refusal> {
-        let still = |index: usize| self.witness.cuts[index].after_path.is_empty();
-        if !still(self.index) || !still(index) || index > self.index {
-            return Ok(());
-        }
+    /// Shows that a side which stands still does not do so for ever.
+    fn progress(&mut self, rank: Option<Term>, old: &Arrival) -> Result<(), Refusal> {
         let verdict = match (rank, self.rank) {
-            (Some(now), Some(then)) if index == self.index => {
+            (_, None) => Verdict::Proved,
+            (Some(now), Some(then)) => {
                 let lower = self.terms.op(Op::LtU, 1, &[now, then]);
                 self.terms.prove(&self.known, lower)
             }
-            _ => Verdict::Unknown,
+            (None, Some(_)) => Verdict::Unknown,
         };
-        demand(verdict, old.pos, || {
-            "a loop that was removed may not end".into()
-        })
+        demand(verdict, old.pos, || "a loop that only one side has may not end".into())
     }
 
     fn same_transfers(&mut self) -> Result<(), Refusal> {

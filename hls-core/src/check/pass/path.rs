@@ -93,6 +93,17 @@ pub(super) fn run(
     Ok(ended)
 }
 
+/// The arrival of a side that stays where it is.
+pub(super) fn stand(terms: &mut Terms, state: &mut Symbolic<'_>, block: Block) -> Vec<Arrival> {
+    let params = state.function.blocks[block].params.iter();
+    vec![Arrival {
+        args: params.map(|&param| state.value(terms, param)).collect(),
+        taken: terms.truth(true),
+        target: Target::Block(block),
+        pos: state.function.pos,
+    }]
+}
+
 fn enter(
     terms: &mut Terms,
     state: &mut Symbolic<'_>,

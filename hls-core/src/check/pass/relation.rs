@@ -54,10 +54,7 @@ pub(super) fn well_formed(
         })
     };
     let sound = cut.before_path.first() == Some(&cut.before)
-        && cut
-            .after_path
-            .first()
-            .is_none_or(|&first| first == cut.after)
+        && cut.after_path.first() == Some(&cut.after)
         && cut.before_path.iter().all(|block| reaches(before, block))
         && reaches(after, &cut.after)
         && cut.after_path.iter().all(|block| reaches(after, block))
@@ -66,7 +63,7 @@ pub(super) fn well_formed(
         && cut
             .holds
             .iter()
-            .chain(&cut.rank)
+            .chain(cut.wait.iter().flat_map(|wait| [&wait.when, &wait.rank]))
             .all(|expr| expr.all(&mut in_scope))
         && (cut.before != ENTRY || cut.values.is_empty() && cut.holds.is_empty());
     let message = || format!("the cut at {} and {} is ill formed", cut.before, cut.after);
@@ -167,8 +164,8 @@ impl Guide for Related<'_, '_> {
 }
 
 impl<'a> Checker<'a, '_> {
-    /// Starts both runs in states that `cut` relates.
-    pub(super) fn assume(&mut self, cut: &Cut) -> Result<(), Refusal> {
+    /// Starts both runs in states that `cut` relates, and in which one side `waits` or none does.
+    pub(super) fn assume(&mut self, cut: &Cut, waits: bool) -> Result<(), Refusal> {
         self.known = self.after.start(self.terms, cut.after);
         self.before.forget();
         for (value, expr) in &cut.values {
@@ -179,7 +176,14 @@ impl<'a> Checker<'a, '_> {
             let term = self.eval(claim, 1)?;
             self.known.push(term);
         }
-        self.rank = cut.rank.as_ref().and_then(|rank| self.eval_any(rank, None));
+        self.rank = None;
+        if let Some(wait) = &cut.wait {
+            let when = self.eval(&wait.when, 1)?;
+            self.known.push(if waits { when } else { self.terms.not(when) });
+            let rank = self.eval_any(&wait.rank, None);
+            let flaw = || Refusal::new(self.before.function.pos, "a rank is ill formed");
+            self.rank = Some(rank.ok_or_else(flaw)?).filter(|_| waits);
+        }
         Ok(())
     }
 
@@ -250,7 +254,7 @@ impl<'a> Checker<'a, '_> {
             let relation = cut.memories.iter().find(|(m, _)| *m == mem);
             self.same_memory(mem, relation.map(|(_, expr)| expr), old.pos, unrelated)?;
         }
-        let rank = cut.rank.as_ref().and_then(|rank| self.eval_any(rank, None));
+        let rank = cut.wait.as_ref().and_then(|wait| self.eval_any(&wait.rank, None));
         self.before.restore(old_saved);
         self.after.restore(new_saved);
         Ok(rank)

@@ -14,8 +14,7 @@ pub struct Cut {
     /// The blocks to run from `before`, itself first. Each is entered by all the exits to it that
     /// are pending by then, and the exits that are left must lead to cuts.
     pub before_path: Vec<Block>,
-    /// Likewise. If it is empty, this side stands still while the other moves on to a later cut,
-    /// or to this one with a lower `rank`.
+    /// Likewise, from `after`.
     pub after_path: Vec<Block>,
     /// Values before the pass, and what they equal. Those left out are unknown.
     pub values: Vec<(Value, Expr)>,
@@ -24,7 +23,21 @@ pub struct Cut {
     pub memories: Vec<(Mem, Expr)>,
     /// Further one-bit claims.
     pub holds: Vec<Expr>,
-    pub rank: Option<Expr>,
+    pub wait: Option<Wait>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Side {
+    Before,
+    After,
+}
+
+/// While `when` holds, one side stands still. The other comes back to the cut with a lower `rank`.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Wait {
+    pub side: Side,
+    pub when: Expr,
+    pub rank: Expr,
 }
 
 impl Cut {
@@ -38,7 +51,7 @@ impl Cut {
             values: Vec::new(),
             memories: Vec::new(),
             holds: Vec::new(),
-            rank: None,
+            wait: None,
         }
     }
 }
@@ -47,8 +60,8 @@ impl Cut {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Witness {
     pub cuts: Vec<Cut>,
-    /// Values before the pass, and what each, or its low bits, may equal where it is computed. Once that is proved,
-    /// both sides go on with one term, which keeps each proof small.
+    /// Values before the pass, and what each, or its low bits, may equal where it is computed.
+    /// Once that is proved, both sides go on with one term, which keeps proofs small.
     pub hints: FxHashMap<Value, Expr>,
     /// Whether to spell out divisions by their trusted templates, as the pass did.
     pub expands_divisions: bool,

@@ -1,0 +1,117 @@
+//! Runs several trips of a loop in one iteration: as a hint asks, or as many as fit in a cycle.
+
+use super::copy::copy;
+use super::{Edit, Source, Step};
+use crate::analysis::Loop;
+use crate::check::Expr;
+use crate::device::{self, Arrival, LUT, Picos};
+use crate::ir::{Block, Op, Value};
+use rustc_hash::FxHashMap;
+
+/// The most LUTs of all the steps of one loop, and the most steps.
+const BUDGET: u64 = 400;
+const MOST_STEPS: u32 = 4;
+
+/// Repeats the body of each loop for which `times` gives a number.
+fn repeat(source: &Source, times: impl Fn(&Loop) -> Option<u32>) -> Option<Step> {
+    let loops = &source.loops;
+    let times: FxHashMap<Block, u32> = loops.all().filter_map(|l| Some((l.header, times(l).filter(|&n| n > 1)?))).collect();
+    times.keys().next()?;
+    copy(source, |_, laps: &Vec<(Block, u32)>, _, to| {
+        let mut laps = laps.clone();
+        laps.retain(|&(header, _)| loops.headed_by(header).is_some_and(|l| loops.contains(l, to)));
+        match laps.last_mut() {
+            Some((header, lap)) if *header == to => *lap = (*lap + 1) % times[&to],
+            _ if times.contains_key(&to) => laps.push((to, 0)),
+            _ => {}
+        }
+        laps
+    })
+}
+
+pub fn unroll_as_hinted(source: &Source) -> Option<Step> {
+    repeat(source, |around| source.function.blocks[around.header].header?.unroll)
+}
+
+/// For the short searching loops that an outer loop waits for.
+pub fn several_steps(source: &Source, period: Picos) -> Option<Step> {
+    repeat(source, |around| {
+        let function = &source.function;
+        let data = &function.blocks[around.header];
+        let info = data.header?;
+        let plain = info.unroll.is_none() && info.interval.is_none() && !info.divider;
+        // Of many loops side by side, few are likely to run for long.
+        let alone = source.loops.parent(around)?.children.len() <= 2;
+        let pure = data.body.iter().all(|&v| function.def(v).access().is_none() && !source.divides(v));
+        (plain && alone && pure && source.is_one_block(around)).then_some(())?;
+        let area: device::Area = data.body.iter().map(|&value| device::area(function, value)).sum();
+        let affordable = BUDGET.checked_div(area.luts).filter(|_| area.dsps == 0)?;
+        Some(steps_in(source, around, period).min(affordable as u32))
+    })
+}
+
+/// How many trips of a single-block loop fit in one cycle, with the choice among their exits.
+fn steps_in(source: &Source, around: &Loop, period: Picos) -> u32 {
+    let function = &source.function;
+    let data = &function.blocks[around.header];
+    let mut times: FxHashMap<Value, Arrival> = FxHashMap::default();
+    let fits = |steps: &u32| {
+        for &value in &data.body {
+            let arrival = device::arrival(function, value, |v| times.get(&v).copied().unwrap_or(Arrival::REGISTER));
+            times.insert(value, arrival);
+        }
+        let latest = times.values().map(|arrival| arrival.time).max().unwrap_or(0);
+        // A counter's later values are each one addition from its first.
+        let pairs = data.params.iter().zip(&data.exits[0].args);
+        let carried = pairs.filter(|&(&param, _)| source.step(around, param).is_none());
+        let carried: Vec<(Value, Arrival)> = carried.filter_map(|(&p, arg)| Some((p, *times.get(arg)?))).collect();
+        times.extend(carried);
+        latest + (3 + steps.ilog2()) * LUT <= period
+    };
+    (1..=MOST_STEPS).take_while(fits).last().unwrap_or(1)
+}
+
+/// Counts an unrolled loop's iterations in place of its trips, so that ranges can tell which of
+/// its exits are never taken, and which bank an address is in.
+pub fn count_iterations(source: &Source) -> Option<Step> {
+    let function = &source.function;
+    let mut counters: Vec<(Block, Value, u128, i128)> = Vec::new();
+    for around in source.loops.all().filter(|l| function.blocks[l.header].header.is_some_and(|i| i.unroll.is_some())) {
+        for &param in &function.blocks[around.header].params {
+            let mut entries = source.incoming(around.header, param).filter(|&(from, _)| !source.loops.contains(around, from));
+            let start = entries.next().filter(|_| entries.next().is_none()).and_then(|(_, arg)| function.as_const(arg));
+            let step = source.step(around, param).filter(|step| step.unsigned_abs() > 1);
+            counters.extend(start.zip(step).map(|(start, step)| (around.header, param, start, step)));
+        }
+    }
+    counters.first()?;
+    let mut edit = Edit::new(source, None);
+    let mut counts: FxHashMap<Value, (Value, Value)> = FxHashMap::default();
+    for &block in &source.cfg.order {
+        edit.block = block;
+        for &(_, param, start, step) in counters.iter().filter(|counter| counter.0 == block) {
+            edit.pos = function.values[param].pos;
+            let count = edit.param(block, function.width(param), "iteration".into());
+            let done = edit.with_constant(Op::Mul, count, step as u128);
+            let value = edit.with_constant(Op::Add, done, start);
+            counts.insert(param, (count, edit.with_constant(Op::Add, count, 1)));
+            edit.replace(param, value);
+        }
+        edit.copy_block();
+    }
+    let mut witness = edit.witness();
+    for (header, param, start, step) in counters {
+        let ((count, next), width) = (counts[&param], function.width(param));
+        for &(from, exit) in &source.cfg.entries[header] {
+            let arg = if source.cfg.dominates(header, from) { next } else { edit.constant(0, width) };
+            edit.function.blocks[from].exits[exit].args.push(arg);
+        }
+        let done = Expr::binary(Op::Mul, width, Expr::Value(count), Expr::constant(step as u128, width));
+        let value = Expr::binary(Op::Add, width, done, Expr::Const(start, width));
+        let cut = witness.cuts.iter_mut().find(|cut| cut.before == header)?;
+        cut.values.iter_mut().filter(|(own, _)| *own == param).for_each(|(_, expr)| *expr = value.clone());
+        let range = witness.facts.ranges.remove(&param);
+        witness.facts.ranges.extend(range.map(|(_, span)| (count, (0, span / step.unsigned_abs()))));
+    }
+    Some(edit.finish_with(witness, false))
+}
