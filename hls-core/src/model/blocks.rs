@@ -3,7 +3,7 @@
 //! A block with one way in is written where that way starts. Every other block is a *root*: an arm
 //! of one `match` in a loop.
 
-use super::expression::{Code, MAX_NESTING, operation, rom_item, rom_word, type_of};
+use super::expression::{Code, MAX_NESTING, declare, define, operation, rom_item, rom_word};
 use crate::ir::*;
 use crate::options::Calls;
 use index_vec::{IndexVec, index_vec};
@@ -23,6 +23,7 @@ pub fn emit(function: &Function, schedule: Option<&Schedule>) -> String {
         uses: index_vec![Uses::default(); function.values.len()],
         nested: index_vec![None; function.values.len()],
         cfg: &cfg,
+        locals: Vec::new(),
         text: String::new(),
     };
     writer.count_uses();
@@ -123,6 +124,8 @@ struct Writer<'a> {
     uses: IndexVec<Value, Uses>,
     /// The code and its depth, of values that wait to be nested into their one user.
     nested: IndexVec<Value, Option<(Code, u32)>>,
+    /// The variables of the root that is being written.
+    locals: Vec<(String, u32)>,
     text: String,
 }
 
@@ -185,7 +188,10 @@ impl Writer<'_> {
                     block.index().to_string()
                 };
                 let _ = writeln!(self.text, "{pattern} => loop {{");
+                let start = self.text.len();
                 self.tree(block);
+                self.text
+                    .insert_str(start, &declare(&std::mem::take(&mut self.locals)));
                 self.text += "},\n";
             }
         }
@@ -232,23 +238,19 @@ impl Writer<'_> {
     }
 
     fn variables(&mut self) {
+        let mut variables = Vec::new();
         for (value, data) in self.function.values.iter_enumerated() {
-            let _ = match data.def {
+            variables.push(match data.def {
                 _ if !self.live.values[value] => continue,
-                Def::Arg(field) => {
-                    let code = Code::from_integer(format!("values[{field}usize]"), 128, data.width);
-                    writeln!(self.text, "let {value} = {};", code.text)
-                }
-                _ if self.hoisted(value) => {
-                    writeln!(
-                        self.text,
-                        "let mut {value} = {};",
-                        Code::constant(0, data.width).text
-                    )
-                }
+                Def::Arg(field) => (
+                    value.to_string(),
+                    Code::from_integer(format!("values[{field}usize]"), 128, data.width),
+                ),
+                _ if self.hoisted(value) => (format!("mut {value}"), Code::constant(0, data.width)),
                 _ => continue,
-            };
+            });
         }
+        self.text += &define(&variables);
     }
 
     fn hoisted(&self, value: Value) -> bool {
@@ -328,15 +330,10 @@ impl Writer<'_> {
             } => return self.store(mem, address, data, guard),
             Def::Const(_) | Def::Arg(_) | Def::Param => unreachable!("not in a body"),
         };
-        let _ = match self.hoisted(value) {
-            true => writeln!(self.text, "{value} = {};", code.text),
-            false => writeln!(
-                self.text,
-                "let {value}: {} = {};",
-                type_of(width),
-                code.text
-            ),
-        };
+        if !self.hoisted(value) {
+            self.locals.push((value.to_string(), width));
+        }
+        let _ = writeln!(self.text, "{value} = {};", code.text);
     }
 
     fn load(&mut self, mem: Mem, lane: usize, address: Value, width: u32) -> Code {
@@ -406,17 +403,19 @@ impl Writer<'_> {
 
     fn jump(&mut self, from: Block, to: Block, arguments: &[(usize, Code)]) -> Option<Block> {
         let params = &self.function.blocks[to].params;
-        let mut moves = String::new();
+        let (mut saved, mut moves) = (Vec::new(), String::new());
         for (index, code) in arguments {
             let param = params[*index];
             if code.constant.is_some() || arguments.len() == 1 {
                 let _ = write!(moves, "{param} = {};", code.text);
             } else if code.text != param.to_string() {
-                let _ = write!(self.text, "let next_{param} = {};", code.text);
+                saved.push((format!("next_{param}"), code.clone()));
                 let _ = write!(moves, "{param} = next_{param};");
             }
         }
-        self.text += &moves;
+        if !moves.is_empty() {
+            let _ = writeln!(self.text, "{{ {}{moves} }}", define(&saved));
+        }
         if self.cfg.rank[to] <= self.cfg.rank[from] {
             self.text += "if fuel == 0u64 { break 'run sim::Ending::Limit; } fuel -= 1u64;\n";
         }

@@ -13,7 +13,7 @@ pub struct Code {
     pub constant: Option<u128>,
 }
 
-pub fn type_of(width: u32) -> &'static str {
+fn type_of(width: u32) -> &'static str {
     match width {
         1 => "bool",
         ..=64 => "u64",
@@ -76,6 +76,33 @@ impl Code {
             (None, _) => format!("{} as usize * {lanes}usize + {lane}usize", self.text),
         }
     }
+}
+
+/// Each `let` opens a scope, and rustc overflows its stack on thousands of those.
+const NAMES_IN_A_LET: usize = 64;
+
+/// Declares variables, each given with its width, that are assigned later.
+pub fn declare(variables: &[(String, u32)]) -> String {
+    let some = |variables: &[(String, u32)]| {
+        let (names, types): (String, String) = variables
+            .iter()
+            .map(|(name, width)| (format!("{name},"), format!("{},", type_of(*width))))
+            .unzip();
+        format!("let ({names}): ({types});\n")
+    };
+    variables.chunks(NAMES_IN_A_LET).map(some).collect()
+}
+
+/// Declares variables, each given as a pattern and its value.
+pub fn define(variables: &[(String, Code)]) -> String {
+    let some = |variables: &[(String, Code)]| {
+        let (names, values): (String, String) = variables
+            .iter()
+            .map(|(name, code)| (format!("{name},"), format!("{},", code.text)))
+            .unzip();
+        format!("let ({names}) = ({values});\n")
+    };
+    variables.chunks(NAMES_IN_A_LET).map(some).collect()
 }
 
 /// A `static` table and the code that reads it. It has 0 at any address beyond its words.

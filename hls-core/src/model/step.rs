@@ -1,6 +1,6 @@
 //! Writes a machine in Rust, as its layout and its step function.
 
-use super::expression::{Code, operation, rom_item, rom_word, type_of};
+use super::expression::{Code, declare, define, operation, rom_item, rom_word};
 use super::machine::{Cell, Gate, Id, Machine, Place};
 use super::needs::{ALWAYS, Guard, Needs};
 use super::plan::{Plan, Task, Work, plan};
@@ -186,26 +186,32 @@ let [{}] = memories else {{ sim::wrong_call() }};",
                 "let {name}: &mut [u128] = {name}.as_mut_slice();"
             );
         }
+        let mut variables = Vec::new();
         for (id, &(ref gate, width)) in self.machine.gates.all.iter_enumerated() {
             if let Gate::Pin(pin) = gate {
-                let code = Code::from_integer(format!("p[{pin}usize]"), 128, width);
-                let _ = writeln!(self.text, "let {id} = {};", code.text);
+                variables.push((
+                    id.to_string(),
+                    Code::from_integer(format!("p[{pin}usize]"), 128, width),
+                ));
             } else if self.shared[id] {
-                let _ = writeln!(
-                    self.text,
-                    "let mut {id} = {};",
-                    Code::constant(0, width).text
-                );
+                variables.push((format!("mut {id}"), Code::constant(0, width)));
             }
         }
+        self.text += &define(&variables);
     }
 
     fn cycle(&mut self) {
-        for (id, (gate, _)) in self.machine.gates.all.iter_enumerated() {
-            if matches!(gate, Gate::Register(_)) && self.plan.named[id] {
-                let _ = writeln!(self.text, "let {id} = {};", self.definition(id).text);
+        let gates = self.machine.gates.all.iter_enumerated();
+        let mut locals = Vec::new();
+        let mut copies = String::new();
+        for (id, (gate, width)) in gates.filter(|&(id, _)| self.plan.named[id] && !self.shared[id])
+        {
+            locals.push((id.to_string(), *width));
+            if let Gate::Register(_) = gate {
+                copies += &self.statement(Work::Gate(id));
             }
         }
+        self.text += &(declare(&locals) + &copies);
         for tasks in groups(self.plan) {
             match tasks[0].guard {
                 ALWAYS => self.group(tasks),
@@ -240,13 +246,7 @@ let [{}] = memories else {{ sim::wrong_call() }};",
     fn statement(&self, work: Work) -> String {
         let update = match work {
             Work::Update(index) => self.machine.updates[index],
-            Work::Gate(id) => {
-                let Code { text, width, .. } = self.definition(id);
-                return match self.shared[id] {
-                    true => format!("{id} = {text};\n"),
-                    false => format!("let {id}: {} = {text};\n", type_of(width)),
-                };
-            }
+            Work::Gate(id) => return format!("{id} = {};\n", self.definition(id).text),
         };
         let value = self.code(update.value);
         match update.place {

@@ -14,6 +14,11 @@ const MAX_TICKS: u32 = 32;
 /// A row: its line, its style and its label.
 type Key = (Pos, &'static str, String);
 
+/// What a block is called.
+fn step(subject: &Subject, block: Block) -> String {
+    format!("step {}", subject.scheduled.chain().cfg().rank[block] + 1)
+}
+
 /// For each row, how many operations start in each cycle.
 fn rows(subject: &Subject, block: Block) -> Vec<(Key, BTreeMap<u32, u32>)> {
     let (function, schedule) = (subject.function(), subject.schedule());
@@ -54,12 +59,12 @@ fn rows(subject: &Subject, block: Block) -> Vec<(Key, BTreeMap<u32, u32>)> {
         .zip(&schedule.blocks[block].exits)
     {
         let label = match exit.target {
-            Target::Block(next) if next == block => "repeat",
-            Target::Block(_) => "go on",
-            Target::Return => "return",
-            Target::Panic => "panic",
+            Target::Block(next) if next == block => "repeat".into(),
+            Target::Block(next) => format!("go to {}", step(subject, next)),
+            Target::Return => "return".into(),
+            Target::Panic => "panic".into(),
         };
-        add(exit.pos, "exit", label.into(), cycle);
+        add(exit.pos, "exit", label, cycle);
     }
     rows.sort_by_key(|(key, cycles)| (cycles.keys().next().copied(), key.1 == "exit"));
     rows
@@ -69,8 +74,10 @@ fn rows(subject: &Subject, block: Block) -> Vec<(Key, BTreeMap<u32, u32>)> {
 pub fn chart(subject: &Subject, block: Block, blamed: &[Pos]) -> String {
     let timing = &subject.schedule().blocks[block];
     let length = timing.length.max(1);
-    let mut html =
-        format!("<div class=chart style=--n:{length}><div class=axis><span>cycle</span><div>");
+    let mut html = format!(
+        "<div class=chart style=--n:{length}><div class=axis><span><strong>{}</strong>, by cycle</span><div>",
+        step(subject, block)
+    );
     for cycle in (0..length).step_by(length.div_ceil(MAX_TICKS) as usize) {
         let _ = write!(html, "<i style=--c:{cycle}>{cycle}</i>");
     }

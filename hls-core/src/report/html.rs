@@ -52,8 +52,8 @@ pub fn html(subject: &Subject) -> String {
     let blamed = slowest.map_or(&[][..], |report| &report.reason.places);
     let _ = writeln!(
         html,
-        "</main>\n<aside>\n<h2>Source</h2>\n<p class=hint>A call takes the sum of the labels that it passes. \
-         A branch without a label costs nothing: both its arms are built.</p>\n{}</aside>\n</html>",
+        "</main>\n<aside>\n<h2>Source</h2>\n<p class=hint>A call's cycles are the sum of the filled labels that it passes; an outlined one adds \
+         them up for a trip. An <code>if</code> without a label costs nothing, because both arms are built.</p>\n{}</aside>\n</html>",
         listing(subject, &loops, blamed)
     );
     html
@@ -190,6 +190,14 @@ fn verdict(subject: &Subject, slowest: &LoopReport, loops: &[LoopReport]) -> Str
     )
 }
 
+/// A number that fits a column.
+fn short(number: u64) -> String {
+    match number {
+        ..100_000_000 => grouped(number),
+        _ => format!("{:.1e}", number as f64),
+    }
+}
+
 fn overview(subject: &Subject, loops: &[LoopReport]) -> String {
     let mut html = "<h2>Loops</h2>\n<table class=loops>\n<tr><th>Loop<th>Interval<th>Depth<th>Trips<th>Cycles<th>Limited by\n".to_string();
     let most = loops
@@ -204,7 +212,7 @@ fn overview(subject: &Subject, loops: &[LoopReport]) -> String {
             None => ("–".into(), "–".into()),
         };
         let [trips, cycles] =
-            [report.trips, report.cycles].map(|figure| figure.map_or("?".into(), grouped));
+            [report.trips, report.cycles].map(|figure| figure.map_or("?".into(), short));
         let share = u128::from(report.cycles.unwrap_or(0)) * 100 / u128::from(most);
         let _ = writeln!(
             html,

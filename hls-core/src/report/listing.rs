@@ -1,18 +1,20 @@
 //! The user's source, with the cost of each loop and branch beside it.
 
+use super::Subject;
 use super::html::{anchor, escape};
 use super::loops::LoopReport;
-use super::{Subject, counted};
 use crate::diagnostic::{FileId, Pos, SourceFile};
-use crate::ir::{Function, Target};
+use crate::ir::{Block, Exit, Function, Target};
+use crate::options::Calls;
+use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 /// Lines that made no hardware are shown if they are this near to one that did, in its paragraph.
 const CONTEXT: usize = 4;
 
-/// The labels beside each line, as HTML.
-type Labels = BTreeMap<(FileId, u32), Vec<String>>;
+/// The labels beside each line: the text of each, and its HTML.
+type Labels = BTreeMap<(FileId, u32), Vec<(String, String)>>;
 
 fn places(function: &Function) -> impl Iterator<Item = Pos> + '_ {
     let exits = function
@@ -35,57 +37,67 @@ fn places(function: &Function) -> impl Iterator<Item = Pos> + '_ {
         .chain([function.pos])
 }
 
+/// What an exit is called, and the line that it is shown on.
+fn way(
+    subject: &Subject,
+    loops: &FxHashMap<Block, &LoopReport>,
+    block: Block,
+    exit: &Exit,
+) -> (&'static str, Pos) {
+    let rank = &subject.scheduled.chain().cfg().rank;
+    let pipelined = loops.get(&block).filter(|report| report.pipeline.is_some());
+    let pos = if exit.pos.line > 0 {
+        exit.pos
+    } else {
+        subject.function().pos
+    };
+    match (exit.target, pipelined) {
+        (Target::Panic, _) => ("panic", pos),
+        (Target::Block(next), Some(report)) if next == block => ("restart", report.pos),
+        (_, Some(report)) => ("last trip", report.pos),
+        (Target::Return, _) => ("return", pos),
+        (Target::Block(next), _) => match loops.get(&next) {
+            Some(report) if rank[next] <= rank[block] => ("repeat", report.pos),
+            Some(report) => ("enter", report.pos),
+            None => ("branch", pos),
+        },
+    }
+}
+
 fn labels(subject: &Subject, loops: &[LoopReport]) -> Labels {
     let mut labels = Labels::new();
-    let mut add = |pos: Pos, label: String| {
-        let beside: &mut Vec<String> = labels.entry((pos.file, pos.line)).or_default();
-        if !beside.contains(&label) {
-            beside.push(label);
+    let mut add = |pos: Pos, text: String, attributes: String| {
+        let beside = labels.entry((pos.file, pos.line)).or_default();
+        if beside.iter().all(|label| label.0 != text) {
+            let html = format!("<a {attributes}>{text}</a>");
+            beside.push((text, html));
         }
     };
     for report in loops {
-        let class = if report.pipeline.is_some_and(|(interval, _)| interval > 1) {
-            "slow"
-        } else {
-            "loop"
+        let class = match report.pipeline {
+            Some((1, _)) => "loop",
+            Some(_) => "slow",
+            None => "total",
         };
         add(
             report.pos,
-            format!(
-                "<a class={class} href=#loop{}>{}</a>",
-                report.number,
-                report.pace()
-            ),
+            report.pace(),
+            format!("class={class} href=#loop{}", report.number),
         );
     }
-    if subject.max_cycles() == Some(0) {
+    if subject.function().interface.calls == Calls::Combinational {
         return labels;
     }
+    let by_header = loops.iter().map(|report| (report.header, report)).collect();
     for &block in &subject.scheduled.chain().cfg().order {
-        for (index, exit) in subject.function().blocks[block].exits.iter().enumerate() {
-            let way = match exit.target {
-                Target::Block(next) if next == block && index == 0 => continue,
-                Target::Block(next) if next == block => "restart",
-                Target::Block(_) if subject.schedule().blocks[block].interval.is_some() => {
-                    "last trip"
-                }
-                Target::Block(_) => "branch",
-                Target::Return => "return",
-                Target::Panic => "panic",
-            };
-            let cost = subject.schedule().cost(block, index);
-            let title = format!(
-                "Taking this way adds {} to the call",
-                counted(cost, "cycle")
-            );
-            let pos = if exit.pos.line > 0 {
-                exit.pos
-            } else {
-                subject.function().pos
-            };
+        let exits = subject.function().blocks[block].exits.iter().enumerate();
+        let pipelined = subject.schedule().blocks[block].interval.is_some();
+        for (index, exit) in exits.skip(usize::from(pipelined)) {
+            let (name, pos) = way(subject, &by_header, block, exit);
             add(
                 pos,
-                format!("<a href=#{block} title=\"{title}\">{way} +{cost}</a>"),
+                format!("{name} +{}", subject.schedule().cost(block, index)),
+                format!("href=#{block}"),
             );
         }
     }
@@ -154,9 +166,8 @@ fn one_file(
             (_, true) => " class=comment",
             _ => "",
         };
-        let beside = labels
-            .get(&(id, line))
-            .map_or(String::new(), |labels| labels.concat());
+        let beside = labels.get(&(id, line)).into_iter().flatten();
+        let beside: String = beside.map(|label| &*label.1).collect();
         let _ = writeln!(
             html,
             "<div id={}{class}><b>{line}</b><code>{}</code><span>{beside}</span></div>",

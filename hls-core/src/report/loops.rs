@@ -4,8 +4,9 @@ use super::limits::{Reason, reason};
 use super::{Subject, counted, grouped};
 use crate::analysis::{Loop, Loops};
 use crate::diagnostic::Pos;
-use crate::ir::{Block, Target};
+use crate::ir::{Block, LoopInfo, Mem, Memory, MemoryKind, Target};
 use rustc_hash::FxHashMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 pub struct LoopReport {
     /// Counted from 1, outer loops first.
@@ -42,7 +43,7 @@ impl LoopReport {
     pub fn figures(&self) -> String {
         let pace = match self.pipeline {
             Some((interval, depth)) => format!("interval {interval}, depth {depth}"),
-            None => format!("not pipelined, {} besides inner loops", self.pace()),
+            None => format!("not pipelined, {} of its own", self.pace()),
         };
         let trips = self.trips.map_or("no bound on its trips".into(), |trips| {
             format!("up to {}", counted(trips, "trip"))
@@ -181,40 +182,111 @@ fn unlimited(subject: &Subject, found: &Loop, report: &LoopReport, drain: u64) -
         );
     }
     if report.pipeline.is_none() {
-        return match found.children.len() as u64 {
-            0 => Reason::new(
-                "not pipelined",
-                "A trip ends before the next begins, because its branches were not merged into one block.",
-                "Simplify the branches in its body.",
-            ),
-            inner => Reason::new(
-                "inner loops",
-                format!(
-                    "It holds {}, so a trip ends before the next begins.",
-                    counted(inner, "inner loop")
-                ),
-                "If an inner loop is short, start it with `hint::unroll_fully()`, so that this one is pipelined.",
-            ),
-        };
+        return unpipelined(subject, found, report);
     }
-    let mut cause =
-        "It starts a trip in every cycle, so its time is its number of trips".to_string();
+    let mut cause = match report.trips {
+        Some(trips) => format!(
+            "It already starts a trip in every cycle, but it makes up to {}",
+            counted(trips, "trip")
+        ),
+        None => {
+            "It already starts a trip in every cycle, so its time is its number of trips".into()
+        }
+    };
     if drain > 0 {
         cause += &format!(
-            ", and {} more each time that it ends",
+            ", and it needs {} more to finish the last",
             counted(drain, "cycle")
         );
     }
     match report.trips {
-        Some(_) => Reason::new(
-            "its trips",
-            cause + ".",
-            "Do more in each trip, with `hint::unroll(n)`; its arrays then need wider elements or `hint::partition`.",
-        ),
+        Some(_) => Reason::new("its trips", cause + ".", widening(subject, report.header)),
         None => Reason::new(
-            "its trips, which depend on data",
-            cause + ". That number depends on the data, and no bound on it was proved.",
+            "data-dependent trips",
+            cause + ". Its trips depend on the data, and no bound on them was proved.",
             "Use an algorithm with fewer steps. To get a bound, use `for` over a range, or `assert!` a limit before the loop.",
         ),
     }
+}
+
+/// How a loop that starts a trip in every cycle could do more.
+fn widening(subject: &Subject, block: Block) -> String {
+    let function = subject.function();
+    let mut ports: BTreeMap<Mem, BTreeSet<u32>> = BTreeMap::new();
+    for &value in &function.blocks[block].body {
+        if let Some((mem, ..)) = function.def(value).access() {
+            ports
+                .entry(mem)
+                .or_default()
+                .insert(subject.schedule().slots[value].port);
+        }
+    }
+    let memories = ports
+        .into_iter()
+        .map(|(mem, used)| (&function.memories[mem], used.len()));
+    let full = memories.filter(|&(memory, used)| {
+        memory.is_stream() || (used > 1 && !matches!(memory.kind, MemoryKind::Rom(_)))
+    });
+    match full
+        .map(|found| found.0)
+        .min_by_key(|memory| memory.kind == MemoryKind::Local)
+    {
+        None => "Do more in each trip, with `hint::unroll(n)`.".into(),
+        Some(memory) if memory.is_stream() => format!(
+            "`{}` carries one beat a cycle. To go faster, put several values into each beat.",
+            memory.name
+        ),
+        Some(Memory {
+            name,
+            kind: MemoryKind::Local,
+            ..
+        }) => {
+            format!(
+                "Do more in each trip, with `hint::unroll(n)`, and give `{name}` more ports, with `hint::partition`."
+            )
+        }
+        Some(Memory { name, .. }) => format!(
+            "Both ports of `{name}` are busy in every cycle, so unrolling alone gains nothing. Give it wider \
+             elements, or split it into several arrays, and then do more in each trip."
+        ),
+    }
+}
+
+fn unpipelined(subject: &Subject, found: &Loop, report: &LoopReport) -> Reason {
+    let blocks = &subject.function().blocks;
+    let inner: Vec<LoopInfo> = found
+        .children
+        .iter()
+        .filter_map(|&child| blocks[child].header)
+        .collect();
+    let places: Vec<Pos> = inner.iter().map(|info| info.pos).collect();
+    let waits = format!(
+        "so a trip must end before the next begins. Its own steps take {}.",
+        report.pace()
+    );
+    if found.children.is_empty() {
+        let exits = report
+            .blocks
+            .iter()
+            .filter(|&&block| blocks[block].exits.len() > 1);
+        let branches: Vec<Pos> = exits.map(|&block| blocks[block].exits[0].pos).collect();
+        let cause = format!("Its branches were not merged into one schedule, {waits}");
+        return Reason::new(
+            "its branches",
+            cause,
+            "Make the arms of its branches fewer or smaller.",
+        )
+        .at(&branches);
+    }
+    if inner.iter().all(|info| info.divider) {
+        let cause = format!("It holds a division, which is a loop of its own, {waits}");
+        let advice = "Divide by a constant, or move the division out of this loop.";
+        return Reason::new("a division", cause, advice).at(&places);
+    }
+    let cause = format!(
+        "It holds {}, {waits}",
+        counted(found.children.len() as u64, "inner loop")
+    );
+    let advice = "If an inner loop is short, start it with `hint::unroll_fully()`, so that this one is pipelined.";
+    Reason::new("inner loops", cause, advice).at(&places)
 }
