@@ -57,6 +57,15 @@ impl Builder {
         }
     }
 
+    /// A parameter of `block` that is given nothing but `args`.
+    pub fn join_param(&mut self, block: Block, width: u32, args: &[Wire]) -> Wire {
+        let param = self.param(block, width);
+        let most = args.iter().map(|&arg| self.greatest(arg)).max();
+        let value = self.value(param);
+        self.facts[value].1 = most.unwrap_or(0);
+        param
+    }
+
     fn ceiling(&self, wire: Wire) -> u128 {
         let mut most = self.greatest(wire);
         if let Some(ceilings) = self.ceilings.get(&wire) {

@@ -247,10 +247,11 @@ impl Evaluator<'_> {
             if given.all(|wire| wire == first) && self.build.available(first, block) {
                 return first;
             }
-            for (passed, args) in passed.iter_mut().zip(args) {
-                passed.push(args[column].unwrap_or(zero));
+            let given: Vec<Wire> = args.iter().map(|a| a[column].unwrap_or(zero)).collect();
+            for (passed, &wire) in passed.iter_mut().zip(&given) {
+                passed.push(wire);
             }
-            self.build.param(block, width)
+            self.build.join_param(block, width, &given)
         });
         let pos = self.build.pos;
         for (edge, passed) in edges.iter().zip(&passed) {
