@@ -95,7 +95,6 @@ impl<'a> Ranges<'a> {
     }
 }
 
-
 /// What values are compared with after adding a constant: where their growth may stop.
 struct Comparisons {
     /// Parameters that are handed to one another count as one variable.
@@ -284,27 +283,29 @@ impl Solver<'_, '_> {
         if growth == 1 {
             return new;
         }
-        let mut stops = vec![cap.first, cap.last()];
+        // Constants come first: two counters that bound each other would creep up step by step.
+        let mut stops: [Vec<u128>; 3] = [Vec::new(), Vec::new(), vec![cap.first, cap.last()]];
         for &(other, offset) in self.compared.of(param).iter().filter(|_| growth < PATIENCE) {
-            let is_constant = self.function.as_const(other).is_some();
+            let kind = usize::from(self.function.as_const(other).is_none());
             let other = self.ranges.of(self.function, other);
-            if !is_constant && other.is_vague() {
-                continue;
-            }
-            for end in [other.first, other.last()] {
-                let end = end.wrapping_sub(offset);
-                stops.extend([end.wrapping_sub(1), end, end.wrapping_add(1)]);
-                stops.push(end.wrapping_sub(1).wrapping_add(new.span - old.span));
+            for end in [other.first, other.last()]
+                .into_iter()
+                .filter(|_| !other.is_vague())
+            {
+                let before = end.wrapping_sub(offset).wrapping_sub(1);
+                stops[kind]
+                    .extend([0, 1, 2, new.span - old.span].map(|by| before.wrapping_add(by)));
             }
         }
         let gap = |from: u128, to: u128| to.wrapping_sub(from) & mask(width);
         let nearest = |moved: bool, gap: &dyn Fn(u128) -> u128| {
+            let least = |stops: &Vec<u128>| stops.iter().map(|&stop| gap(stop)).min();
+            let limit = least(&stops[2]).filter(|_| moved).unwrap_or(0);
             stops
                 .iter()
-                .map(|&stop| gap(stop))
-                .min()
-                .filter(|_| moved)
-                .unwrap_or(0)
+                .filter_map(least)
+                .find(|&gap| gap < limit && gap <= mask(width) >> 1)
+                .unwrap_or(limit)
         };
         let below = nearest(new.first != old.first, &|stop| gap(stop, new.first));
         let above = nearest(new.last() != old.last(), &|stop| gap(new.last(), stop));

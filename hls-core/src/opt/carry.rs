@@ -25,7 +25,7 @@ pub fn carry(source: &Source, before_sliding: bool) -> Option<Step> {
         .filter(|around| source.is_one_block(around))
     {
         let mut found = windows(source, &ranges, &mut oracle, around);
-found.retain(|window| !before_sliding || !will_slide(source, &ranges, around, window.mem));
+        found.retain(|window| !before_sliding || !will_slide(source, &ranges, around, window.mem));
         plans.extend((!found.is_empty()).then_some((around.header, found)));
     }
     plans.keys().next()?;
@@ -117,7 +117,9 @@ impl Carrier<'_> {
             let mut words = FxHashMap::default();
             for &offset in &window.carried {
                 self.edit.pos = memory.pos;
-let param = self.edit.param(block, memory.lanes[0], format!("{}_word", memory.name));
+                let param =
+                    self.edit
+                        .param(block, memory.lanes[0], format!("{}_word", memory.name));
                 self.held.insert((block, index, offset), param);
                 words.insert(offset, param);
             }
@@ -187,17 +189,25 @@ let param = self.edit.param(block, memory.lanes[0], format!("{}_word", memory.na
     /// Loads the words that the first iteration is handed.
     fn prime(&mut self, header: Block, windows: &[Window]) {
         let source = self.edit.source;
-        for &(from, index) in source.cfg.entries[header].iter().filter(|(from, _)| *from != header) {
+        for &(from, index) in source.cfg.entries[header]
+            .iter()
+            .filter(|(from, _)| *from != header)
+        {
             for window in windows {
                 let (mem, memory) = (window.mem, &source.function.memories[window.mem]);
                 self.edit.pos = memory.pos;
                 let base = self.edit.sum_on_exit(&window.address(0), from, index);
                 for &offset in &window.carried {
                     let address = self.edit.with_constant(Op::Add, base, offset as u128);
-                    let load = Def::Load { mem, lane: 0, address, guard: self.edit.truth(true) };
+                    let load = Def::Load {
+                        mem,
+                        lane: 0,
+                        address,
+                        guard: self.edit.truth(true),
+                    };
                     let word = self.edit.append(load, memory.lanes[0]);
                     let (last, exit) = self.end_of(from, index);
-self.edit.function.blocks[last].exits[exit].args.push(word);
+                    self.edit.function.blocks[last].exits[exit].args.push(word);
                 }
             }
             let (last, exit) = self.end_of(from, index);
@@ -208,7 +218,9 @@ self.edit.function.blocks[last].exits[exit].args.push(word);
     /// The exit that now ends an exit of the source, after any block that was put on it.
     fn end_of(&self, from: Block, index: usize) -> (Block, usize) {
         match self.edit.function.blocks[from].exits[index].target {
-            Target::Block(next) if next.index() >= self.edit.source.function.blocks.len() => (next, 0),
+            Target::Block(next) if next.index() >= self.edit.source.function.blocks.len() => {
+                (next, 0)
+            }
             _ => (from, index),
         }
     }

@@ -3,6 +3,7 @@
 //! Choices are made as if no exit ever left the region's main line, which keeps them short. Only
 //! stores and exits also wait for `alive`, which says that none has.
 
+use super::deferred::Deferred;
 use super::{Edit, Source, Step, regions};
 use crate::check::{Expr, Witness};
 use crate::ir::{Block, Def, Exit, Target, Value};
@@ -25,7 +26,8 @@ pub fn convert_inner_loops(source: &Source) -> Option<Step> {
     {
         let blocks = source.loops.blocks(around);
         // A division will be a loop of its own, which should run only when it is needed.
-        if !source.body(blocks).any(|value| source.divides(value)) {
+        let divides = source.body(blocks).any(|value| source.divides(value));
+        if !divides && !blocks.iter().any(|&block| source.is_slow_path(block)) {
             blocks
                 .iter()
                 .for_each(|&block| heads[block] = around.header);
@@ -90,6 +92,7 @@ struct Region<'e, 'a> {
     /// As `alive`, but panics do not count: after one, arrays may hold anything.
     unbroken: Value,
     exits: Vec<Exit>,
+    stores: Deferred,
 }
 
 impl<'e, 'a> Region<'e, 'a> {
@@ -108,6 +111,7 @@ impl<'e, 'a> Region<'e, 'a> {
             alive: always,
             unbroken: always,
             exits: Vec::new(),
+            stores: Deferred::default(),
         };
         region.find_main_line();
         region
@@ -143,6 +147,13 @@ impl<'e, 'a> Region<'e, 'a> {
     fn convert(mut self) {
         let source = self.edit.source;
         for (node, &block) in self.blocks.iter().enumerate() {
+            self.stores.enter(
+                self.edges
+                    .get(&node)
+                    .into_iter()
+                    .flatten()
+                    .map(|edge| edge.from),
+            );
             if node > 0 {
                 let args = self.enter(node);
                 for (&param, arg) in source.function.blocks[block].params.iter().zip(args) {
@@ -154,6 +165,7 @@ impl<'e, 'a> Region<'e, 'a> {
             }
             self.leave(node);
         }
+        self.stores.finish(self.edit);
         let (head, back) = (self.blocks[0], self.blocks.len());
         if let Some(pos) = self.edges.get(&back).map(|edges| edges[0].exit.pos) {
             let args = self.enter(back);
@@ -234,6 +246,11 @@ impl<'e, 'a> Region<'e, 'a> {
                 let reached =
                     self.reached(node, if on_stream { self.alive } else { self.unbroken });
                 *guard = self.edit.and(reached, *guard);
+            }
+            match (*mem, self.edit.width(value)) {
+                _ if on_stream => {}
+                (mem, 0) => return self.stores.store(mem, value, def),
+                (mem, _) => self.stores.before_load(self.edit, mem),
             }
         }
         self.edit.simplify(value, def);

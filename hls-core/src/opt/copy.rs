@@ -55,16 +55,15 @@ pub fn copy<C: Clone + Default + Eq + Hash>(
         function.blocks[copy].exits[index].target = Target::Block(target);
     }
     let entering = connect(source, &mut function, &original, &copies, &assigned);
-    for (&(_, value), version) in assigned.iter().chain(&entering) {
-        facts.ranges.extend(
-            source
-                .facts
+    let (cfg, ranges) = (Cfg::new(&function), source.ranges());
+    for (&(copy, value), &version) in assigned.iter().chain(&entering) {
+        if cfg.home[version] == Some(copy) && *function.def(version) == Def::Param {
+            let range = ranges.at(old, value, original[copy]);
+            facts
                 .ranges
-                .get(&value)
-                .map(|&range| (*version, range)),
-        );
+                .extend(range.claim().map(|claim| (version, claim)));
+        }
     }
-    let cfg = Cfg::new(&function);
     let cuts = cfg.order.iter().map(|&copy| {
         let around = source
             .loops

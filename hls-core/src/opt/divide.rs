@@ -79,52 +79,13 @@ fn rows(source: &Source, options: &Options) -> FxHashSet<Operands> {
             2 * width * width
         };
         let pays = width <= NARROW
-            || cost <= left
-                && inner.is_some_and(|inner| !feeds_itself(source, inner.header, value));
+            || cost <= left && inner.is_some_and(|inner| !source.recurs(inner, value));
         if needed || pays && options.dividers.is_none() {
             rows.insert(operands);
             left = left.saturating_sub(cost);
         }
     }
     rows
-}
-
-/// Whether `division` waits for its own result from an earlier iteration of the loop at `header`.
-fn feeds_itself(source: &Source, header: Block, division: Value) -> bool {
-    let (function, cfg) = (&source.function, &source.cfg);
-    let (mut seen, mut stack) = (FxHashSet::default(), Vec::new());
-    function
-        .def(division)
-        .for_operands(|operand| stack.push(operand));
-    while let Some(value) = stack.pop() {
-        let inside = |&home: &Block| {
-            source
-                .loops
-                .around(home)
-                .is_some_and(|around| around.header == header)
-        };
-        let Some(home) = cfg.home[value]
-            .filter(inside)
-            .filter(|_| seen.insert(value))
-        else {
-            continue;
-        };
-        function
-            .def(value)
-            .for_operands(|operand| stack.push(operand));
-        if let Some(at) = function.blocks[home]
-            .params
-            .iter()
-            .position(|&param| param == value)
-        {
-            stack.extend(
-                cfg.entries[home]
-                    .iter()
-                    .map(|&(from, exit)| function.blocks[from].exits[exit].args[at]),
-            );
-        }
-    }
-    seen.contains(&division)
 }
 
 /// Refuses a limit on dividers that rows of steps, which are not shared, would exceed.

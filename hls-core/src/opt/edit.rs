@@ -325,7 +325,10 @@ impl<'a> Edit<'a> {
         if let crate::ir::Target::Block(next) = exit.target {
             let params = &self.source.function.blocks[next].params;
             for (value, _) in &mut sum.terms {
-                *value = params.iter().position(|p| p == value).map_or(*value, |at| exit.args[at]);
+                *value = params
+                    .iter()
+                    .position(|p| p == value)
+                    .map_or(*value, |at| exit.args[at]);
             }
         }
         // What was shared in blocks built since may not be available here.

@@ -8,7 +8,7 @@ use super::{Source, Step};
 use crate::analysis::{Affine, Loop, Ranges};
 use crate::device;
 use crate::ir::{Block, Def, Mem, MemoryKind, Value};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 /// An inner loop with this many trips keeps its runs further apart than a pipeline is deep.
 const FAR_APART: u128 = 6;
@@ -169,22 +169,6 @@ fn is_independent(source: &Source, ranges: &Ranges, all: &[Value], trips: Option
         || stores == 1 && all.iter().all(|value| address(value) == address(&all[0]))
 }
 
-/// Everything within `outer` that `roots` depend on, in any iteration.
-fn cone(source: &Source, outer: &Loop, mut roots: Vec<Value>) -> FxHashSet<Value> {
-    let mut seen = FxHashSet::default();
-    while let Some(value) = roots.pop() {
-        let home = source.cfg.home[value].filter(|&home| source.loops.contains(outer, home));
-        if let Some(home) = home.filter(|_| seen.insert(value)) {
-            source
-                .function
-                .def(value)
-                .for_operands(|operand| roots.push(operand));
-            roots.extend(source.incoming(home, value).map(|(_, arg)| arg));
-        }
-    }
-    seen
-}
-
 /// Whether the inner loop's counters can run ahead of its data, as they must to start a new run.
 fn is_steered_by_counters(source: &Source, outer: &Loop) -> bool {
     let function = &source.function;
@@ -196,7 +180,8 @@ fn is_steered_by_counters(source: &Source, outer: &Loop) -> bool {
     let guards = exits
         .filter(|exit| exit.target != crate::ir::Target::Panic)
         .map(|exit| exit.guard);
-    cone(source, outer, guards.collect())
+    source
+        .cone(outer, guards.collect())
         .iter()
         .all(|&value| match function.def(value) {
             Def::Load { mem, .. } => function.memories[*mem].is_stream(),
@@ -212,11 +197,5 @@ fn lengthens_a_recurrence(source: &Source, inner: &Loop, outer: &Loop) -> bool {
         source.cfg.home[value] != Some(inner.header)
             && (multiplies || matches!(function.def(value), Def::Load { .. }))
     });
-    slow.any(|value| {
-        let mut operands = Vec::new();
-        function
-            .def(value)
-            .for_operands(|operand| operands.push(operand));
-        cone(source, outer, operands).contains(&value)
-    })
+    slow.any(|value| source.recurs(outer, value))
 }

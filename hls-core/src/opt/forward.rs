@@ -126,7 +126,7 @@ fn distance(source: &Source, block: Block, load: Value, store: Value, period: Pi
                 (cycle, arrival) = (cycle + 1, Arrival::at(arrival.time + device::LUT))
             }
             Def::Store { data, .. } => {
-                cycle += usize::from(within(data[0]).time + device::LUT > period)
+                cycle += usize::from(within(data[0]).time + 3 * device::LUT > period)
             }
             _ if arrival.time > period => {
                 cycle += (device::arrival(function, value, |_| Arrival::REGISTER).time / period)
@@ -180,9 +180,8 @@ fn remember(edit: &mut Edit<'_>, block: Block, store: Value) -> Recent {
         ("address", memory.address_width()),
         ("data", memory.lanes[0]),
     ];
-    let [valid, address, data] = parts.map(|(part, width)| {
-        edit.param(block, width, format!("{}_last_{part}", memory.name))
-    });
+    let [valid, address, data] =
+        parts.map(|(part, width)| edit.param(block, width, format!("{}_last_{part}", memory.name)));
     Recent {
         valid,
         address,

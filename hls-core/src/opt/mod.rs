@@ -6,6 +6,7 @@ mod clears;
 mod confine;
 mod convert;
 mod copy;
+mod deferred;
 mod divide;
 mod edit;
 mod flatten;
@@ -14,19 +15,20 @@ mod idle;
 mod multiply;
 mod narrow;
 mod oracle;
+mod partition;
 mod pipeline;
 mod price;
+mod recurrence;
 mod regions;
 mod registers;
 mod rotate;
 mod rules;
 mod simplify;
+mod slide;
 mod source;
 mod ssa;
-mod thread;
-mod partition;
-mod slide;
 mod steps;
+mod thread;
 mod unroll;
 mod window;
 mod words;
@@ -80,7 +82,7 @@ pub fn optimise_observed<'a>(
         }
         passes.run("simplify", simplify_deeply);
     }
-    if passes.run("registers", registers::registers) {
+    if passes.run("registers", registers::for_constant_addresses) {
         passes.run("simplify", simplify);
     }
     passes.run("remove clears", clears::remove_clears);
@@ -104,7 +106,9 @@ pub fn optimise_observed<'a>(
     }
     passes.run("carry", |source| carry::carry(source, false));
     passes.run("partition", partition::partition);
-    if passes.run("several steps", |source| steps::several_steps(source, period)) {
+    if passes.run("several steps", |source| {
+        steps::several_steps(source, period)
+    }) {
         passes.run("simplify", simplify);
     }
     passes.run("balance", balance::balance);
@@ -117,6 +121,9 @@ pub fn optimise_observed<'a>(
     passes.run("copy tails", regions::copy_tails);
     passes.run("if-convert", convert::convert);
     passes.run("simplify", simplify);
+    if passes.run("registers", registers::for_crowded_arrays) {
+        passes.run("simplify", simplify);
+    }
     passes.run("line buffers", slide::slide);
     passes.run("forward", |source| forward::forward(source, period));
     passes.run("multiply", |source| multiply::multiply(source, options));

@@ -65,7 +65,11 @@ fn kept(range: Interval, demand: u32) -> Kept {
 
 /// A bit or two of a wide value save little, and are costly to prove.
 fn worthwhile(bits: u32, width: u32) -> u32 {
-    if width > 16 && bits + 2 >= width { width } else { bits }
+    if width > 16 && bits + 2 >= width {
+        width
+    } else {
+        bits
+    }
 }
 
 /// For each value, how many of its low bits are read.
@@ -224,7 +228,11 @@ impl Narrower<'_> {
                 .max(width),
             _ => width,
         };
-        let wide = if wide > width { worthwhile(wide, x.width).max(wide) } else { wide };
+        let wide = if wide > width {
+            worthwhile(wide, x.width).max(wide)
+        } else {
+            wide
+        };
         let shifts = matches!(op, Op::Shl | Op::ShrU | Op::ShrS);
         let inputs = operands
             .iter()

@@ -33,7 +33,7 @@ pub fn heads(source: &Source) -> IndexVec<Block, Block> {
 /// Whether the hyperblock at `head` is a good place for `block`.
 fn admits(source: &Source, head: Block, block: Block) -> bool {
     let function = &source.function;
-    if source.cfg.is_header(block) {
+    if source.cfg.is_header(block) || source.is_slow_path(block) {
         return false;
     }
     let Some(around) = source

@@ -11,6 +11,9 @@ const MOST_WORDS: u64 = 64;
 /// An array this small is kept in registers however it is indexed.
 const FEW_WORDS: u64 = 8;
 
+/// The most bits of an array that is kept in registers only for want of ports.
+const CROWDED_BITS: u64 = 512;
+
 pub fn may_hold(memory: &Memory) -> bool {
     memory.kind == MemoryKind::Local && (memory.words <= MOST_WORDS || is_asked_for(memory))
 }
@@ -42,7 +45,34 @@ fn census(source: &Source) -> FxHashMap<Mem, (u64, u64)> {
 }
 
 /// The arrays that had better be registers, so that loops over them are worth unrolling.
-pub fn mostly_constant(source: &Source) -> FxHashSet<Mem> {
+pub fn wanted(source: &Source) -> FxHashSet<Mem> {
+    &mostly_constant(source) | &crowded(source)
+}
+
+/// The small arrays that a loop reads and writes several times, at addresses that its data decide.
+fn crowded(source: &Source) -> FxHashSet<Mem> {
+    let function = &source.function;
+    let mut counts: FxHashMap<(Mem, Block), [u32; 2]> = FxHashMap::default();
+    for value in source.body(&source.cfg.order) {
+        let around = source.cfg.home[value].and_then(|home| source.loops.around(home));
+        if let Some(((mem, address, _), around)) = function.def(value).access().zip(around) {
+            let memory = &function.memories[mem];
+            let small =
+                may_hold(memory) && memory.words * u64::from(memory.word_width()) <= CROWDED_BITS;
+            if small && !source.is_regular(around, address) {
+                counts.entry((mem, around.header)).or_default()
+                    [usize::from(function.width(value) == 0)] += 1;
+            }
+        }
+    }
+    counts
+        .into_iter()
+        .filter(|(_, counts)| counts.iter().all(|&n| n >= 2))
+        .map(|((mem, _), _)| mem)
+        .collect()
+}
+
+fn mostly_constant(source: &Source) -> FxHashSet<Mem> {
     let chosen = census(source).into_iter().filter(|&(mem, (fixed, _))| {
         let memory = &source.function.memories[mem];
         fixed + 1 >= memory.words || memory.words <= FEW_WORDS || is_asked_for(memory)
@@ -52,13 +82,21 @@ pub fn mostly_constant(source: &Source) -> FxHashSet<Mem> {
 
 type Word = (Mem, u64);
 
-pub fn registers(source: &Source) -> Option<Step> {
-    let memories = &source.function.memories;
-    let wanted = mostly_constant(source);
+pub fn for_constant_addresses(source: &Source) -> Option<Step> {
+    let wanted = &mostly_constant(source) - &crowded(source);
     let chosen = census(source)
         .into_iter()
         .filter(|(mem, (_, varying))| *varying == 0 || wanted.contains(mem));
-    let mut chosen: Vec<Mem> = chosen.map(|(mem, _)| mem).collect();
+    promote(source, chosen.map(|(mem, _)| mem).collect())
+}
+
+/// Best run on hyperblocks, where exclusive stores are one and need one row of multiplexers.
+pub fn for_crowded_arrays(source: &Source) -> Option<Step> {
+    promote(source, crowded(source).into_iter().collect())
+}
+
+fn promote(source: &Source, mut chosen: Vec<Mem>) -> Option<Step> {
+    let memories = &source.function.memories;
     chosen.sort();
     chosen.first()?;
     let words: Vec<Word> = chosen

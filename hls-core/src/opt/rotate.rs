@@ -35,15 +35,20 @@ fn tests_at_top(source: &Source, around: &Loop) -> bool {
         .iter()
         .filter(|&&(from, _)| inside(from));
     let mut staying = header.successors().filter(|&next| inside(next));
+    // An inner loop's header can't head this loop too, but the copy that rotation leaves can.
+    let can_head = |next: Block| {
+        source
+            .loops
+            .headed_by(next)
+            .is_none_or(|inner| next != around.header && tests_at_top(source, inner))
+    };
     leaves(around.header)
         && header.body.len() <= LONGEST_TEST
         && header
             .body
             .iter()
             .all(|&value| function.def(value).access().is_none())
-        && staying
-            .next()
-            .is_some_and(|next| !source.cfg.is_header(next))
+        && staying.next().is_some_and(can_head)
         && staying.next().is_none()
         && !latches.all(|&(from, _)| leaves(from))
 }

@@ -263,7 +263,11 @@ impl Edit<'_> {
             Op::Slice(more) => (first, low + u32::from(more)),
             Op::ShrU | Op::ShrS => {
                 let by = u32::try_from(self.constant_of(last)?).ok()?;
-                (first, by.checked_add(low).filter(|&from| from <= self.width(a) - width)?)
+                (
+                    first,
+                    by.checked_add(low)
+                        .filter(|&from| from <= self.width(a) - width)?,
+                )
             }
             Op::Zext | Op::Sext if low == 0 => return Some(self.resize(first, width, op)),
             Op::Zext | Op::Sext | Op::Concat if low + width <= self.width(last) => (last, low),
@@ -283,8 +287,11 @@ impl Edit<'_> {
             Op::Add => self.width(self.parts(low, Op::Zext)?[0]),
             _ => return None,
         };
-        let by = u32::try_from(by).ok().filter(|by| (bits..width).contains(by))?;
-        let parts = [(inner, width - by), (low, by)].map(|(part, bits)| self.resize(part, bits, Op::Zext));
+        let by = u32::try_from(by)
+            .ok()
+            .filter(|by| (bits..width).contains(by))?;
+        let parts =
+            [(inner, width - by), (low, by)].map(|(part, bits)| self.resize(part, bits, Op::Zext));
         Some(self.op(Op::Concat, width, &parts))
     }
 

@@ -15,11 +15,18 @@ const MOST_STEPS: u32 = 4;
 /// Repeats the body of each loop for which `times` gives a number.
 fn repeat(source: &Source, times: impl Fn(&Loop) -> Option<u32>) -> Option<Step> {
     let loops = &source.loops;
-    let times: FxHashMap<Block, u32> = loops.all().filter_map(|l| Some((l.header, times(l).filter(|&n| n > 1)?))).collect();
+    let times: FxHashMap<Block, u32> = loops
+        .all()
+        .filter_map(|l| Some((l.header, times(l).filter(|&n| n > 1)?)))
+        .collect();
     times.keys().next()?;
     copy(source, |_, laps: &Vec<(Block, u32)>, _, to| {
         let mut laps = laps.clone();
-        laps.retain(|&(header, _)| loops.headed_by(header).is_some_and(|l| loops.contains(l, to)));
+        laps.retain(|&(header, _)| {
+            loops
+                .headed_by(header)
+                .is_some_and(|l| loops.contains(l, to))
+        });
         match laps.last_mut() {
             Some((header, lap)) if *header == to => *lap = (*lap + 1) % times[&to],
             _ if times.contains_key(&to) => laps.push((to, 0)),
@@ -30,7 +37,9 @@ fn repeat(source: &Source, times: impl Fn(&Loop) -> Option<u32>) -> Option<Step>
 }
 
 pub fn unroll_as_hinted(source: &Source) -> Option<Step> {
-    repeat(source, |around| source.function.blocks[around.header].header?.unroll)
+    repeat(source, |around| {
+        source.function.blocks[around.header].header?.unroll
+    })
 }
 
 /// For the short searching loops that an outer loop waits for.
@@ -42,9 +51,16 @@ pub fn several_steps(source: &Source, period: Picos) -> Option<Step> {
         let plain = info.unroll.is_none() && info.interval.is_none() && !info.divider;
         // Of many loops side by side, few are likely to run for long.
         let alone = source.loops.parent(around)?.children.len() <= 2;
-        let pure = data.body.iter().all(|&v| function.def(v).access().is_none() && !source.divides(v));
+        let pure = data
+            .body
+            .iter()
+            .all(|&v| function.def(v).access().is_none() && !source.divides(v));
         (plain && alone && pure && source.is_one_block(around)).then_some(())?;
-        let area: device::Area = data.body.iter().map(|&value| device::area(function, value)).sum();
+        let area: device::Area = data
+            .body
+            .iter()
+            .map(|&value| device::area(function, value))
+            .sum();
         let affordable = BUDGET.checked_div(area.luts).filter(|_| area.dsps == 0)?;
         Some(steps_in(source, around, period).min(affordable as u32))
     })
@@ -57,14 +73,22 @@ fn steps_in(source: &Source, around: &Loop, period: Picos) -> u32 {
     let mut times: FxHashMap<Value, Arrival> = FxHashMap::default();
     let fits = |steps: &u32| {
         for &value in &data.body {
-            let arrival = device::arrival(function, value, |v| times.get(&v).copied().unwrap_or(Arrival::REGISTER));
+            let arrival = device::arrival(function, value, |v| {
+                times.get(&v).copied().unwrap_or(Arrival::REGISTER)
+            });
             times.insert(value, arrival);
         }
-        let latest = times.values().map(|arrival| arrival.time).max().unwrap_or(0);
+        let latest = times
+            .values()
+            .map(|arrival| arrival.time)
+            .max()
+            .unwrap_or(0);
         // A counter's later values are each one addition from its first.
         let pairs = data.params.iter().zip(&data.exits[0].args);
         let carried = pairs.filter(|&(&param, _)| source.step(around, param).is_none());
-        let carried: Vec<(Value, Arrival)> = carried.filter_map(|(&p, arg)| Some((p, *times.get(arg)?))).collect();
+        let carried: Vec<(Value, Arrival)> = carried
+            .filter_map(|(&p, arg)| Some((p, *times.get(arg)?)))
+            .collect();
         times.extend(carried);
         latest + (3 + steps.ilog2()) * LUT <= period
     };
@@ -76,12 +100,27 @@ fn steps_in(source: &Source, around: &Loop, period: Picos) -> u32 {
 pub fn count_iterations(source: &Source) -> Option<Step> {
     let function = &source.function;
     let mut counters: Vec<(Block, Value, u128, i128)> = Vec::new();
-    for around in source.loops.all().filter(|l| function.blocks[l.header].header.is_some_and(|i| i.unroll.is_some())) {
+    for around in source.loops.all().filter(|l| {
+        function.blocks[l.header]
+            .header
+            .is_some_and(|i| i.unroll.is_some())
+    }) {
         for &param in &function.blocks[around.header].params {
-            let mut entries = source.incoming(around.header, param).filter(|&(from, _)| !source.loops.contains(around, from));
-            let start = entries.next().filter(|_| entries.next().is_none()).and_then(|(_, arg)| function.as_const(arg));
-            let step = source.step(around, param).filter(|step| step.unsigned_abs() > 1);
-            counters.extend(start.zip(step).map(|(start, step)| (around.header, param, start, step)));
+            let mut entries = source
+                .incoming(around.header, param)
+                .filter(|&(from, _)| !source.loops.contains(around, from));
+            let start = entries
+                .next()
+                .filter(|_| entries.next().is_none())
+                .and_then(|(_, arg)| function.as_const(arg));
+            let step = source
+                .step(around, param)
+                .filter(|step| step.unsigned_abs() > 1);
+            counters.extend(
+                start
+                    .zip(step)
+                    .map(|(start, step)| (around.header, param, start, step)),
+            );
         }
     }
     counters.first()?;
@@ -103,15 +142,30 @@ pub fn count_iterations(source: &Source) -> Option<Step> {
     for (header, param, start, step) in counters {
         let ((count, next), width) = (counts[&param], function.width(param));
         for &(from, exit) in &source.cfg.entries[header] {
-            let arg = if source.cfg.dominates(header, from) { next } else { edit.constant(0, width) };
+            let arg = if source.cfg.dominates(header, from) {
+                next
+            } else {
+                edit.constant(0, width)
+            };
             edit.function.blocks[from].exits[exit].args.push(arg);
         }
-        let done = Expr::binary(Op::Mul, width, Expr::Value(count), Expr::constant(step as u128, width));
+        let done = Expr::binary(
+            Op::Mul,
+            width,
+            Expr::Value(count),
+            Expr::constant(step as u128, width),
+        );
         let value = Expr::binary(Op::Add, width, done, Expr::Const(start, width));
         let cut = witness.cuts.iter_mut().find(|cut| cut.before == header)?;
-        cut.values.iter_mut().filter(|(own, _)| *own == param).for_each(|(_, expr)| *expr = value.clone());
+        cut.values
+            .iter_mut()
+            .filter(|(own, _)| *own == param)
+            .for_each(|(_, expr)| *expr = value.clone());
         let range = witness.facts.ranges.remove(&param);
-        witness.facts.ranges.extend(range.map(|(_, span)| (count, (0, span / step.unsigned_abs()))));
+        witness
+            .facts
+            .ranges
+            .extend(range.map(|(_, span)| (count, (0, span / step.unsigned_abs()))));
     }
     Some(edit.finish_with(witness, false))
 }

@@ -42,7 +42,7 @@ pub fn unroll(source: &Source) -> Option<Step> {
     let mut planner = Planner {
         source,
         ranges: &ranges,
-        wanted: registers::mostly_constant(source),
+        wanted: registers::wanted(source),
         plan: Plan::default(),
         dissolved: FxHashSet::default(),
     };

@@ -174,7 +174,8 @@ impl Finder<'_, '_> {
             let ahead = |gap: i128| offset + gap * window.stride;
             let gap = (1..=WIDEST_GAP).find(|&gap| ends.contains(&ahead(gap)));
             let far = function.memories[window.mem].kind == MemoryKind::Argument;
-let gap = gap.filter(|&gap| (gap <= 2 || far) && (crowded || stored.contains(&ahead(gap))));
+            let gap =
+                gap.filter(|&gap| (gap <= 2 || far) && (crowded || stored.contains(&ahead(gap))));
             window.carried.extend((0..gap.unwrap_or(0)).map(ahead));
         }
         if window.stride == 0 && !stores.is_empty() && !loads.is_empty() {

@@ -31,7 +31,7 @@ fn disturb<T>(map: &mut ByAddress<T>, at: &Affine) -> Option<T> {
 
 impl Words {
     /// Appends a load or store, or replaces it.
-    pub fn access(&mut self, edit: &mut Edit<'_>, value: Value, def: Def) {
+    pub fn access(&mut self, edit: &mut Edit<'_>, value: Value, mut def: Def) {
         let (mem, address, guard) = def.access().expect("a load or store");
         let width = edit.width(value);
         let memory = &edit.source.function.memories[mem];
@@ -54,7 +54,7 @@ impl Words {
             self.known.entry(mem).or_default(),
             self.unseen.entry(mem).or_default(),
         );
-        match &def {
+        match &mut def {
             Def::Load { lane, .. } if always => {
                 if let Some(&word) = entry(known, &at).get(lane) {
                     return edit.replace(value, word);
@@ -63,18 +63,22 @@ impl Words {
                 disturb(unseen, &at);
             }
             Def::Store { data, .. } => {
+                let data = data.clone();
                 let old = disturb(known, &at).unwrap_or_default();
-                for (lane, &part) in (0..).zip(data).filter(|_| inside) {
+                for (lane, &part) in (0..).zip(&data).filter(|_| inside) {
                     let old = old.get(&lane).copied().or(always.then_some(part));
                     entry(known, &at).extend(old.map(|old| (lane, edit.mux(guard, part, old))));
                 }
+                // An earlier store can move down to this one only past those to other addresses.
+                unseen.retain(|terms, _| *terms == at.terms);
                 let earlier = unseen
                     .entry(at.terms)
                     .or_default()
                     .insert(at.constant, value);
-                let guard_of = |store: Value| edit.function.def(store).access().map(|(.., g)| g);
-                self.overwritten
-                    .extend(earlier.filter(|&e| always || guard_of(e) == Some(guard)));
+                if let Some(earlier) = earlier {
+                    def = merged(edit, edit.function.def(earlier).clone(), def);
+                    self.overwritten.insert(earlier);
+                }
             }
             _ => drop(disturb(unseen, &at)),
         }
@@ -87,4 +91,24 @@ impl Words {
             edit.body.retain(|value| !self.overwritten.contains(value));
         }
     }
+}
+
+/// One store for two to the same address.
+fn merged(edit: &mut Edit<'_>, earlier: Def, mut later: Def) -> Def {
+    if let (
+        Def::Store {
+            data: old,
+            guard: old_guard,
+            ..
+        },
+        Def::Store { data, guard, .. },
+    ) = (earlier, &mut later)
+        && old_guard != *guard
+    {
+        data.iter_mut()
+            .zip(old)
+            .for_each(|(part, old)| *part = edit.mux(*guard, *part, old));
+        *guard = edit.or(*guard, old_guard);
+    }
+    later
 }

@@ -1,0 +1,86 @@
+//! What a loop's values depend on, in this iteration and earlier ones.
+
+use super::Source;
+use crate::analysis::{Affine, Interval, Loop};
+use crate::device;
+use crate::ir::{Block, Def, Target, Value};
+use rustc_hash::FxHashSet;
+
+/// A block behind this many choices is taken to run seldom.
+const SELDOM: usize = 2;
+
+impl Source {
+    /// Everything within `around` that `roots` depend on. A load at an address that does not follow
+    /// from counters depends on the loop's stores.
+    pub fn cone(&self, around: &Loop, mut roots: Vec<Value>) -> FxHashSet<Value> {
+        let function = &self.function;
+        let (mut seen, mut followed) = (FxHashSet::default(), FxHashSet::default());
+        while let Some(value) = roots.pop() {
+            let home = self.cfg.home[value].filter(|&home| self.loops.contains(around, home));
+            let Some(home) = home.filter(|_| seen.insert(value)) else {
+                continue;
+            };
+            function
+                .def(value)
+                .for_operands(|operand| roots.push(operand));
+            match *function.def(value) {
+                Def::Param => roots.extend(self.incoming(home, value).map(|(_, arg)| arg)),
+                Def::Load { mem, address, .. }
+                    if !self.is_regular(around, address) && followed.insert(mem) =>
+                {
+                    let stores = |&other: &Value| matches!(function.def(other), Def::Store { mem: own, .. } if *own == mem);
+                    roots.extend(self.body(self.loops.blocks(around)).filter(stores));
+                }
+                _ => {}
+            }
+        }
+        seen
+    }
+
+    /// Whether an address is a sum of counters and of values from outside the loop.
+    pub fn is_regular(&self, around: &Loop, address: Value) -> bool {
+        // Wrapping is of no concern here, and the narrowest range hides it.
+        let sum = Affine::of(&self.function, address, &|v| {
+            Interval::constant(1, self.function.width(v))
+        });
+        sum.terms
+            .iter()
+            .all(|&(value, _)| match self.cfg.home[value] {
+                Some(home) if self.loops.contains(around, home) => self
+                    .loops
+                    .headed_by(home)
+                    .is_some_and(|own| self.step(own, value).is_some()),
+                _ => true,
+            })
+    }
+
+    /// Whether `value` waits for its own result from an earlier iteration.
+    pub fn recurs(&self, around: &Loop, value: Value) -> bool {
+        let mut operands = Vec::new();
+        self.function
+            .def(value)
+            .for_operands(|operand| operands.push(operand));
+        self.cone(around, operands).contains(&value)
+    }
+
+    /// Whether a block seldom runs, but would slow every iteration if it shared their pipeline.
+    pub fn is_slow_path(&self, block: Block) -> bool {
+        let function = &self.function;
+        let Some(around) = self.loops.around(block) else {
+            return false;
+        };
+        let mut slow = function.blocks[block].body.iter().filter(|&&value| {
+            let constant = matches!(function.def(value), Def::Op(_, parts) if parts.iter().any(|&p| function.as_const(p).is_some()));
+            !constant && device::area(function, value).dsps > 1
+        }).peekable();
+        let stays = |exit: &&crate::ir::Exit| matches!(exit.target, Target::Block(b) if self.loops.contains(around, b));
+        let above = std::iter::successors(Some(block), |&b| self.cfg.parent[b])
+            .take_while(|&b| b != around.header);
+        let choices = above
+            .filter_map(|b| self.cfg.sole_entry(b))
+            .filter(|&(from, _)| function.blocks[from].exits.iter().filter(stays).count() > 1);
+        slow.peek().is_some()
+            && choices.count() >= SELDOM
+            && slow.any(|&value| self.recurs(around, value))
+    }
+}
