@@ -35,7 +35,7 @@ impl Storage {
     pub fn read(self) -> Arrival {
         match self {
             Self::Distributed { .. } => Arrival::REGISTER,
-            Self::Block => Arrival::at(4900),
+            Self::Block => Arrival::at(5300),
         }
     }
 

@@ -2,12 +2,13 @@
 
 use super::oracle::Oracle;
 use super::{Edit, Source, Step};
-use crate::ir::{Def, MemoryKind, Op, Value};
+use crate::ir::{Def, MemoryKind, Op, Target, Value};
 use rustc_hash::FxHashSet;
 
 /// Always gives a step, which leaves the chain without dead code and with its facts proved.
 pub fn confine(source: &Source) -> Option<Step> {
-    let straying = straying(source);
+    let mut straying = straying(source);
+    straying.extend(speculated(source));
     let mut edit = Edit::new(source, None);
     edit.rewrite(|edit, value, def| {
         let mut def = def.clone();
@@ -57,4 +58,37 @@ fn straying(source: &Source) -> FxHashSet<Value> {
         .body(&source.cfg.order)
         .filter(|&value| strays(value) == Some(true))
         .collect()
+}
+
+/// The loads of loops that learn late whether they go on. A pipeline starts the next iteration
+/// before that, so what is proved about real iterations does not keep these in range.
+fn speculated(source: &Source) -> Vec<Value> {
+    let function = &source.function;
+    let mut loads = Vec::new();
+    for &block in &source.cfg.order {
+        let data = &function.blocks[block];
+        let mut late = FxHashSet::default();
+        for &value in &data.body {
+            let def = function.def(value);
+            let mut waits = matches!(def, Def::Load { .. });
+            def.for_operands(|operand| waits |= late.contains(&operand));
+            late.extend(waits.then_some(value));
+        }
+        if data.exits[0].target == Target::Block(block) && late.contains(&data.exits[0].guard) {
+            loads.extend(
+                data.body
+                    .iter()
+                    .filter(|&&value| match *function.def(value) {
+                        Def::Load { mem, address, .. } => {
+                            let memory = &function.memories[mem];
+                            memory.kind == MemoryKind::Argument
+                                && !memory.fills_its_addresses()
+                                && function.as_const(address).is_none()
+                        }
+                        _ => false,
+                    }),
+            );
+        }
+    }
+    loads
 }

@@ -1,7 +1,8 @@
 //! The clock and area that a schedule is expected to have after place-and-route.
 
-use super::graph::Kind;
+use super::graph::{Graph, Kind};
 use super::modulo::entering;
+use super::place::Placement;
 use super::resources::Resources;
 use super::{Estimate, Placed, Setting, tidy};
 use crate::device::{self, Area, Arrival, Picos, Storage};
@@ -17,7 +18,9 @@ pub fn estimate(
     schedule: &Schedule,
 ) -> Estimate {
     let function = setting.function;
-    let paths = blocks.iter().map(|placed| slowest(resources, placed));
+    let paths = blocks
+        .iter()
+        .map(|it| slowest(resources, &it.graph, &it.placement));
     let (time, slowest) = paths.max().unwrap_or_default();
     let (mut area, multipliers) = operators(setting, schedule);
     area += choices(setting, schedule);
@@ -36,10 +39,7 @@ pub fn estimate(
 }
 
 /// The end of a block's longest path.
-pub(super) fn slowest(resources: &Resources, placed: &Placed) -> (Picos, Pos) {
-    let Placed {
-        graph, placement, ..
-    } = placed;
+pub fn slowest(resources: &Resources, graph: &Graph, placement: &Placement) -> (Picos, Pos) {
     let mut worst = (0, Pos::default());
     let mut note = |time: Picos, pos: Pos| {
         if time > worst.0 {

@@ -4,6 +4,7 @@ mod bind;
 mod estimate;
 mod explain;
 mod graph;
+mod margin;
 mod memory;
 mod modulo;
 mod place;
@@ -25,7 +26,7 @@ use crate::options::{Calls, Options};
 use graph::Graph;
 use index_vec::{IndexVec, index_vec};
 use modulo::Pipeliner;
-use place::{Placement, Placer};
+use place::{Crowded, Placement, Placer};
 use random::Dice;
 use resources::Resources;
 use table::Overlap;
@@ -105,9 +106,12 @@ impl<'a> Setting<'a> {
             let placer = self.placer(&graph, &resources);
             let mut placement = match graph.carried {
                 Some(_) => self.pipeline(placer, &mut questions, &mut loops)?,
-                None => self.straight(placer)?,
+                None => self
+                    .straight(placer)
+                    .map_err(|crowded| explain::crowded(self, placer, crowded.pool))?,
             };
             tidy::close_exits(self, &graph, &mut placement, &mut questions);
+            let placer = margin::widen(self, placer, &mut placement, &mut questions);
             let tails = tidy::shorten_lifetimes(placer, &mut placement);
             memory::note_strays(
                 self.function,
@@ -132,13 +136,12 @@ impl<'a> Setting<'a> {
         })
     }
 
-    fn straight(&self, placer: Placer) -> Result<Placement, Diagnostic> {
-        let outcome = match self.function.interface.calls {
+    fn straight(&self, placer: Placer) -> Result<Placement, Crowded> {
+        match self.function.interface.calls {
             Calls::Sequential => placer.place(Overlap::Never, &placer.no_floors()),
             Calls::Combinational => placer.place(Overlap::AtLeast(1), &placer.no_floors()),
             Calls::Every(every) => placer.place_calls(every),
-        };
-        outcome.map_err(|crowded| explain::crowded(self, placer, crowded.pool))
+        }
     }
 
     fn pipeline(

@@ -1,20 +1,44 @@
 //! Prints our cycles beside those of other compilers and of hand-written RTL.
 //!
-//! `cargo run -p hls-examples --bin bench [-- NAME..]`
+//! `cargo run -p hls-examples --bin bench [-- [--place] NAME..]`
+//!
+//! With `--place` it places and routes each design, and prints clock, time and area instead.
+
+mod hardware;
+mod place;
+mod wrap;
 
 use hls_examples::catalogue::{self, Example, geometric_mean};
+use std::process::ExitCode;
 
-fn main() {
-    let names: Vec<String> = std::env::args().skip(1).collect();
+fn main() -> ExitCode {
+    let mut names: Vec<String> = std::env::args().skip(1).collect();
+    let placing = names.extract_if(.., |name| name == "--place").count() > 0;
+    let all = catalogue::all();
+    if let Some(name) = names
+        .iter()
+        .find(|&name| all.iter().all(|it| it.name != name))
+    {
+        let known: Vec<&str> = all.iter().map(|example| example.name).collect();
+        eprintln!("`{name}` is not `--place` or one of: {}", known.join(" "));
+        return ExitCode::FAILURE;
+    }
     let chosen = |example: &Example| names.is_empty() || names.iter().any(|it| it == example.name);
     let workloads = catalogue::workloads().into_iter().map(|it| it.example);
     let workloads: Vec<Example> = workloads.filter(chosen).collect();
     let kernels: Vec<Example> = catalogue::kernels().into_iter().filter(chosen).collect();
+    if placing {
+        let others = catalogue::others().into_iter().filter(chosen);
+        let rest: Vec<Example> = kernels.into_iter().chain(others).collect();
+        let outcome = hardware::print(&workloads, &rest).inspect_err(|error| eprintln!("{error}"));
+        return outcome.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+    }
     let peer = |name: &str, tool: &str| Some(catalogue::peer(name, &tool.to_lowercase())?.cycles);
     table(&workloads, &["Bambu", "Vericert"], peer);
     table(&kernels, &["expert"], |name, _| {
         catalogue::expert_cycles(name)
     });
+    ExitCode::SUCCESS
 }
 
 /// Each ratio is our cycles over the other's.
