@@ -19,6 +19,7 @@ mod pages {
         axi_lite "docs/axi-lite.md",
         interfaces "docs/interfaces.md",
         reference "docs/reference.md",
+        report "docs/report.md",
         staging "docs/staging.md",
     }
 }

@@ -243,3 +243,15 @@ fn verilator_keeps_the_contract() {
     makes_calls(Simulator::Verilator);
     writes_a_waveform(Simulator::Verilator);
 }
+
+#[test]
+fn a_missing_simulator_is_named_with_its_package() {
+    let mut this = std::process::Command::new(std::env::current_exe().unwrap());
+    let output = this
+        .args(["--ignored", "icarus_keeps"])
+        .env("PATH", "")
+        .output()
+        .unwrap();
+    let printed = String::from_utf8_lossy(&output.stdout);
+    assert!(printed.contains("apt install iverilog"), "{printed}");
+}

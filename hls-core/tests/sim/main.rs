@@ -1,6 +1,7 @@
-//! The Verilog reader, the drivers and the emitted Rust.
+//! The Verilog reader, the drivers, the emitted Rust and the report.
 
 mod drivers;
 mod emitted;
 mod random;
 mod reader;
+mod report;
