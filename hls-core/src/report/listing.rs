@@ -70,7 +70,12 @@ fn labels(subject: &Subject, loops: &[LoopReport]) -> Labels {
         let beside = labels.entry((pos.file, pos.line)).or_default();
         if beside.iter().all(|label| label.0 != text) {
             let html = format!("<a {attributes}>{text}</a>");
-            beside.push((text, html));
+            let position = if text.starts_with("enter") {
+                0
+            } else {
+                beside.len()
+            };
+            beside.insert(position, (text, html));
         }
     };
     for report in loops {

@@ -123,6 +123,11 @@ fn report(subject: &Subject, nest: &Loops, found: &Loop, number: usize) -> LoopR
         .zip(timing.interval)
         .and_then(|(plan, interval)| reason(subject, &plan.limit, interval));
     report.reason = limit.unwrap_or_else(|| unlimited(subject, found, &report, drain));
+    // The loop's own line is shown anyway, and code that passes add is put on it.
+    let elsewhere = |pos: &Pos| (pos.file, pos.line) != (report.pos.file, report.pos.line);
+    if report.reason.places.iter().any(elsewhere) {
+        report.reason.places.retain(elsewhere);
+    }
     report
 }
 

@@ -89,10 +89,10 @@ fn its_testbench_runs_alone() {
     let text = run("vvp", &["plain"]);
     assert!(text.contains("PASS"), "{text}");
 
-    let verilog = std::fs::read_to_string(project.output("plain.v")).unwrap();
-    let wrong = verilog.replace("assign ap_return = ", "assign ap_return = 1'b1 ^ ");
-    std::fs::write(project.output("wrong.v"), wrong).unwrap();
-    run("iverilog", &["-o", "wrong", "plain_tb.v", "wrong.v"]);
+    let mut bench = std::fs::read_to_string(project.output("plain_tb.v")).unwrap();
+    bench.insert(bench.rfind("128'h").unwrap(), '~');
+    std::fs::write(project.output("wrong_tb.v"), bench).unwrap();
+    run("iverilog", &["-o", "wrong", "wrong_tb.v", "plain.v"]);
     let (passed, text) = tools::outcome(Command::new("vvp").arg(project.output("wrong")));
     assert!(!passed && text.contains("FAIL in call"), "{text}");
 }
