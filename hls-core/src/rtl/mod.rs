@@ -6,6 +6,7 @@
 mod control;
 mod expr;
 mod handshake;
+mod inline;
 mod memories;
 mod module;
 mod registers;
@@ -20,7 +21,7 @@ use crate::diagnostic::Pos;
 use crate::ir::{self, Function, Machine, Mem, Names, Role, Schedule, State, Value};
 use expr::{FALSE, TRUE};
 use index_vec::IndexVec;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The hardware for a schedule that has passed its check.
 pub fn build(function: &Function, schedule: &Schedule) -> Module {
@@ -39,6 +40,7 @@ pub fn build(function: &Function, schedule: &Schedule) -> Module {
     builder.connect_registers();
     builder.connect_units();
     builder.connect_arrivals();
+    inline::inline(&mut builder.module, &builder.nameless);
     builder.module
 }
 
@@ -59,6 +61,8 @@ struct Builder<'a> {
     names: Names,
     /// How often each name has been asked for.
     repeats: FxHashMap<String, u32>,
+    /// The wires of values that the user has not named.
+    nameless: FxHashSet<Signal>,
     ports: FxHashMap<Role, Signal>,
     arguments: Vec<(Role, u32, u32)>,
     positions: IndexVec<Value, usize>,
@@ -97,6 +101,7 @@ impl<'a> Builder<'a> {
             module,
             names,
             repeats: FxHashMap::default(),
+            nameless: FxHashSet::default(),
             ports,
             arguments: ir::field_places(function, true),
             positions: machine.param_positions(),

@@ -65,6 +65,17 @@ pub struct Section {
     pub array: Option<Array>,
 }
 
+impl Section {
+    /// Everything that its registers and its array read.
+    pub fn clocked(&self) -> impl Iterator<Item = &Expr> {
+        let arms = self.updates.iter().flat_map(|update| &update.arms);
+        let ports = self.array.iter().flat_map(|array| &array.ports);
+        let writes = ports.clone().flat_map(|port| &port.write);
+        let pairs = arms.chain(writes).flat_map(|pair| [&pair.0, &pair.1]);
+        pairs.chain(ports.map(|port| &port.address))
+    }
+}
+
 /// A state machine with its datapath.
 #[derive(Clone, Debug, Default)]
 pub struct Module {

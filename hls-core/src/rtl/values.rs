@@ -64,8 +64,11 @@ impl Builder<'_> {
 
     /// `logic` as a wire that is named after `value`.
     pub(super) fn named(&mut self, state: State, value: Value, logic: Expr) -> Expr {
-        let pos = self.function.values[value].pos;
-        self.wire(state.index(), &self.value_name(value), logic, pos)
+        let (data, next) = (&self.function.values[value], self.module.signals.next_idx());
+        if data.name.is_none() && matches!(logic, Expr::Op(..)) {
+            self.nameless.insert(next);
+        }
+        self.wire(state.index(), &self.value_name(value), logic, data.pos)
     }
 
     fn operation(&mut self, state: State, value: Value, op: Op, operands: &[Value]) -> Expr {

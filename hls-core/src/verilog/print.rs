@@ -5,8 +5,8 @@ use crate::ir::{Op, mask};
 use crate::rtl::{Array, Assign, Expr, Module, Section, Signal, Update};
 use index_vec::{IndexVec, index_vec};
 
-/// A longer expression is broken after its outermost operators.
-const LINE_WIDTH: usize = 100;
+/// A longer choice gets a line for each alternative.
+const LINE_WIDTH: usize = 80;
 
 /// None of these says that the Verilog may mean something else than it seems to.
 const WAIVED: [&str; 6] = [
@@ -121,11 +121,7 @@ impl Printer<'_> {
                     .for_signals(&mut |signal| early.extend((!known[signal]).then_some(signal)));
                 known[assign.target] = true;
             }
-            let arms = section.updates.iter().flat_map(|update| &update.arms);
-            let ports = section.array.iter().flat_map(|array| &array.ports);
-            let writes = ports.clone().flat_map(|port| &port.write);
-            let pairs = arms.chain(writes).flat_map(|pair| [&pair.0, &pair.1]);
-            for expr in pairs.chain(ports.map(|port| &port.address)) {
+            for expr in section.clocked() {
                 expr.for_signals(&mut |signal| early.extend((!known[signal]).then_some(signal)));
             }
             for signal in early {
@@ -295,7 +291,7 @@ impl Printer<'_> {
             Op::Eq => "==",
             Op::LtU => "<",
         };
-        match parts.iter().map(String::len).sum::<usize>() > LINE_WIDTH - 20 {
+        match matches!(op, Op::Or) && parts.iter().map(String::len).sum::<usize>() > LINE_WIDTH {
             true => parts.join(&format!("\n            {symbol} ")),
             false => parts.join(&format!(" {symbol} ")),
         }
