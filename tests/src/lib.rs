@@ -18,6 +18,7 @@ mod pages {
         readme "README.md",
         axi_lite "docs/axi-lite.md",
         interfaces "docs/interfaces.md",
+        language "docs/language.md",
         reference "docs/reference.md",
         report "docs/report.md",
         staging "docs/staging.md",

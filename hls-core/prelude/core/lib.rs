@@ -7,6 +7,7 @@
 
 pub mod array;
 pub mod borrow;
+pub mod cell;
 pub mod char;
 pub mod clone;
 pub mod cmp;
@@ -14,6 +15,7 @@ pub mod convert;
 pub mod default;
 pub mod f32;
 pub mod f64;
+pub mod hash;
 pub mod intrinsics;
 pub mod iter;
 pub mod mem;
@@ -56,10 +58,6 @@ pub mod marker {
 pub mod fmt {
     pub trait Debug {}
     pub trait Display {}
-}
-
-pub mod hash {
-    pub trait Hash {}
 }
 
 pub mod hint {

@@ -1,6 +1,6 @@
 //! String literals as bytes, and slices of ASCII.
 
-use crate::intrinsics::str_bytes;
+use crate::intrinsics::{str_bytes, transmute};
 use crate::iter::Copied;
 use crate::slice::Iter;
 
@@ -14,8 +14,35 @@ impl str {
     pub fn is_empty(&self) -> bool {
         str_bytes(self).is_empty()
     }
+    pub fn is_ascii(&self) -> bool {
+        str_bytes(self).is_ascii()
+    }
+    pub fn chars(&self) -> Chars<'_> {
+        Chars(str_bytes(self))
+    }
     pub fn bytes(&self) -> Copied<Iter<'_, u8>> {
         str_bytes(self).iter().copied()
+    }
+}
+
+#[derive(Clone)]
+pub struct Chars<'a>(&'a [u8]);
+
+impl Iterator for Chars<'_> {
+    type Item = char;
+    fn next(&mut self) -> Option<char> {
+        let first = *self.0.first()?;
+        let marks = first.leading_ones();
+        let (encoded, rest) = self.0.__cut(marks.max(1) as usize);
+        self.0 = rest;
+        let mut code = first as u32 & 0x7f >> marks;
+        for byte in encoded.__cut(1).1 {
+            code = code << 6 | *byte as u32 & 0x3f;
+        }
+        Some(transmute::<u32, char>(code))
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.0.len().div_ceil(4), Some(self.0.len()))
     }
 }
 

@@ -15,6 +15,7 @@ pub const FILES: &[(&str, &str)] = embed![
     "arbitrary_int/traits.rs",
     "core/array.rs",
     "core/borrow.rs",
+    "core/cell.rs",
     "core/char.rs",
     "core/clone.rs",
     "core/cmp.rs",
@@ -22,6 +23,7 @@ pub const FILES: &[(&str, &str)] = embed![
     "core/default.rs",
     "core/f32.rs",
     "core/f64.rs",
+    "core/hash.rs",
     "core/intrinsics.rs",
     "core/iter/access.rs",
     "core/iter/collect.rs",
@@ -91,6 +93,13 @@ pub const FILES: &[(&str, &str)] = embed![
 pub fn file(path: &str) -> Option<&'static str> {
     let found = FILES.iter().find(|(name, _)| *name == path);
     found.map(|(_, text)| *text)
+}
+
+/// Whether the real struct or enum of this name has the same fields as ours, all of them public.
+pub fn crosses_ports(name: &str) -> bool {
+    const TYPES: &str = "Option Result Ordering Reverse Wrapping Saturating Strict Range RangeFrom \
+        RangeTo RangeToInclusive RangeFull Bound ControlFlow PhantomData Infallible TryNewError";
+    TYPES.split(' ').any(|known| known == name)
 }
 
 /// A family of built-in types that have inherent methods.

@@ -1,7 +1,9 @@
 //! Probes of `Option`, `Result`, ordering, `mem`, ranges as values, characters and floats.
 
 use crate::probe::{At, Family, all};
+use core::cell::Cell;
 use core::cmp::{self, Ordering, Reverse};
+use core::hash::Hasher;
 use core::mem;
 use core::ops::{Bound, ControlFlow, RangeBounds};
 
@@ -11,6 +13,7 @@ pub const ALL: &[Family] = &[
     order::FAMILY,
     characters::FAMILY,
     floats::FAMILY,
+    state::FAMILY,
 ];
 
 fn some(x: usize) -> Option<usize> {
@@ -80,6 +83,30 @@ family!(order(At(a) => At, At(b) => At, At(c) => At, data) {
     (holds(a..b, c), holds(a..=b, c), holds(.., c)); holds((Bound::Excluded(a), Bound::Unbounded), c);
     (<[usize; 2]>::from((a, b)), <(usize, usize)>::from([a, b]), core::convert::identity(c));
     (core::u16::MAX, std::i8::MIN, <(u8, bool, [char; 2])>::default());
+});
+
+struct Mixer(u64);
+
+impl Hasher for Mixer {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes
+            .iter()
+            .fold(self.0, |sum, &byte| sum.rotate_left(5) ^ u64::from(byte));
+    }
+}
+
+const FRESH: [Cell<usize>; 20] = [const { Cell::new(1) }; 20];
+
+family!(state(At(a) => At, At(b) => At, _ => (), data) {
+    { let count = Cell::new(a); let bump = || count.update(|x| x + b); for _ in 0..a { bump(); } (count.replace(1), count.take(), count.get()) };
+    { let cells = FRESH; cells[a].set(b); cells[a].swap(&cells[b]); all(cells.iter().map(Cell::get)) };
+    { let (x, y) = (&FRESH, &FRESH); let seen = x[b].get(); x[a].set(9); (seen, x[b].get(), y[b].get()) };
+    { let cells = data.map(Cell::from); let pair = (&cells[a], &cells[b]); pair.0.set(77); pair.1.get() };
+    { let mut mixer = Mixer(1); mixer.write_i16(a as i16); mixer.write(&data[b..]); mixer.write_usize(b); mixer.finish() };
+    (all("aé€😀z".chars()), "abc".chars().nth(a));
 });
 
 family!(characters(byte => u8, other => u8, code => u32, data) {

@@ -7,6 +7,7 @@ use super::resolve::{Namespace, Path};
 use super::{Def, Kind, ScopeId, Site};
 use crate::diagnostic::Pos;
 use crate::front::tree::Instance;
+use crate::front::prelude;
 use crate::front::ty::{DefId, Ty, TyKind};
 use crate::front::types::syntax::skim::mentions;
 use crate::front::types::syntax::{Name, attribute};
@@ -240,6 +241,14 @@ impl Types<'_> {
             return Ok(self.show(ty));
         };
         let def = self.def(*id);
+        if def.site.in_prelude && !prelude::crosses_ports(&def.name) {
+            let cause = format!(
+                "`{}` can't cross a port, as its library keeps its fields private",
+                self.show(ty)
+            );
+            let remedy = "pass its parts, or convert it to a type of your own";
+            return Err(errors::refused(Pos::default(), cause, remedy));
+        }
         let variants = self.variants(&def)?;
         let mut fields = variants.iter().flat_map(|variant| &variant.fields);
         if !def.site.in_prelude
