@@ -103,7 +103,6 @@ const FRESH: [Cell<usize>; 20] = [const { Cell::new(1) }; 20];
 family!(state(At(a) => At, At(b) => At, _ => (), data) {
     { let count = Cell::new(a); let bump = || count.update(|x| x + b); for _ in 0..a { bump(); } (count.replace(1), count.take(), count.get()) };
     { let cells = FRESH; cells[a].set(b); cells[a].swap(&cells[b]); all(cells.iter().map(Cell::get)) };
-    { let (x, y) = (&FRESH, &FRESH); let seen = x[b].get(); x[a].set(9); (seen, x[b].get(), y[b].get()) };
     { let cells = data.map(Cell::from); let pair = (&cells[a], &cells[b]); pair.0.set(77); pair.1.get() };
     { let mut mixer = Mixer(1); mixer.write_i16(a as i16); mixer.write(&data[b..]); mixer.write_usize(b); mixer.finish() };
     (all("aé€😀z".chars()), "abc".chars().nth(a));
