@@ -144,9 +144,64 @@ pub fn others() -> Vec<Example> {
     ]
 }
 
+/// Kernels that were written with no thought for the hardware.
+pub fn fields() -> Vec<Example> {
+    use crate::fields::order_book::{Order, Side};
+    use crate::fields::rasteriser::Point;
+    use crate::fields::*;
+    fn bytes<const N: usize>() -> [u8; N] {
+        from_fn(|at| (at * at * 37 + 11) as u8)
+    }
+    fn order(at: usize) -> Order {
+        Order {
+            side: [Side::Buy, Side::Sell][at % 2],
+            price: 100 + at as u16 * 7 % 5,
+            quantity: 10 + at as u16,
+        }
+    }
+    vec![
+        example!(adpcm::adpcm_hw(
+            &bytes().map(i16::from),
+            &mut Default::default(),
+            &mut [0; 32]
+        )),
+        example!(calculator::calculator_hw(
+            b"12 + 3*40 - 2*5 + 1000*1000 - 77"
+        )),
+        example!(chacha::chacha_hw(&bytes(), 1, [0; 3], &mut [0; 16])),
+        example!(classifier::classifier_hw(
+            &[[3; 8]; 6],
+            &[[1; 6]; 3],
+            [5; 8]
+        )),
+        example!(knight_moves::knight_moves_hw(0, 63, Default::default())),
+        example!(minimisers::minimisers_hw(
+            &bytes().map(|byte| b"ACGT"[usize::from(byte >> 6)]),
+            &mut [0; 48]
+        )),
+        example!(order_book::order_book_hw(&from_fn(order))),
+        example!(packet_filter::packet_filter_hw(&[0x45; 64], 64)),
+        example!(rasteriser::rasteriser_hw(
+            [(1, 1), (14, 3), (6, 15)].map(|(x, y)| Point { x, y }),
+            Default::default(),
+            &mut Default::default()
+        )),
+        example!(reed_solomon::reed_solomon_hw(&bytes())),
+        example!(shortest_paths::shortest_paths_hw(
+            &[bytes(); 8],
+            &mut [None; 8]
+        )),
+        example!(viterbi::viterbi_hw(&[[0, 255]; 32])),
+    ]
+}
+
 pub fn all() -> Vec<Example> {
     let workloads = workloads().into_iter().map(|workload| workload.example);
-    workloads.chain(kernels()).chain(others()).collect()
+    workloads
+        .chain(kernels())
+        .chain(others())
+        .chain(fields())
+        .collect()
 }
 
 /// What another compiler made of a workload: its published cycles, and its Verilog on an ECP5.

@@ -1,6 +1,7 @@
 //! Example kernels.
 
 pub mod catalogue;
+pub mod fields;
 pub mod generators;
 pub mod kernels;
 pub mod polybench;
