@@ -264,7 +264,11 @@ impl<'a> Symbolic<'a> {
             guard = terms.and(guard, inside);
         }
         if memory.is_stream() {
-            address = terms.constant(self.transfers.len() as u128, 32);
+            // Runs that are compared take beats at the same places, so this count names a beat.
+            let takes = |effect: &&Effect| {
+                matches!(function.def(effect.value), Def::Store { mem: of, data, .. } if *of == mem && data.is_empty())
+            };
+            address = terms.constant(self.transfers.iter().filter(takes).count() as u128, 32);
         }
         let mut effect = Effect {
             value,

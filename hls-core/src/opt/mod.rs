@@ -28,6 +28,7 @@ mod slide;
 mod source;
 mod ssa;
 mod steps;
+mod streams;
 mod thread;
 mod unroll;
 mod window;
@@ -82,6 +83,9 @@ pub fn optimise_observed<'a>(
         }
         passes.run("simplify", simplify_deeply);
     }
+    if passes.run("peel first reads", streams::peel_first_reads) {
+        passes.run("simplify", simplify_deeply);
+    }
     if passes.run("registers", registers::for_constant_addresses) {
         passes.run("simplify", simplify);
     }
@@ -121,6 +125,7 @@ pub fn optimise_observed<'a>(
     passes.run("copy tails", regions::copy_tails);
     passes.run("if-convert", convert::convert);
     passes.run("simplify", simplify);
+    passes.run("merge sends", streams::merge_sends);
     if passes.run("registers", registers::for_crowded_arrays) {
         passes.run("simplify", simplify);
     }

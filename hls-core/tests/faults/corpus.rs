@@ -3,7 +3,9 @@
 use hls_core::front::{self, Program, Request};
 use std::path::Path;
 
-const FOLDERS: [&str; 4] = [
+const FOLDERS: [&str; 6] = [
+    "examples/src/generators",
+    "hls-core/tests/rtl/sources",
     "examples/src/kernels",
     "examples/src/streams",
     "examples/src/polybench",

@@ -25,7 +25,7 @@ pub struct Step {
 /// Compiles a program, and keeps its steps.
 pub fn record(program: Program, steps: &mut Vec<Step>) -> Hardware {
     let mut rng = Rng::with_seed(2);
-    let calls = (0..8).map(|_| trial::call(&program.function, &mut rng));
+    let calls = (0..8).map(|_| trial::call(&program.function, &mut rng, 100));
     let run = |call: Call| Some((trial::outcome(&program.function, &call, |_, _| 1)?, call));
     let mut samples: Vec<_> = calls
         .map_while(run)

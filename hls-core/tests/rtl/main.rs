@@ -5,6 +5,7 @@
 mod cases;
 mod generate;
 mod proof;
+mod streams;
 mod tools;
 mod trial;
 

@@ -69,7 +69,8 @@ fn field(rng: &mut Rng, width: u32) -> u128 {
         }
 }
 
-pub fn call(function: &Function, rng: &mut Rng) -> Call {
+/// Random arguments, with this many beats on each input stream.
+pub fn call(function: &Function, rng: &mut Rng, beats: usize) -> Call {
     let fields = function.interface.argument_fields();
     let values = fields.iter().map(|&width| field(rng, width)).collect();
     let mut memories = Vec::new();
@@ -77,7 +78,7 @@ pub fn call(function: &Function, rng: &mut Rng) -> Call {
         if let Passing::Ram { mem, .. } | Passing::Stream { mem } = argument.passing {
             let memory = &function.memories[mem];
             let words = match memory.kind {
-                MemoryKind::Input => 100,
+                MemoryKind::Input => beats,
                 MemoryKind::Output => 0,
                 _ => memory.words as usize,
             };
@@ -114,11 +115,11 @@ pub fn outcome(
 impl Trial {
     pub fn new(scheduled: &Scheduled, count: usize, seed: u64) -> Self {
         let (function, mut rng) = (scheduled.function(), Rng::with_seed(seed));
-        let calls = (0..count).map(|_| call(function, &mut rng));
+        let calls = (0..count).map(|_| call(function, &mut rng, 100));
         Self::of(function, scheduled.schedule(), calls)
     }
 
-    fn of(function: &Function, schedule: &Schedule, calls: impl Iterator<Item = Call>) -> Self {
+    pub fn of(function: &Function, schedule: &Schedule, calls: impl Iterator<Item = Call>) -> Self {
         let cost = |block, exit| schedule.cost(block, exit);
         let run = |call: Call| Some((outcome(function, &call, cost)?, call));
         let mut ended: Vec<_> = calls.map_while(run).collect();

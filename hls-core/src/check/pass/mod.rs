@@ -10,6 +10,7 @@
 
 mod path;
 mod relation;
+mod transfers;
 mod witness;
 
 pub use witness::{Cut, Side, Wait, Witness};
@@ -17,7 +18,7 @@ pub use witness::{Cut, Side, Wait, Witness};
 use super::facts::demand;
 use super::symbolic::Plain;
 use super::{Refusal, Symbolic, Term, Terms, Verdict};
-use crate::ir::{Block, Def, ENTRY, Op, Target};
+use crate::ir::{Block, ENTRY, Op, Target};
 use path::Arrival;
 use relation::Related;
 use rustc_hash::FxHashMap;
@@ -199,29 +200,6 @@ cut.is_some_and(|&index| self.rank.is_none() || index == self.index)
             (None, Some(_)) => Verdict::Unknown,
         };
         demand(verdict, old.pos, || "a loop that only one side has may not end".into())
-    }
-
-    fn same_transfers(&mut self) -> Result<(), Refusal> {
-        let (old, new) = (self.before.function, self.after.function);
-        let (before, after) = (self.before.transfers.clone(), self.after.transfers.clone());
-        if before.len() != after.len() {
-            return Err(Refusal::new(
-                old.pos,
-                "the uses of streams differ in number",
-            ));
-        }
-        let kind = |def: &Def| match *def {
-            Def::Load { mem, lane, .. } => (Some(mem), Some(lane)),
-            _ => (def.access().map(|(mem, ..)| mem), None),
-        };
-        for (a, b) in before.iter().zip(&after) {
-            let alike = kind(old.def(a.value)) == kind(new.def(b.value)) && self.same_effect(a, b);
-            if !alike {
-                let message = format!("{} uses a stream differently", a.value);
-                return Err(Refusal::new(old.values[a.value].pos, message));
-            }
-        }
-        Ok(())
     }
 
     fn equal(&mut self, a: Term, b: Term) -> Verdict {
