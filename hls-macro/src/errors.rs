@@ -1,5 +1,6 @@
 //! Turns the compiler's diagnostics into errors of rustc, at the user's tokens.
 
+use crate::invocation::Invocation;
 use hls_core::Error;
 use hls_core::diagnostic::{Diagnostic, Pos};
 use proc_macro2::{Span, TokenStream, TokenTree};
@@ -25,7 +26,7 @@ pub fn report(error: &Error, file: Option<&str>, tokens: &TokenStream) -> TokenS
         let span = exact.or(on_line().next_back());
         span.filter(|_| Some(name.as_str()) == file).copied()
     };
-    let invalid = error.diagnostics.iter().any(|it| it.invalid_rust);
+    let invalid = error.diagnostics.iter().any(|it| it.invalid_rust) && !Invocation::current().caps_lints();
     let each = |diagnostic: &Diagnostic| {
         let own = find(diagnostic.pos);
         let call = diagnostic.calls.iter().rev().find_map(|&pos| find(pos));

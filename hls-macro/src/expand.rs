@@ -104,25 +104,20 @@ impl Header {
 
     /// The same public items with nothing behind them, so that uses of them still type-check.
     pub fn stand_in(&self, axi_lite: bool) -> TokenStream {
-        let absent = quote!(::core::panic!("no hardware was made for this function"));
-        let (runtime, result) = (&self.runtime, self.result());
+        let (runtime, result, function) = (&self.runtime, self.result(), &self.signature.ident);
         let run = quote!(::core::result::Result<::#runtime::Run<#result>, ::#runtime::Error>);
-        let call = quote!({ let run: #run = #absent; run });
+        let call = quote!({ let __run: #run = ::core::panic!("no hardware was made"); __run });
+        let nowhere = quote!(::#runtime::axi_lite::Region { offset: 0, bits: 0, words: 0 });
         let ports = self.likely_ports().into_iter().filter(|_| axi_lite);
-        let (public, lints) = (
-            self.public(Bodies {
-                verilog: absent.clone(),
-                report: absent.clone(),
-                max_cycles: absent.clone(),
-                registers: ports
-                    .map(|port| (register_name(&port), absent.clone()))
-                    .collect(),
-                storage_bits: absent,
-                calls: [call.clone(), call.clone(), call],
-            }),
-            lints(),
-        );
-        let function = &self.signature.ident;
+        let public = self.public(Bodies {
+            verilog: quote!(""),
+            report: quote!(""),
+            max_cycles: quote!(::core::option::Option::Some(0)),
+            storage_bits: quote!(0),
+            registers: ports.map(|port| (register_name(&port), nowhere.clone())).collect(),
+            calls: [call.clone(), call.clone(), call],
+        });
+        let lints = lints();
         quote! {
             #public
             #lints

@@ -93,6 +93,11 @@ impl Invocation {
         self.values("--cfg").map(flag).collect()
     }
 
+    /// Whether no lint can fail this build, as for a dependency.
+    pub fn caps_lints(&self) -> bool {
+        self.value("--cap-lints").is_some()
+    }
+
     /// The name under which this crate knows `hls-runtime`.
     pub fn runtime_name(&self) -> &str {
         let renamed = self.values("--extern").find_map(|library| {

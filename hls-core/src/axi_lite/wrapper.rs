@@ -5,7 +5,6 @@
 
 use super::{Region, RegisterMap};
 use crate::ir::{Function, Mem, Port, Role, identifier, module_name, ports};
-use crate::options::Calls;
 
 /// The part that is the same for all kernels. `@name@` marks what [`wrapper`] fills in.
 const TEMPLATE: &str = include_str!("wrapper.v");
@@ -33,10 +32,6 @@ pub fn wrapper(function: &Function, map: &RegisterMap) -> String {
             Role::Address(mem, _) => parts.ram(region, mem, &ports, map.address_width),
             _ => parts.register(region, map.address_width),
         }
-    }
-    if function.interface.calls == Calls::Combinational {
-        parts.logic +=
-            "    assign ready = start;\n    assign done = start;\n    assign unused_idle = 1'b0;\n";
     }
     let comment = |line| format!("//   {}\n", str::escape_default(line));
     let filled = [

@@ -28,11 +28,6 @@ fn weigh(
     total
 }
 
-#[hls(axi_lite, comb)]
-fn swap(x: u16) -> u16 {
-    x.rotate_left(8)
-}
-
 #[hls(axi_lite, ii = 1)]
 fn cube(x: u32) -> u32 {
     x.wrapping_mul(x).wrapping_mul(x)
@@ -97,7 +92,6 @@ fn an_outside_client_drives_it_with_random_stalls() {
 fn it_passes_lint_and_synthesis() {
     let all = [
         ("weigh", weigh_hw::VERILOG),
-        ("swap", swap_hw::VERILOG),
         ("cube", cube_hw::VERILOG),
         ("offset", offset_hw::VERILOG),
     ];
@@ -206,13 +200,7 @@ fn the_driver_makes_calls() {
 
 #[test]
 #[ignore = "needs iverilog"]
-fn clockless_and_pipelined_kernels_take_one_call_at_a_time() {
-    let bus = Icarus::new(swap_hw::VERILOG, "swap_axi_lite");
-    let mut driver = Driver::new(bus, swap_hw::REG_AP_PANIC);
-    driver.write(swap_hw::REG_X, 0x1234u16);
-    assert_eq!(driver.run(), Ok(()));
-    assert_eq!(driver.read::<u16>(swap_hw::REG_AP_RETURN), swap(0x1234));
-
+fn a_repeating_pipeline_sees_new_arguments() {
     let bus = Icarus::new(cube_hw::VERILOG, "cube_axi_lite");
     let mut driver = Driver::new(bus, cube_hw::REG_AP_PANIC);
     driver.start_repeating();
