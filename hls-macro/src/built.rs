@@ -69,7 +69,7 @@ impl Built {
             report: design.report(),
             constants: constants(design),
             registers: registers(design),
-            confirmations: program.confirmable.iter().map(confirm).collect(),
+            confirmations: program.confirmable.iter().map(confirm).chain(generator_use(design)).collect(),
             module: module(design, name),
             pack: format!("__hls::Value::list([{packed}])"),
             unpack,
@@ -99,6 +99,14 @@ impl Built {
 fn mutable(design: &Design) -> impl Iterator<Item = (usize, &Shape)> {
     let all = design.program().signature.arguments.iter().enumerate();
     all.filter_map(|(n, (borrow, shape))| (*borrow == Borrow::Mutable).then_some((n, shape)))
+}
+
+/// A use of the `inputs` generator, so that it is not dead code outside tests. It may also be
+/// absent there, and then the glob finds nothing and the local function stands in.
+fn generator_use(design: &Design) -> Option<String> {
+    let inputs = design.program().options.inputs.as_ref();
+    let name = inputs.filter(|path| !path.contains(':'))?;
+    Some(format!("{{ fn {name}() {{}} {{ use self::*; let _ = {name}; }} }}"))
 }
 
 /// One line for each region of the AXI4-Lite wrapper: its constant's name and three numbers.

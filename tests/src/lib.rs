@@ -22,5 +22,6 @@ mod pages {
         reference "docs/reference.md",
         report "docs/report.md",
         staging "docs/staging.md",
+        tutorial "docs/tutorial.md",
     }
 }

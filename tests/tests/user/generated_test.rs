@@ -29,7 +29,12 @@ pub fn guided(key: u64) -> u64 {
     picky(key)
 }
 
-#[hls]
+#[cfg(test)]
+fn bytes(rng: &mut Rng) -> (u8,) {
+    (rng.u8(..),)
+}
+
+#[hls(inputs = bytes)]
 pub fn endless(mut x: u8) -> u8 {
     while x != 0 {
         x = x.wrapping_sub(2);
@@ -42,6 +47,7 @@ pub fn endless(mut x: u8) -> u8 {
 fn it_counts_its_inputs_and_fails_without_any() {
     let project = Project::new("generated");
     project.write("src/lib.rs", SOURCE);
+    assert!(!project.run("build").contains("warning"));
     let text = project.fail("test --lib -- --show-output");
     for expected in [
         "cosim of `plain`: 16 inputs returned",

@@ -2,6 +2,7 @@
 
 mod adoption;
 mod cache;
+mod editor;
 mod errors;
 mod files;
 mod generated_test;

@@ -2,14 +2,13 @@
 //!
 //! `cargo run -p hls-tests --bin timing [-- rebuild|scale|edit|simulate [NAME..]]`
 //!
-//! `scale` needs GNU `time`, and `simulate` needs Icarus and Verilator.
+//! Builds are timed in processor seconds, by GNU `time`. `simulate` needs Icarus and Verilator.
 
 mod shapes;
 
 use hls_tests::project::{Project, repository};
 use hls_tests::tools;
 use std::process::Command;
-use std::time::Instant;
 use std::{env, fs};
 
 /// A name, and a measurement that takes a filter of names.
@@ -35,10 +34,19 @@ fn main() {
     }
 }
 
-fn seconds(command: &mut Command) -> f64 {
-    let start = Instant::now();
-    tools::run(command);
-    start.elapsed().as_secs_f64()
+/// The processor seconds and the peak megabytes of a command and its children.
+fn cost(command: &Command) -> (f64, f64) {
+    let mut time = Command::new("time");
+    time.args(["-f", "%U %S %M"]).arg(command.get_program()).args(command.get_args());
+    time.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    let text = tools::run(time.current_dir(command.get_current_dir().unwrap()));
+    let figures = text.lines().last().unwrap().split(' ');
+    let figures: Vec<f64> = figures.map(|figure| figure.parse().unwrap()).collect();
+    (figures[0] + figures[1], figures[2] / 1024.0)
+}
+
+fn seconds(command: &Command) -> f64 {
+    cost(command).0
 }
 
 /// Makes `source` the crate, and empties our cache and rustc's.
@@ -86,7 +94,7 @@ fn rebuild(project: &Project, chosen: &dyn Fn(&str) -> bool) {
         let [plain, with] = [text.replace("#[hls]", ""), text].map(|text| {
             let once = |_| {
                 start_cold(project, &format!("{text}{HELPERS}"));
-                seconds(&mut project.cargo("build"))
+                seconds(&project.cargo("build"))
             };
             median((0..3).map(once).collect())
         });
@@ -110,15 +118,7 @@ fn scale(project: &Project, chosen: &dyn Fn(&str) -> bool) {
         for small in [30, 100] {
             let [(s1, m1), (s2, m2)] = [small, 10 * small].map(|size| {
                 start_cold(project, &shapes::source(&body(size)));
-                let mut time = Command::new("time");
-                time.args(["-f", "%e %M", "cargo", "build"])
-                    .current_dir(project.path(""));
-                let text = tools::run(time.env("CARGO_TARGET_DIR", &project.target));
-                let (seconds, kilobytes) = text.lines().last().unwrap().split_once(' ').unwrap();
-                (
-                    seconds.parse::<f64>().unwrap(),
-                    kilobytes.parse::<f64>().unwrap() / 1024.0,
-                )
+                cost(&project.cargo("build"))
             });
             let sizes = format!("{small}, {}", 10 * small);
             println!(
@@ -134,7 +134,7 @@ fn edit(project: &Project, _: &dyn Fn(&str) -> bool) {
     let kernels = kernels(project);
     let modules = kernels.iter().map(|(name, _)| format!("pub mod {name};\n"));
     let source = modules.collect::<String>() + HELPERS;
-    let build = |what: &str| println!("{what:40}{:7.2} s", seconds(&mut project.cargo("build")));
+    let build = |what: &str| println!("{what:40}{:7.2} s", seconds(&project.cargo("build")));
     start_cold(project, &source);
     build(&format!("{} kernels, caches empty", kernels.len()));
     project.write(
