@@ -18,6 +18,8 @@ pub struct Cfg {
     pub parent: IndexVec<Block, Option<Block>>,
     /// The block that defines each value; `None` for constants, arguments and unused values.
     pub home: IndexVec<Value, Option<Block>>,
+    /// Greater for a value that is defined later in `order`; 0 for one without a home.
+    pub age: IndexVec<Value, usize>,
     /// A block dominates those whose span lies within its own.
     spans: IndexVec<Block, (usize, usize)>,
 }
@@ -29,6 +31,7 @@ impl Cfg {
         let mut rank = index_vec![usize::MAX; count];
         let mut entries = index_vec![Vec::new(); count];
         let mut home = index_vec![None; function.values.len()];
+        let (mut age, mut defined) = (index_vec![0; function.values.len()], 0);
         let mut graph: DiGraph<(), ()> = DiGraph::new();
         for (position, &block) in order.iter().enumerate() {
             rank[block] = position;
@@ -37,7 +40,8 @@ impl Cfg {
         for &block in &order {
             let data = &function.blocks[block];
             for &value in data.params.iter().chain(&data.body) {
-                home[value] = Some(block);
+                defined += 1;
+                (home[value], age[value]) = (Some(block), defined);
             }
             for (index, exit) in data.exits.iter().enumerate() {
                 if let super::Target::Block(next) = exit.target {
@@ -70,6 +74,7 @@ impl Cfg {
             entries,
             parent,
             home,
+            age,
             spans,
         }
     }
@@ -99,7 +104,9 @@ impl Cfg {
     /// The exit that leads to `block`, if all others that do come back from blocks it dominates.
     /// Whatever held when that exit was taken holds wherever `block` dominates.
     pub fn sole_entry(&self, block: Block) -> Option<(Block, usize)> {
-        let mut forward = self.entries[block].iter().filter(|(from, _)| !self.dominates(block, *from));
+        let mut forward = self.entries[block]
+            .iter()
+            .filter(|(from, _)| !self.dominates(block, *from));
         forward.next().copied().filter(|_| forward.next().is_none())
     }
 

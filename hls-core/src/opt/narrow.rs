@@ -281,6 +281,10 @@ impl Narrower<'_> {
         witness.hints = computed
             .map(|value| (value, self.restored(value)))
             .collect();
+        let params = old.blocks.iter().flat_map(|data| &data.params);
+        witness
+            .hints
+            .extend(params.map(|&param| (param, self.restored(param))));
         witness.facts.ranges = self.ranges.claims(old);
         witness.facts.ranges.retain(|&param, (first, span)| {
             let Kept { width, extension } = self.kept[param];

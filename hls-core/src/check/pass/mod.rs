@@ -8,6 +8,8 @@
 //! at each step, except where a rank bounds how long one stands still, so neither can run for
 //! ever unless the other does.
 
+mod guide;
+mod local;
 mod path;
 mod relation;
 mod transfers;
@@ -19,8 +21,8 @@ use super::facts::demand;
 use super::symbolic::Plain;
 use super::{Refusal, Symbolic, Term, Terms, Verdict};
 use crate::ir::{Block, ENTRY, Op, Target};
+use guide::Related;
 use path::Arrival;
-use relation::Related;
 use rustc_hash::FxHashMap;
 
 pub(super) fn check<'a>(
@@ -139,9 +141,9 @@ impl<'a> Checker<'a, '_> {
     ) -> Result<(), Refusal> {
         partners.retain(|old| match (old.target, new.target) {
             (Target::Block(old), Target::Block(new)) => {
-let cut = self.cuts.get(&(old, new));
-cut.is_some_and(|&index| self.rank.is_none() || index == self.index)
-}
+                let cut = self.cuts.get(&(old, new));
+                cut.is_some_and(|&index| self.rank.is_none() || index == self.index)
+            }
             (old, new) => old == new,
         });
         if let Some(&twin) = partners.iter().find(|old| old.taken == new.taken) {
@@ -199,7 +201,9 @@ cut.is_some_and(|&index| self.rank.is_none() || index == self.index)
             }
             (None, Some(_)) => Verdict::Unknown,
         };
-        demand(verdict, old.pos, || "a loop that only one side has may not end".into())
+        demand(verdict, old.pos, || {
+            "a loop that only one side has may not end".into()
+        })
     }
 
     fn equal(&mut self, a: Term, b: Term) -> Verdict {

@@ -18,10 +18,16 @@ pub(super) struct Arrival {
 
 /// What a run consults besides its own function.
 pub(super) trait Guide: Origin {
-    /// A term that is proved to equal `term`, the result of `value`, whenever `reached`.
-    fn restate(&mut self, terms: &mut Terms, value: Value, term: Term, reached: Term) -> Term;
+    /// A term that is proved to equal that of `value` whenever `reached`.
+    fn restate(
+        &mut self,
+        terms: &mut Terms,
+        state: &mut Symbolic<'_>,
+        value: Value,
+        reached: Term,
+    ) -> Option<Term>;
 
-    /// A term that is proved to equal `term`, the merger of `entries` at `position`.
+    /// A term that is proved to equal each entry's argument at `position` when it is taken.
     fn merge(
         &mut self,
         terms: &mut Terms,
@@ -65,9 +71,8 @@ pub(super) fn run(
         let data = &function.blocks[block];
         for &value in &data.body {
             state.execute(terms, value, reached, guide);
-            if function.width(value) > 0 {
-                let term = state.value(terms, value);
-                state.bind(value, guide.restate(terms, value, term, reached));
+            if let Some(term) = guide.restate(terms, state, value, reached) {
+                state.bind(value, term);
             }
         }
         for (exit, taken) in data.exits.iter().zip(state.exits(terms, block, reached)) {

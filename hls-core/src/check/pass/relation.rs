@@ -1,12 +1,13 @@
 //! The relation at a cut: assumed where a run starts, and proved where it arrives.
 
-use super::path::{Arrival, Guide};
+use super::guide::Related;
+use super::path::Arrival;
 use super::{Checker, Cut};
 use crate::check::facts::demand;
-use crate::check::symbolic::{Effect, Origin, Plain};
+use crate::check::symbolic::{Effect, Plain};
 use crate::check::{Array, Expr, Refusal, Symbolic, Term, Terms, Verdict};
 use crate::diagnostic::Pos;
-use crate::ir::{Block, ENTRY, Function, Mem, MemoryKind, Op, Value};
+use crate::ir::{Block, ENTRY, Function, Mem, MemoryKind, Value};
 use rustc_hash::FxHashMap;
 
 /// What the memories before the pass hold at the start of a run, where the relation does not say.
@@ -71,98 +72,6 @@ pub(super) fn well_formed(
     sound.then_some(()).ok_or_else(flaw)
 }
 
-impl Guide for Plain {
-    fn restate(&mut self, _: &mut Terms, _: Value, term: Term, _: Term) -> Term {
-        term
-    }
-
-    fn merge(&mut self, _: &mut Terms, _: Value, _: usize, _: &[Arrival]) -> Option<Term> {
-        None
-    }
-}
-
-/// The guide of the function before the pass, whose state is told in terms of the one after.
-pub(super) struct Related<'r, 'a> {
-    pub after: &'r mut Symbolic<'a>,
-    pub before: &'a Function,
-    pub cut: &'a Cut,
-    pub hints: &'a FxHashMap<Value, Expr>,
-    pub known: &'r mut Vec<Term>,
-    pub unrelated: &'r mut Arrays,
-}
-
-impl Related<'_, '_> {
-    fn hint(&mut self, terms: &mut Terms, value: Value) -> Option<Term> {
-        self.after.eval(terms, self.hints.get(&value)?)
-    }
-
-    fn equal_when(&mut self, terms: &mut Terms, condition: Term, a: Term, b: Term) -> bool {
-        if a == b {
-            return true;
-        }
-        let depth = self.known.len();
-        if terms.as_const(condition) != Some(1) {
-            self.known.push(condition);
-        }
-        let verdict = terms.prove_equal(self.known, a, b);
-        self.known.truncate(depth);
-        verdict.is_proved()
-    }
-}
-
-impl Origin for Related<'_, '_> {
-    fn word(&mut self, terms: &mut Terms, mem: Mem, lane: u32, address: Term) -> Option<Term> {
-        let Some((_, expr)) = self.cut.memories.iter().find(|(m, _)| *m == mem) else {
-            return Some(self.after.first_word(terms, mem, lane, address));
-        };
-        let memory = &self.before.memories[mem];
-        let array = self.unrelated.entry(mem);
-        let array = *array.or_insert_with(|| terms.array(&memory.name, memory.lanes[0]));
-        let itself = terms.read(array, address);
-        let mut leaf = |_: &mut Terms, leaf: &Expr| match leaf {
-            Expr::Address => Some(address),
-            Expr::Unrelated => Some(itself),
-            _ => None,
-        };
-        let word = self.after.eval_with(terms, expr, true, &mut leaf);
-        Some(
-            word.filter(|&w| terms.width(w) == memory.lanes[0])
-                .unwrap_or(itself),
-        )
-    }
-}
-
-impl Guide for Related<'_, '_> {
-    fn restate(&mut self, terms: &mut Terms, value: Value, term: Term, reached: Term) -> Term {
-        let Some(hinted) = self.hint(terms, value) else {
-            return term;
-        };
-        let (width, low_width) = (terms.width(term), terms.width(hinted));
-        let low = terms.resize(term, low_width.min(width));
-        if low_width > width || low == hinted || !self.equal_when(terms, reached, low, hinted) {
-            return term;
-        }
-        if low_width == width {
-            return hinted;
-        }
-        let high = terms.op(Op::Slice(low_width as u8), width - low_width, &[term]);
-        terms.op(Op::Concat, width, &[high, hinted])
-    }
-
-    fn merge(
-        &mut self,
-        terms: &mut Terms,
-        param: Value,
-        position: usize,
-        entries: &[Arrival],
-    ) -> Option<Term> {
-        let hinted = self.hint(terms, param);
-        let hinted = hinted.filter(|&hinted| terms.width(hinted) == self.before.width(param))?;
-        let agrees = |way: &Arrival| self.equal_when(terms, way.taken, way.args[position], hinted);
-        entries.iter().all(agrees).then_some(hinted)
-    }
-}
-
 impl<'a> Checker<'a, '_> {
     /// Starts both runs in states that `cut` relates, and in which one side `waits` or none does.
     pub(super) fn assume(&mut self, cut: &Cut, waits: bool) -> Result<(), Refusal> {
@@ -179,7 +88,8 @@ impl<'a> Checker<'a, '_> {
         self.rank = None;
         if let Some(wait) = &cut.wait {
             let when = self.eval(&wait.when, 1)?;
-            self.known.push(if waits { when } else { self.terms.not(when) });
+            self.known
+                .push(if waits { when } else { self.terms.not(when) });
             let rank = self.eval_any(&wait.rank, None);
             let flaw = || Refusal::new(self.before.function.pos, "a rank is ill formed");
             self.rank = Some(rank.ok_or_else(flaw)?).filter(|_| waits);
@@ -254,7 +164,10 @@ impl<'a> Checker<'a, '_> {
             let relation = cut.memories.iter().find(|(m, _)| *m == mem);
             self.same_memory(mem, relation.map(|(_, expr)| expr), old.pos, unrelated)?;
         }
-        let rank = cut.wait.as_ref().and_then(|wait| self.eval_any(&wait.rank, None));
+        let rank = cut
+            .wait
+            .as_ref()
+            .and_then(|wait| self.eval_any(&wait.rank, None));
         self.before.restore(old_saved);
         self.after.restore(new_saved);
         Ok(rank)
