@@ -9,6 +9,9 @@ use super::table::Table;
 use crate::ir::Op;
 use std::collections::VecDeque;
 
+/// The solver's steps that take as long as one unit of [`Graph::work`].
+const STEPS_PER_WORK: u64 = 32;
+
 /// How much of a problem is turned into gates.
 #[derive(Clone, Copy)]
 pub struct Detail {
@@ -55,7 +58,7 @@ pub fn solve(
     graph: &mut Graph,
     facts: &[(Id, Range)],
     known: &dyn Fn(&Graph, Id) -> Range,
-    (detail, conflicts): (Detail, u64),
+    (detail, budget): (Detail, u64),
 ) -> Outcome {
     let mut blaster = Blaster {
         graph,
@@ -73,13 +76,15 @@ pub fn solve(
     for &(id, range) in facts {
         blaster.require(id, range, graph.at(id).range);
     }
-    let (answer, work) = blaster.circuit.solve(&blaster.required, conflicts);
+    let (answer, work) = blaster
+        .circuit
+        .solve(&blaster.required, budget * STEPS_PER_WORK);
     let outcome = match answer {
         Answer::Unsatisfiable => Outcome::Impossible,
         Answer::Satisfied(values) => Outcome::Candidate(blaster.sample(&order, &values)),
         Answer::OutOfBudget => Outcome::Unknown,
     };
-    graph.work += work;
+    graph.work += work / STEPS_PER_WORK;
     outcome
 }
 

@@ -1,8 +1,8 @@
-//! Gates over single bits, and a SAT solver whose proofs are checked.
+//! Gates over single bits, and their clauses.
 
+use super::resolution::{Literal, refutes};
+use super::solver::{Solution, solve};
 use super::table::Table;
-use varisat::checker::{CheckedProofStep, CheckerData, ProofProcessor};
-use varisat::{ExtendFormula, Lit, Solver};
 
 /// Twice the number of a gate, plus one for its complement.
 pub type Bit = usize;
@@ -112,97 +112,66 @@ impl Circuit {
         })
     }
 
-    /// Looks for inputs that turn all of `required` on. Also returns the work done.
-    pub fn solve(&self, required: &[Bit], conflicts: u64) -> (Answer, u64) {
+    /// Looks for inputs that turn all of `required` on, within `budget` steps of the solver. Also
+    /// returns the steps taken.
+    pub fn solve(&self, required: &[Bit], budget: u64) -> (Answer, u64) {
+        let built = 2 * self.gates.len() as u64;
         if required.contains(&OFF) {
-            return (Answer::Unsatisfiable, self.gates.len() as u64 / 4);
+            return (Answer::Unsatisfiable, built);
         }
-        let mut referee = Referee {
-            allowed: conflicts * STEPS_PER_CONFLICT,
-            steps: 0,
-            refuted: false,
-        };
-        let mut solver = Solver::new();
-        solver.add_proof_processor(&mut referee);
-        let (order, work) = self.load(required, &mut solver);
-        let answer = match solver.solve() {
-            Ok(true) => {
+        let (order, clauses) = self.clauses(required);
+        let (solution, steps) = solve(order.len(), &clauses, budget);
+        let answer = match solution {
+            Solution::Values(found) => {
                 let mut values = vec![false; self.gates.len()];
-                for literal in solver.model().unwrap_or_default() {
-                    values[order[literal.index()]] = literal.is_positive();
-                }
+                order
+                    .iter()
+                    .zip(found)
+                    .for_each(|(&gate, value)| values[gate] = value);
                 Answer::Satisfied(values)
             }
-            Ok(false) => Answer::Unsatisfiable,
-            Err(_) => Answer::OutOfBudget,
+            Solution::Proof(proof) if refutes(order.len(), &clauses, &proof) => {
+                Answer::Unsatisfiable
+            }
+            _ => Answer::OutOfBudget,
         };
-        drop(solver);
-        let unchecked = matches!(answer, Answer::Unsatisfiable) && !referee.refuted;
-        (
-            if unchecked {
-                Answer::OutOfBudget
-            } else {
-                answer
-            },
-            work + referee.steps,
-        )
+        (answer, built + 8 * clauses.len() as u64 + steps)
     }
 
-    /// States the gates under `required` as clauses. Returns the gate of each variable.
-    fn load(&self, required: &[Bit], solver: &mut Solver) -> (Vec<usize>, u64) {
-        let (mut order, mut numbers) = (Vec::new(), vec![usize::MAX; self.gates.len()]);
+    /// The gate of each variable, and the clauses of the gates under `required`.
+    fn clauses(&self, required: &[Bit]) -> (Vec<usize>, Vec<Vec<Literal>>) {
+        let (mut order, mut numbers) = (Vec::new(), vec![0; self.gates.len()]);
+        let numbers = numbers.as_mut_slice();
         let mut literal = |order: &mut Vec<usize>, bit: Bit| {
-            if numbers[bit / 2] == usize::MAX {
-                numbers[bit / 2] = order.len();
+            if numbers[bit / 2] == 0 {
                 order.push(bit / 2);
+                numbers[bit / 2] = order.len();
             }
-            Lit::from_index(numbers[bit / 2], bit & 1 == 0)
+            2 * (numbers[bit / 2] - 1) + bit % 2
         };
-        for &bit in required.iter().filter(|&&bit| bit != ON) {
-            solver.add_clause(&[literal(&mut order, bit)]);
-        }
+        let required = required.iter().filter(|&&bit| bit != ON);
+        let mut clauses: Vec<_> = required
+            .map(|&bit| vec![literal(&mut order, bit)])
+            .collect();
         let mut done = 0;
         while let Some(&gate) = order.get(done) {
+            let (on, off) = (2 * done, 2 * done + 1);
             done += 1;
             let (Gate::And(a, b) | Gate::Xor(a, b)) = self.gates[gate] else {
                 continue;
             };
-            let [out, a, b] = [2 * gate, a, b].map(|bit| literal(&mut order, bit));
-            let clauses: &[&[Lit]] = match self.gates[gate] {
-                Gate::And(..) => &[&[!out, a], &[!out, b], &[out, !a, !b]],
-                _ => &[&[!out, a, b], &[!out, !a, !b], &[out, !a, b], &[out, a, !b]],
-            };
-            clauses.iter().for_each(|clause| solver.add_clause(clause));
+            let (a, b) = (literal(&mut order, a), literal(&mut order, b));
+            if let Gate::And(..) = self.gates[gate] {
+                clauses.extend([vec![off, a], vec![off, b], vec![on, a ^ 1, b ^ 1]]);
+            } else {
+                clauses.extend([
+                    vec![off, a, b],
+                    vec![off, a ^ 1, b ^ 1],
+                    vec![on, a ^ 1, b],
+                    vec![on, a, b ^ 1],
+                ]);
+            }
         }
-        (order, 20 * done as u64 + 50)
-    }
-}
-
-/// A conflict counts as this many propagations in its proof.
-const STEPS_PER_CONFLICT: u64 = 100;
-
-/// Sees each step that the proof checker has accepted, and stops the solver at the budget.
-struct Referee {
-    allowed: u64,
-    steps: u64,
-    refuted: bool,
-}
-
-impl ProofProcessor for Referee {
-    fn process_step(&mut self, step: &CheckedProofStep, _: CheckerData) -> anyhow::Result<()> {
-        if let CheckedProofStep::AtClause {
-            clause,
-            propagations,
-            ..
-        } = step
-        {
-            self.refuted |= clause.is_empty();
-            self.steps += match clause.len() {
-                0 | 1 => 0,
-                _ => STEPS_PER_CONFLICT / 2 + propagations.len() as u64,
-            };
-            anyhow::ensure!(self.steps <= self.allowed, "out of budget");
-        }
-        Ok(())
+        (order, clauses)
     }
 }

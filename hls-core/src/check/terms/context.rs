@@ -4,7 +4,7 @@
 //! it late, can therefore lose a proof but not make a wrong one.
 
 use super::graph::{Graph, Id, Kind, Node};
-use super::range::{Range, ones};
+use super::range::Range;
 use super::table::Table;
 
 /// How often the facts are rewritten by one another before that is given up.
@@ -149,7 +149,7 @@ impl Context {
                 self.focus |= node.support;
             }
             self.changed.add(graph, id);
-            if self.pass_down(graph, &node, known, &mut pending) {
+            if graph.pass_down(&node, known, &|x| self.range(graph, x), &mut pending) {
                 continue;
             }
             self.list(graph, id);
@@ -157,58 +157,6 @@ impl Context {
                 self.isolate(graph, id, known.low);
             }
         }
-    }
-
-    /// Bounds the operands of a node that is within `range`. Returns whether that says it all.
-    fn pass_down(
-        &self,
-        graph: &Graph,
-        node: &Node,
-        range: Range,
-        out: &mut Vec<(Id, Range)>,
-    ) -> bool {
-        let Some(&x) = node.operands.first() else {
-            return false;
-        };
-        let (holds, fails) = (range.low == 1, range.high == 0);
-        let inner = self.range(graph, x);
-        let (range, all) = match node.kind {
-            Kind::Sum(constant) if node.exact && node.operands.len() == 1 => {
-                let moved = Range::new(range.low - constant, range.high - constant);
-                (moved.divided(node.weights[0]), true)
-            }
-            Kind::Negative if holds => (Range::at_most(-1), true),
-            Kind::Negative if fails => (Range::at_least(0), true),
-            Kind::Zero if holds => (Range::FALSE, true),
-            Kind::Zero if fails && inner.low == 0 => (Range::at_least(1), true),
-            Kind::Zero if fails && inner.high == 0 => (Range::at_most(-1), true),
-            Kind::And if holds && node.operands.iter().all(|&x| graph.at(x).is_bit()) => {
-                out.extend(node.operands.iter().map(|&x| (x, Range::TRUE)));
-                return true;
-            }
-            Kind::Or if range.low >= 0 => {
-                out.extend(
-                    node.operands
-                        .iter()
-                        .map(|&x| (x, Range::new(0, range.high))),
-                );
-                return range.high == 0;
-            }
-            Kind::Shr(amount) => (
-                Range::new(range.low << amount, range.high << amount | ones(amount)),
-                true,
-            ),
-            Kind::Low(width) => {
-                let inner = inner.with_low_bits(width, range);
-                if inner.span() >> width > 1 {
-                    return false;
-                }
-                (inner, false)
-            }
-            _ => return false,
-        };
-        out.push((x, range));
-        all
     }
 
     fn list(&mut self, graph: &Graph, id: Id) {

@@ -233,6 +233,8 @@ impl Graph {
             _ => id,
         };
         let (then, otherwise) = (arm(then, 1, TRUE), arm(otherwise, 2, FALSE));
+        let then = self.without_wrap(condition, true, then);
+        let otherwise = self.without_wrap(condition, false, otherwise);
         if let Some(step) = self.constant_difference(then, otherwise) {
             return self.sum(0, &[(otherwise, 1), (condition, step)]);
         }
@@ -247,6 +249,20 @@ impl Graph {
         }
         self.merge_arms(condition, then, otherwise)
             .unwrap_or_else(|| self.intern(Kind::Mux, &[condition, then, otherwise], &[]))
+    }
+
+    /// `arm` without a wrap that does nothing while `condition` is `value`.
+    fn without_wrap(&mut self, condition: Id, value: bool, arm: Id) -> Id {
+        let node = self.at(arm);
+        let (Kind::Low(width @ 2..), &[x]) = (node.kind, node.operands.as_slice()) else {
+            return arm;
+        };
+        let range = self.arm_range(condition, value, x, &|id| self.at(id).range);
+        if self.at(x).operands.is_empty() && range.window(width) == Some(0) {
+            x
+        } else {
+            arm
+        }
     }
 
     /// `a - b`, if it is plain to see and a sum with it has the range of a choice between them.

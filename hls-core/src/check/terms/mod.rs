@@ -4,6 +4,7 @@
 //! questions are settled by comparing two numbers. The rest go to `prove`, which rewrites the goal
 //! under the assumptions and then tries inequalities, case splits, ring identities and SAT.
 
+mod arms;
 mod bitwise;
 mod blast;
 mod circuit;
@@ -14,13 +15,16 @@ mod graph;
 mod identity;
 mod integers;
 pub mod lemmas;
+mod lift;
 mod logic;
 mod narrow;
 mod prove;
 mod range;
+mod resolution;
 mod rewrite;
 mod sample;
 mod search;
+mod solver;
 mod sums;
 mod sweep;
 mod table;
@@ -251,6 +255,19 @@ impl Terms {
         self.stack.assume(&mut self.graph, &ids);
     }
 
+    /// Makes the assumptions, and gives what is then to be proved. A goal that can't hold says
+    /// nothing of where to look, so the last assumption is denied in its place.
+    fn set_up(&mut self, assumptions: &[Term], goal: Term) -> Id {
+        self.assume(assumptions);
+        match assumptions {
+            [earlier @ .., last] if self.stack.rewrite(&mut self.graph, goal.id) == FALSE => {
+                let weaker = self.implies(*last, goal);
+                self.set_up(earlier, weaker)
+            }
+            _ => goal.id,
+        }
+    }
+
     /// Whether the one-bit `goal` is 1 wherever all the assumptions are.
     ///
     /// The work on the latest assumptions is kept. Further goals are cheap under the same list, and
@@ -259,8 +276,8 @@ impl Terms {
         if self.is_plain(assumptions, goal) {
             return Verdict::Proved;
         }
-        self.assume(assumptions);
-        self.stack.prove(&mut self.graph, goal.id)
+        let goal = self.set_up(assumptions, goal);
+        self.stack.prove(&mut self.graph, goal)
     }
 
     pub fn prove_equal(&mut self, assumptions: &[Term], a: Term, b: Term) -> Verdict {
@@ -275,8 +292,8 @@ impl Terms {
     /// As [`Self::prove`], with a small budget and without SAT. It never refutes.
     pub fn prove_quickly(&mut self, assumptions: &[Term], goal: Term) -> Verdict {
         let proved = self.is_plain(assumptions, goal) || {
-            self.assume(assumptions);
-            self.stack.prove_quickly(&mut self.graph, goal.id)
+            let goal = self.set_up(assumptions, goal);
+            self.stack.prove_quickly(&mut self.graph, goal)
         };
         if proved {
             Verdict::Proved

@@ -13,31 +13,31 @@ pub const QUICK: Effort = Effort {
     work: 1_500,
     splits: 8,
     reach: 6,
-    conflicts: 0,
+    per_case: 0,
 };
 pub const LOCAL: Effort = Effort {
     work: 2_000,
     splits: 10,
     reach: 6,
-    conflicts: 0,
+    per_case: 0,
 };
 const FIRST: Effort = Effort {
-    work: 6_000,
+    work: 2_500,
     splits: 64,
     reach: 8,
-    conflicts: 0,
+    per_case: 0,
 };
 const LONG: Effort = Effort {
-    work: 400_000,
+    work: 150_000,
     splits: 400,
     reach: 16,
-    conflicts: 100,
+    per_case: 3_000,
 };
 
 /// Only the logic between comparisons.
 const SKELETON: Detail = Detail {
     depth: u32::MAX,
-    each: 30,
+    each: 40,
     total: 8_000,
 };
 const SHALLOW: Detail = Detail {
@@ -55,7 +55,7 @@ const WHOLE: Detail = Detail {
     each: 8_000,
     total: 30_000,
 };
-const LAST_CONFLICTS: u64 = 6_000;
+const LAST_BUDGET: u64 = 400_000;
 
 /// How many implications inside one another are taken apart.
 const MAX_NESTING: u32 = 6;
@@ -160,6 +160,10 @@ impl Stack {
 
     /// The slow methods. `roots` are the whole goal and the assumptions, as they were given.
     fn persist(&mut self, graph: &mut Graph, goal: Id, roots: &[Id]) -> Verdict {
+        let denied = self.context().with(graph, &[(goal, Range::FALSE)], true);
+        if denied.is_illogical(graph) {
+            return Verdict::Proved;
+        }
         let mut goals = vec![goal];
         let narrow = graph.narrow(goal);
         if narrow != goal {
@@ -170,7 +174,6 @@ impl Stack {
             goals.push(narrow);
         }
         let Level { context, sweep, .. } = &mut self.levels[self.top];
-        let denied = context.with(graph, &[(goal, Range::FALSE)], true);
         let order = graph.cone(roots, &|_| false);
         let refutes =
             |graph: &Graph, sample: Sample| refutation(graph, &denied, sample, roots, &order);
@@ -185,13 +188,13 @@ impl Stack {
         }
         let merged = sweep.merge(graph, context, goal);
         let merged_denied = context.with(graph, &[(merged, Range::FALSE)], true);
-        for (detail, conflicts) in [(SKELETON, 1_000), (SMALL, 300), (WHOLE, LAST_CONFLICTS)] {
-            let last = conflicts == LAST_CONFLICTS;
+        for (detail, budget) in [(SMALL, 15_000), (WHOLE, LAST_BUDGET)] {
+            let last = budget == LAST_BUDGET;
             if last && context.search(graph, merged, LONG) {
                 return Verdict::Proved;
             }
             let facts = merged_denied.claims(graph, last);
-            match merged_denied.solve(graph, &facts, detail, conflicts) {
+            match merged_denied.solve(graph, &facts, detail, budget) {
                 Outcome::Impossible => return Verdict::Proved,
                 Outcome::Candidate(sample) => {
                     if let Some(verdict) = refutes(graph, sample) {
@@ -323,7 +326,7 @@ impl Context {
         graph: &mut Graph,
         claims: &[(Id, Range)],
         detail: Detail,
-        conflicts: u64,
+        budget: u64,
     ) -> Outcome {
         if self.impossible {
             return Outcome::Impossible;
@@ -332,14 +335,28 @@ impl Context {
             graph,
             claims,
             &|graph, id| self.recorded(graph, id),
-            (detail, conflicts),
+            (detail, budget),
         )
     }
 
-    pub fn is_unsatisfiable(&self, graph: &mut Graph, conflicts: u64) -> bool {
+    /// Whether the logic between the comparisons, and that of the choices in them, has no solution.
+    fn is_illogical(&self, graph: &mut Graph) -> bool {
+        let mut claims = self.claims(graph, false);
+        for (id, range) in claims.iter_mut().take(2) {
+            if let (Kind::Zero, 0) = (graph.at(*id).kind, range.high) {
+                *id = graph.lift(graph.at(*id).operands[0]);
+            }
+        }
+        matches!(
+            self.solve(graph, &claims, SKELETON, 40_000),
+            Outcome::Impossible
+        )
+    }
+
+    pub fn is_unsatisfiable(&self, graph: &mut Graph, budget: u64) -> bool {
         let claims = self.claims(graph, false);
         matches!(
-            self.solve(graph, &claims, SMALL, conflicts),
+            self.solve(graph, &claims, SMALL, budget),
             Outcome::Impossible
         )
     }
@@ -348,7 +365,7 @@ impl Context {
     pub fn is_locally_impossible(&self, graph: &mut Graph, claim: (Id, Range)) -> bool {
         (3..=SHALLOW.depth).any(|depth| {
             matches!(
-                self.solve(graph, &[claim], Detail { depth, ..SHALLOW }, 300),
+                self.solve(graph, &[claim], Detail { depth, ..SHALLOW }, 2_000),
                 Outcome::Impossible
             )
         })

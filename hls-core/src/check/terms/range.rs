@@ -225,7 +225,10 @@ impl Graph {
             Kind::Word(op) => {
                 word_range(op, of(operands[0]), of(operands[1])).unwrap_or(Range::ALL)
             }
-            Kind::Mux => of(operands[1]).join(of(operands[2])),
+            Kind::Mux => {
+                let then = self.arm_range(operands[0], true, operands[1], of);
+                then.join(self.arm_range(operands[0], false, operands[2], of))
+            }
             Kind::Negative => {
                 let x = of(operands[0]);
                 truth(x.high >= 0, x.low < 0)

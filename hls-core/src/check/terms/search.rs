@@ -14,8 +14,8 @@ pub struct Effort {
     pub splits: u32,
     /// How far under a fact a split may be.
     pub reach: u32,
-    /// The conflicts that the SAT solver may spend on each case that stays open; 0 for none.
-    pub conflicts: u64,
+    /// The work that the SAT solver may spend on each case that stays open; 0 for none.
+    pub per_case: u64,
 }
 
 /// Two ranges that together hold all values of a node.
@@ -68,8 +68,7 @@ impl Search<'_> {
                 self.closes(next, splits + 1)
             }),
             None => {
-                self.effort.conflicts > 0
-                    && case.is_unsatisfiable(self.graph, self.effort.conflicts)
+                self.effort.per_case > 0 && case.is_unsatisfiable(self.graph, self.effort.per_case)
             }
         }
     }
@@ -143,7 +142,7 @@ impl Search<'_> {
                 match case.polish(graph, same, 2) {
                     _ if case.range(graph, words) == Range::FALSE => {}
                     TRUE => return Some(vec![equal]),
-                    bit if graph.as_const(bit).is_none() && self.effort.conflicts > 0 => {
+                    bit if graph.as_const(bit).is_none() && self.effort.per_case > 0 => {
                         open.get_or_insert(vec![equal, vec![(same, Range::FALSE)]]);
                     }
                     _ => {}
