@@ -160,6 +160,16 @@ fn explanation(subject: &Subject, report: &LoopReport) -> String {
         let links: Vec<String> = rest.iter().map(|&pos| link(subject, pos)).collect();
         let _ = writeln!(html, "<p>Also {}.</p>", links.join(", "));
     }
+    let here = |pos: Pos| (pos.file, pos.line) == (report.pos.file, report.pos.line);
+    let notes = subject.log.notes.iter().filter(|note| here(note.0));
+    let notes: BTreeSet<String> = notes.map(|note| prose(&note.1)).collect();
+    if !notes.is_empty() {
+        let _ = writeln!(
+            html,
+            "<p><strong>Already done:</strong> {}.</p>",
+            Vec::from_iter(notes).join("; ")
+        );
+    }
     html + &format!("<p><strong>Try:</strong> {}</p>\n", prose(&reason.advice))
 }
 

@@ -4,7 +4,7 @@ use super::limits::{Reason, reason};
 use super::{Subject, counted, grouped};
 use crate::analysis::{Loop, Loops};
 use crate::diagnostic::Pos;
-use crate::ir::{Block, LoopInfo, Mem, Memory, MemoryKind, Target};
+use crate::ir::{Block, Exit, LoopInfo, Mem, Memory, MemoryKind, Target};
 use rustc_hash::FxHashMap;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -104,7 +104,9 @@ fn report(subject: &Subject, nest: &Loops, found: &Loop, number: usize) -> LoopR
             .filter(|_| nest.blocks(found).len() == 1)
             .map(|interval| (interval, timing.length)),
         trip: trip(subject, nest, found),
-        trips: subject.trips(header),
+        trips: subject
+            .trips(header)
+            .map(|passes| passes.saturating_sub(tests_first(subject, nest, found).into())),
         cycles: None,
         reason: Reason::default(),
     };
@@ -129,6 +131,20 @@ fn report(subject: &Subject, nest: &Loops, found: &Loop, number: usize) -> LoopR
         report.reason.places.retain(elsewhere);
     }
     report
+}
+
+/// Whether a loop's last pass through its header only finds that there is no further trip.
+fn tests_first(subject: &Subject, nest: &Loops, found: &Loop) -> bool {
+    let leaves = |exit: &Exit| match exit.target {
+        Target::Block(next) => !nest.contains(found, next),
+        Target::Return => true,
+        Target::Panic => false,
+    };
+    let rest = &nest.blocks(found)[1..];
+    !rest.is_empty()
+        && !rest
+            .iter()
+            .any(|&block| subject.function().blocks[block].exits.iter().any(leaves))
 }
 
 /// How much longer than the others the last trip of a pipelined loop takes.
@@ -189,20 +205,17 @@ fn unlimited(subject: &Subject, found: &Loop, report: &LoopReport, drain: u64) -
     if report.pipeline.is_none() {
         return unpipelined(subject, found, report);
     }
-    let mut cause = match report.trips {
-        Some(trips) => format!(
-            "It already starts a trip in every cycle, but it makes up to {}",
-            counted(trips, "trip")
+    let mut cause = "It already starts a trip in every cycle, ".to_string();
+    cause += &match (report.trips, subject.passes(report.header)) {
+        (Some(trips), Some(passes)) if passes > trips => format!(
+            "but the loops around it run it again and again, for up to {} in a call",
+            counted(passes, "trip")
         ),
-        None => {
-            "It already starts a trip in every cycle, so its time is its number of trips".into()
-        }
+        (Some(trips), _) => format!("but it makes up to {}", counted(trips, "trip")),
+        (None, _) => "so its time is its number of trips".into(),
     };
     if drain > 0 {
-        cause += &format!(
-            ", and it needs {} more to finish the last",
-            counted(drain, "cycle")
-        );
+        cause += &format!(". Its last trip takes {} more", counted(drain, "cycle"));
     }
     match report.trips {
         Some(_) => Reason::new("its trips", cause + ".", widening(subject, report.header)),
