@@ -2,7 +2,7 @@
 
 use super::{Loops, Ranges};
 use crate::check::{Claim, Expr, Facts};
-use crate::ir::{Block, Cfg, Def, Function, Op, Value};
+use crate::ir::{Block, Cfg, Def, Function, Op, Value, mask};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// How many values are followed in the search for what bears on a block.
@@ -47,7 +47,7 @@ pub fn add_orders(
         let known = facts.holds.entry(header).or_default();
         for (a, b) in related_pairs(function, cfg, loops, header) {
             let bounds = |value: Value| ranges.at(function, value, header).unsigned_bounds();
-            let is_index = |value: Value| bounds(value).1 < 1 << 31;
+            let is_index = |value: Value| bounds(value).1 < mask(function.width(value).min(31));
             if !is_index(a)
                 || !is_index(b)
                 || bounds(a).1 < bounds(b).0
@@ -65,7 +65,7 @@ pub fn add_orders(
             }
         }
     }
-    add_recalls(function, cfg, facts);
+    add_recalls(function, cfg, facts, &|_| Vec::new());
     if orders.is_empty() {
         return;
     }
@@ -125,13 +125,20 @@ fn related_pairs(
 }
 
 /// Tells each block which of its dominators know something about the values that it uses.
-pub fn add_recalls(function: &Function, cfg: &Cfg, facts: &mut Facts) {
+///
+/// `also` gives further values that a proof about a block will need.
+pub fn add_recalls(
+    function: &Function,
+    cfg: &Cfg,
+    facts: &mut Facts,
+    also: &dyn Fn(Block) -> Vec<Value>,
+) {
     let mut speakers: FxHashMap<Value, Vec<Block>> = FxHashMap::default();
     let mut topics: FxHashMap<Block, Vec<Value>> = FxHashMap::default();
     facts.recalls.clear();
     for &block in &cfg.order {
         let own = subjects(function, cfg, facts, block);
-        let mut queue = own.clone();
+        let mut queue = [own.clone(), also(block)].concat();
         for next in function.blocks[block].successors() {
             mentioned(facts.holding(next), &mut queue);
         }

@@ -184,17 +184,15 @@ impl<'a> Symbolic<'a> {
             }
             Expr::Words(words) => {
                 let address = other(terms, &Expr::Address)?;
-                let (least, most) = terms.range(address);
-                let mut word = other(terms, &Expr::Unrelated)?;
-                let entries = (0..).zip(words).skip(usize::try_from(least).ok()?);
-                for (at, entry) in entries.take_while(|&(at, _)| at <= most) {
-                    let entry = self.eval_with(terms, entry, at_start, other)?;
-                    (terms.width(entry) == terms.width(word)).then_some(())?;
-                    let at = terms.constant(at, terms.width(address));
-                    let here = terms.eq(address, at);
-                    word = terms.mux(here, entry, word);
-                }
-                Some(word)
+                let beyond = other(terms, &Expr::Unrelated)?;
+                let width = terms.width(beyond);
+                pick(terms, address, 0, terms.width(address), &mut |terms, at| {
+                    let entry = usize::try_from(at).ok().and_then(|at| words.get(at));
+                    let word = entry.map_or(Some(beyond), |entry| {
+                        self.eval_with(terms, entry, at_start, other)
+                    });
+                    word.filter(|&word| terms.width(word) == width)
+                })
             }
             _ => other(terms, expr),
         }
@@ -265,9 +263,7 @@ impl<'a> Symbolic<'a> {
         }
         if memory.is_stream() {
             // Runs that are compared take beats at the same places, so this count names a beat.
-            let takes = |effect: &&Effect| {
-                matches!(function.def(effect.value), Def::Store { mem: of, data, .. } if *of == mem && data.is_empty())
-            };
+            let takes = |effect: &&Effect| matches!(function.def(effect.value), Def::Store { mem: of, data, .. } if *of == mem && data.is_empty());
             address = terms.constant(self.transfers.iter().filter(takes).count() as u128, 32);
         }
         let mut effect = Effect {
@@ -396,4 +392,24 @@ impl<'a> Symbolic<'a> {
             _ => terms.variable(&name(), width),
         }
     }
+}
+
+/// `entry(address)`, as a choice by each of the low `bits` of an address that starts with `prefix`.
+fn pick(
+    terms: &mut Terms,
+    address: Term,
+    prefix: u128,
+    bits: u32,
+    entry: &mut dyn FnMut(&mut Terms, u128) -> Option<Term>,
+) -> Option<Term> {
+    let Some(bits) = bits.checked_sub(1) else {
+        return entry(terms, prefix);
+    };
+    let bit = terms.op(Op::Slice(bits as u8), 1, &[address]);
+    if let Some(known) = terms.as_const(bit) {
+        return pick(terms, address, prefix * 2 + known, bits, entry);
+    }
+    let low = pick(terms, address, prefix * 2, bits, entry)?;
+    let high = pick(terms, address, prefix * 2 + 1, bits, entry)?;
+    Some(terms.mux(bit, high, low))
 }

@@ -2,8 +2,9 @@
 
 use super::{Log, Source, Step};
 use crate::analysis::{add_recalls, weaken};
-use crate::check::{Chain, Expr, Facts, Refusal};
-use crate::ir::Cfg;
+use crate::check::{Chain, Cut, Expr, Facts, Refusal};
+use crate::ir::{Block, Cfg, Def, Value};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Is shown each step before the checker is. Tests break steps with it, and tools print them.
 pub type Observer<'a> = dyn FnMut(&'static str, &Chain, &Step) + 'a;
@@ -40,6 +41,27 @@ impl<'a> Pipeline<'a> {
         true
     }
 
+    /// For each block after a step, the values that stand for those which it used before.
+    fn used_before(&self, step: &Step) -> FxHashMap<Block, Vec<Value>> {
+        let old = &self.source.function;
+        let of_cut = |cut: &Cut| {
+            let mut used = FxHashSet::default();
+            cut.before_path
+                .iter()
+                .for_each(|&block| old.for_uses(block, |value| drop(used.insert(value))));
+            let mut now: Vec<Value> = used
+                .iter()
+                .copied()
+                .filter(|&v| matches!(old.def(v), Def::Arg(_)))
+                .collect();
+            now.sort();
+            let told = cut.values.iter().filter(|(value, _)| used.contains(value));
+            told.for_each(|(_, expr)| expr.for_values(&mut |value| now.push(value)));
+            (cut.after, now)
+        };
+        step.witness.cuts.iter().map(of_cut).collect()
+    }
+
     /// Gives the facts for later passes.
     fn check(&mut self, name: &'static str, mut step: Step) -> Result<Facts, Refusal> {
         let cfg = Cfg::new(&step.function);
@@ -57,7 +79,10 @@ impl<'a> Pipeline<'a> {
             holds.retain(|fact| fact.all(&mut in_scope));
         }
         if step.needs_facts {
-            add_recalls(&step.function, &cfg, &mut believed);
+            let used = self.used_before(&step);
+            add_recalls(&step.function, &cfg, &mut believed, &|block| {
+                used.get(&block).cloned().unwrap_or_default()
+            });
             step.witness.facts = believed.clone();
         }
         (self.observer)(name, self.chain, &step);

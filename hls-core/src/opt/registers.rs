@@ -11,8 +11,8 @@ const MOST_WORDS: u64 = 64;
 /// An array this small is kept in registers however it is indexed.
 const FEW_WORDS: u64 = 8;
 
-/// The most bits of an array that is kept in registers only for want of ports.
-const CROWDED_BITS: u64 = 512;
+/// The most words of an array that is kept in registers only for want of ports.
+const CROWDED_WORDS: u64 = 16;
 
 pub fn may_hold(memory: &Memory) -> bool {
     memory.kind == MemoryKind::Local && (memory.words <= MOST_WORDS || is_asked_for(memory))
@@ -57,8 +57,7 @@ fn crowded(source: &Source) -> FxHashSet<Mem> {
         let around = source.cfg.home[value].and_then(|home| source.loops.around(home));
         if let Some(((mem, address, _), around)) = function.def(value).access().zip(around) {
             let memory = &function.memories[mem];
-            let small =
-                may_hold(memory) && memory.words * u64::from(memory.word_width()) <= CROWDED_BITS;
+            let small = may_hold(memory) && memory.words <= CROWDED_WORDS;
             if small && !source.is_regular(around, address) {
                 counts.entry((mem, around.header)).or_default()
                     [usize::from(function.width(value) == 0)] += 1;

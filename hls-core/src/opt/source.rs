@@ -69,7 +69,7 @@ impl Source {
     /// The facts, ready for [`crate::check::Symbolic`].
     pub fn recalled_facts(&self) -> Facts {
         let mut facts = self.facts.clone();
-        crate::analysis::add_recalls(&self.function, &self.cfg, &mut facts);
+        crate::analysis::add_recalls(&self.function, &self.cfg, &mut facts, &|_| Vec::new());
         facts
     }
 
