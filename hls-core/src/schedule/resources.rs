@@ -85,6 +85,7 @@ pub struct Resources {
     /// The steps of dividers that share an operator.
     pub dividers: FxHashMap<Value, Unit>,
     pub accesses: IndexVec<Mem, Load>,
+    may_stall: bool,
 }
 
 impl Resources {
@@ -99,6 +100,7 @@ impl Resources {
             turn: 0,
             dividers: share_dividers(function, cfg, options.dividers),
             accesses: index_vec![Load::default(); count],
+            may_stall: function.memories.iter().any(|memory| memory.is_stream()),
         };
         let mut products = Vec::new();
         for &value in cfg.order.iter().flat_map(|&b| &function.blocks[b].body) {
@@ -137,9 +139,10 @@ impl Resources {
             return Arrival::REGISTER;
         };
         let word = self.storage[mem].read();
+        let kept_in_stalls = self.may_stall && !function.memories[mem].is_stream();
         match function.as_const(guard) {
-            Some(_) => word,
-            None => Arrival::gate(&[word, Arrival::REGISTER]),
+            Some(_) if !kept_in_stalls => word,
+            _ => Arrival::gate(&[word, Arrival::REGISTER]),
         }
     }
 
