@@ -115,6 +115,18 @@ fn small_arrays_stay_in_registers() {
 }
 
 #[test]
+fn a_loop_over_a_few_values_is_unrolled() {
+    let function = top("#[hls] fn top(a: &[[u32; 3]; 50], mut x: u32) -> u32 {
+        for row in a {
+            for (left, right) in [(16, 12), (8, 7)] { x = x.rotate_left(left) + (x >> right); }
+            x ^= row.map(|v| v & x).into_iter().min().unwrap();
+        }
+        x
+    }");
+    assert_eq!(loops(&function), [2]);
+}
+
+#[test]
 fn each_field_of_a_local_array_has_a_memory() {
     let function = top("#[hls] fn top(j: usize, k: usize) -> (u8, bool) {
         let mut pairs = [[(0, false); 5]; 7];

@@ -16,7 +16,7 @@ use super::slots::Slots;
 use super::template::{Widen, fill};
 use super::{Cause, Evaluator, Pos, Res, Stop, Val, Wire, limits};
 use crate::front::emit::Work;
-use crate::front::tree::{Expr, ExprKind, Label, Pat, TyKind};
+use crate::front::tree::Expr;
 use crate::ir::{Block, LoopInfo, Target};
 use crate::options::Calls;
 
@@ -24,7 +24,9 @@ use crate::options::Calls;
 const VOLUNTARY_STEPS: u64 = 2_000_000;
 /// A loop of so many trips may be unrolled to keep an array in registers.
 const FEW_TRIPS: u64 = 64;
-/// The weight of the code that this may cost.
+/// A loop over an array of so many values may be unrolled to spare the multiplexer.
+pub const FEW_ITEMS: usize = 8;
+/// The weight of the code that unrolling may cost where it is a choice.
 const FEW_OPERATORS: u64 = 400;
 
 #[derive(Default)]
@@ -32,9 +34,6 @@ pub struct Loops {
     plans: FxHashMap<u64, Plan>,
     /// The hints of the loops in progress.
     hints: Vec<Hints>,
-    bodies: Vec<ForBody>,
-    /// Copies of `for` loops' patterns and bodies, which outlive a borrow of the tree.
-    copies: FxHashMap<usize, Rc<(Pat, Expr)>>,
     volunteered: u64,
     /// How many of the loops in progress are being tried at compile time.
     free: u32,
@@ -42,6 +41,8 @@ pub struct Loops {
     pub shuffles: u64,
     /// How often a small array was moved to a RAM.
     pub spills: u64,
+    /// How often one of a few values was picked by a run-time index.
+    pub picks: u64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -65,18 +66,12 @@ enum Reason {
     Free,
     /// It keeps a small array in registers.
     Registers,
+    /// It visits the few items of an array that is in no RAM.
+    Items,
     /// Its body needs to know what changes from trip to trip.
     Staging,
     /// A const, an option or a hint demands it.
     Demanded,
-}
-
-#[derive(Clone)]
-struct ForBody {
-    frame: usize,
-    label: Label,
-    end: Join,
-    code: Rc<(Pat, Expr)>,
 }
 
 /// All that it takes to abandon an attempt.
@@ -120,95 +115,8 @@ impl<'a> Evaluator<'a> {
         self.loops.hints.last().copied().unwrap_or_default()
     }
 
-    pub(super) fn plain_loop(
-        &mut self,
-        expr: &Expr,
-        label: Label,
-        condition: Option<&Expr>,
-        body: &Expr,
-    ) -> Res<Val> {
-        let end = self.join();
-        self.run_loop(expr, &mut |this, next| {
-            this.set_label(label, end, next);
-            if let Some(condition) = condition {
-                this.condition(condition, end)?;
-            }
-            this.tail(body, next)
-        })?;
-        self.land(end)
-    }
-
-    pub(super) fn for_loop(&mut self, expr: &Expr) -> Res<Val> {
-        let ExprKind::For {
-            label,
-            pat,
-            iterator,
-            each,
-            body,
-        } = &expr.kind
-        else {
-            return Ok(Val::Unit);
-        };
-        let items = self.value(iterator)?;
-        self.at(expr.pos);
-        let end = self.join();
-        if let TyKind::Adt(_, args) = iterator.ty.kind()
-            && let Some(int) = args.first().and_then(|ty| ty.as_int())
-            && let adt = self.adt(&iterator.ty)?
-            && adt.prelude_path.is_some()
-            && &*adt.name == "Range"
-        {
-            let limit = self.bits(items.part(1), int.bits)?;
-            let counter = self.push_slot(items.part(0).clone());
-            self.run_loop(expr, &mut |this, next| {
-                let index = this.bits(this.slots.get(counter), int.bits)?;
-                let more = this.build.less(index, limit, int.signed);
-                this.require(more, end)?;
-                this.for_trip(*label, pat, body, Val::Bits(index), end)?;
-                this.at(expr.pos);
-                let index = this.build.add(index, Wire::Const(1, int.bits));
-                this.slots.set(counter, Val::Bits(index));
-                Err(this.jump(next, Val::Unit))
-            })?;
-            return self.land(end);
-        }
-        let copy = self.loops.copies.entry(site(expr));
-        let code = copy.or_insert_with(|| Rc::new((Pat::clone(pat), Expr::clone(body))));
-        self.loops.bodies.push(ForBody {
-            frame: self.frame,
-            label: *label,
-            end,
-            code: code.clone(),
-        });
-        let handle = Val::Handle(self.loops.bodies.len() - 1);
-        let result = self.invoke(expr, each, vec![items, handle], end);
-        self.loops.bodies.pop();
-        result.and_then(|()| self.land(end))
-    }
-
-    /// Runs the body of a `for`, on behalf of the prelude.
-    pub(super) fn run_for_body(&mut self, call: &Expr, body: usize, item: Val) -> Res<Val> {
-        let body = self.loops.bodies[body].clone();
-        let outer = self.context;
-        self.context = mix(outer, site(call) as u64);
-        let result = self.in_frame(body.frame, |this| {
-            this.for_trip(body.label, &body.code.0, &body.code.1, item, body.end)
-        });
-        self.context = outer;
-        result
-    }
-
-    fn for_trip(&mut self, label: Label, pat: &Pat, body: &Expr, item: Val, end: Join) -> Res<Val> {
-        let next = self.join();
-        self.set_label(label, end, next);
-        self.declare(pat);
-        self.bind(pat, item)?;
-        self.tail(body, next)?;
-        self.land(next)
-    }
-
     /// Evaluates a loop. Its exits are left pending.
-    fn run_loop(&mut self, expr: &Expr, trip: Trip<'_, 'a>) -> Res<()> {
+    pub(super) fn run_loop(&mut self, expr: &Expr, trip: Trip<'_, 'a>) -> Res<()> {
         let demanded = self.in_const || self.is_flat();
         let start = Start {
             block: self.build.block,
@@ -252,7 +160,9 @@ impl<'a> Evaluator<'a> {
         let outcome = self.unroll(start, reason, trip);
         self.loops.free = outer;
         let outcome = outcome?;
-        if let (Unrolled::Done, Reason::Registers | Reason::Staging) = (&outcome, reason) {
+        if let (Unrolled::Done, false) =
+            (&outcome, matches!(reason, Reason::Free | Reason::Demanded))
+        {
             self.loops.plans.insert(start.context, Plan::Unroll(reason));
         }
         Ok(outcome)
@@ -260,7 +170,7 @@ impl<'a> Evaluator<'a> {
 
     fn choose_plan(&mut self, start: &Start, trip: Trip<'_, 'a>) -> Res<()> {
         let mut changes = Changes::new();
-        let mut may_keep_registers = false;
+        let mut untried = vec![Reason::Staging];
         match self.loops.plans.get(&start.context).cloned() {
             Some(Plan::Keep(earlier)) => {
                 for (slot, like) in earlier.iter().filter(|(slot, _)| *slot < start.slots.len()) {
@@ -279,10 +189,13 @@ impl<'a> Evaluator<'a> {
                     return Ok(());
                 };
                 self.widen_changes(start, &mut changes, &start.slots, &after, Widen::Exactly)?;
-                may_keep_registers = reason == Reason::Free && !spilled;
+                if reason == Reason::Free {
+                    untried.extend((!spilled).then_some(Reason::Registers));
+                    untried.push(Reason::Items);
+                }
             }
         }
-        let mut failure = match self.keep(start, changes, may_keep_registers, trip) {
+        let mut failure = match self.keep(start, changes, untried, trip) {
             Err(Stop::Failed(failure)) if failure.cause == Cause::NotKnown => failure,
             other => return other,
         };
@@ -358,6 +271,11 @@ impl<'a> Evaluator<'a> {
                         && work.weight - start.work.weight <= FEW_OPERATORS
                         && (work.loops, self.loops.spills) == (start.work.loops, start.spills)
                 }
+                Reason::Items => {
+                    trips < FEW_ITEMS as u64
+                        && work.weight - start.work.weight <= FEW_OPERATORS / 2
+                        && work.loops == start.work.loops
+                }
                 Reason::Staging => uncertain <= limits::UNCERTAIN_TRIPS,
                 Reason::Demanded if uncertain > limits::UNCERTAIN_TRIPS => {
                     return Err(self.unbounded(start));
@@ -426,15 +344,14 @@ impl<'a> Evaluator<'a> {
         &mut self,
         start: &Start,
         mut changes: Changes,
-        mut may_keep_registers: bool,
+        mut untried: Vec<Reason>,
         trip: Trip<'_, 'a>,
     ) -> Res<()> {
-        let mut may_stage = true;
         for round in 0.. {
             self.restart(start);
             let template = Val::record(changes.iter().map(|(_, value)| value.clone()).collect());
             let (header, params) = self.open_header(&changes, &template)?;
-            let before = self.slots.clone();
+            let (before, picks) = (self.slots.clone(), self.loops.picks);
             let again = self.one_trip(start, 0, trip)?;
             let (after, hints) = (self.slots.clone(), self.hints());
             if hints.fully {
@@ -447,15 +364,15 @@ impl<'a> Evaluator<'a> {
             };
             let covered =
                 !again || self.widen_changes(start, &mut changes, &before, &after, how)?;
-            // A float that changes may be wanted after the loop, if not in it.
+            let unhinted = hints.info.unroll.or(hints.info.interval).is_none();
             let varies = |(_, template): &(usize, Val)| template.any(&mut |v| *v == Val::Varying);
-            let reason = match self.loops.spills > start.spills {
-                true if std::mem::take(&mut may_keep_registers) => Some(Reason::Registers),
-                _ if may_stage && changes.iter().any(varies) => Some(Reason::Staging),
-                _ => None,
-            };
-            if let Some(reason) = reason {
-                may_stage &= reason != Reason::Staging;
+            let promising = untried.iter().position(|reason| match reason {
+                Reason::Registers => unhinted && self.loops.spills > start.spills,
+                Reason::Items => unhinted && self.loops.picks > picks,
+                // A float that changes may be wanted after the loop, if not in it.
+                _ => changes.iter().any(varies),
+            });
+            if let Some(reason) = promising.map(|position| untried.remove(position)) {
                 if let Unrolled::Done = self.attempt(start, reason, trip)? {
                     return Ok(());
                 }

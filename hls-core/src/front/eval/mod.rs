@@ -17,6 +17,7 @@ mod slots;
 mod tables;
 mod template;
 mod top;
+mod trips;
 mod value;
 
 use std::rc::Rc;
@@ -73,6 +74,7 @@ struct Evaluator<'a> {
     /// A hash of the calls and unrolled trips that led here.
     context: u64,
     loops: loops::Loops,
+    for_loops: trips::ForLoops,
     /// Set while a const is computed.
     in_const: bool,
     /// Set inside a `debug_assert!`.
@@ -104,6 +106,7 @@ impl<'a> Evaluator<'a> {
             in_prelude: false,
             context: 0,
             loops: loops::Loops::default(),
+            for_loops: trips::ForLoops::default(),
             in_const: false,
             debug_only: false,
             consts: FxHashMap::default(),

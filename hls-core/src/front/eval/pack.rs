@@ -84,12 +84,10 @@ impl Evaluator<'_> {
                 let adt = self.adt(ty)?;
                 let name = adt.prelude_path.as_ref().map(|_| &*adt.name);
                 match (name, &args[..]) {
-                    (Some("Narrow"), [base, bits]) => {
-                        match (bits.as_const(), base.as_int()) {
-                            (Some(bits @ 1..=128), Some(base)) => Form::Narrow(bits as u32, base),
-                            _ => Form::Unpackable,
-                        }
-                    }
+                    (Some("Narrow"), [base, bits]) => match (bits.as_const(), base.as_int()) {
+                        (Some(bits @ 1..=128), Some(base)) => Form::Narrow(bits as u32, base),
+                        _ => Form::Unpackable,
+                    },
                     (Some("Port"), _) => Form::Unpackable,
                     _ if adt.is_enum => {
                         let variants = (0..adt.variants.len()).map(|v| self.field_types(ty, v));

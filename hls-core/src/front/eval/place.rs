@@ -323,6 +323,7 @@ impl Evaluator<'_> {
 
     /// Reads an array of values at a run-time index.
     fn pick(&mut self, array: &Rc<Array>, index: Wire, rest: &[Step]) -> Res<Val> {
+        self.loops.picks += u64::from(array.items.len() <= super::loops::FEW_ITEMS);
         if let Some(table) = self.table(array)? {
             let path = [&[Step::Index(index)], rest].concat();
             return self.load(&table, Wire::usize(0), &path);
