@@ -4,14 +4,14 @@ use super::{Area, Arrival, LUT, Picos};
 use crate::ir::{Def, Function, Op, Value, bits_for, signed};
 
 /// The route into a carry chain and its first and last cells.
-const CARRY_ENDS: Picos = 1250;
+const CARRY_ENDS: Picos = 1350;
 const CARRY_BIT: Picos = 28;
 /// A multiplier block with the routes to and from it.
 const DSP: Picos = 4900;
 /// Of each operand of a multiplier block.
 pub const DSP_WIDTH: u32 = 18;
 /// The route from one bit to every bit of a word.
-const FAN_OUT: Picos = 400;
+const FAN_OUT: Picos = 500;
 
 /// The bits of a multiplier's operand that are not copies of its sign or zeros.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -157,7 +157,7 @@ impl Operator {
             Self::Equal { bits } => {
                 Arrival::at(time + LUT * bits_for((bits - 1).into()).div_ceil(2))
             }
-            Self::Shift { stages, .. } => Arrival::at(time + FAN_OUT + stages * LUT * 7 / 8),
+            Self::Shift { stages, .. } => Arrival::at(time + FAN_OUT + stages * LUT * 3 / 4),
             Self::Multiply { width, .. } => Arrival::at(match self.area().dsps {
                 0 => time + LUT,
                 1 => time + DSP,

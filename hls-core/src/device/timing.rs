@@ -4,7 +4,7 @@
 pub type Picos = u32;
 
 /// One LUT and the route to it.
-pub const LUT: Picos = 800;
+pub const LUT: Picos = 850;
 
 /// From the last gate into a register.
 pub const SETUP: Picos = 200;

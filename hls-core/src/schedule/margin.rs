@@ -3,6 +3,7 @@
 use super::modulo::Pipeliner;
 use super::place::{Placement, Placer};
 use super::random::Dice;
+use super::trips::trips;
 use super::{Setting, estimate, tidy};
 use crate::check::schedule::Questions;
 use crate::options::Calls;
@@ -10,7 +11,12 @@ use crate::options::Calls;
 /// The parts of the budget that are tried, in percent.
 const SHARES: [u32; 3] = [72, 82, 91];
 
-/// Replaces `placement` by one for a faster clock that takes no longer, and gives its placer.
+/// A loop may be one stage deeper for every so many cycles that it runs.
+const CYCLES_PER_STAGE: u64 = 20;
+
+/// Replaces `placement` by one for a faster clock that takes hardly longer, and gives its placer.
+///
+/// Calls that overlap can afford latency, so they always get the widest margin.
 pub fn widen<'a>(
     setting: &Setting,
     placer: Placer<'a>,
@@ -25,6 +31,8 @@ pub fn widen<'a>(
     }
     let time = slowest(placement);
     let budgets = SHARES.map(|share| placer.budget / 100 * share);
+    let work = u64::from(placement.interval.unwrap_or(0)) * trips(setting, graph).unwrap_or(0);
+    let affordable = (work / CYCLES_PER_STAGE).min(2) as u32;
     for budget in budgets.into_iter().filter(|&budget| budget < time) {
         let tighter = Placer { budget, ..placer };
         let attempt = match placement.interval {
@@ -33,9 +41,9 @@ pub fn widen<'a>(
         };
         let Some(mut other) = attempt else { continue };
         tidy::close_exits(setting, graph, &mut other, questions);
-        // Calls that overlap can afford latency.
         let allowed = |cycle: u32| match calls {
-            Calls::Every(_) => cycle + cycle / 4,
+            Calls::Every(_) => 2 * cycle + 1,
+            _ if time > budgets[1] && budget >= budgets[1] => cycle + affordable,
             _ => cycle,
         };
         let mut leaving = graph.exits.iter().skip(graph.carried.iter().len());

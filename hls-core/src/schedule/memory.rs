@@ -4,7 +4,9 @@ use super::graph::Graph;
 use super::modulo::Pipeliner;
 use super::place::Placement;
 use super::resources::{Load, Pool, Resources};
+use super::trips::trips;
 use super::{Placed, Setting};
+use crate::analysis::Loops;
 use crate::check::schedule::Questions;
 use crate::device::Storage;
 use crate::ir::{Function, Mem, Memory, MemoryKind, MemoryPlan, MemoryPort, Schedule};
@@ -16,6 +18,7 @@ const MAX_READERS: u32 = 8;
 const MAX_COPIES_COST: u64 = 20;
 /// So many LUTs are as dear as a block RAM.
 const LUTS_PER_BLOCK: u64 = 96;
+const UNKNOWN_TRIPS: u64 = 16;
 
 /// What one block asks of one memory.
 #[derive(Clone, Copy)]
@@ -42,6 +45,7 @@ pub fn choose_ports(
         return;
     }
     let mut needs: IndexVec<Mem, Vec<Need>> = index_vec![Vec::new(); function.memories.len()];
+    let loops = Loops::new(function, &setting.cfg);
     for graph in graphs {
         let mut loads = graph.loads.clone();
         loads.retain(|&(pool, _)| function.memories.raw.get(pool).is_some_and(is_built_here));
@@ -54,10 +58,10 @@ pub fn choose_ports(
                 let mut pipeliner = Pipeliner::new(setting.placer(graph, resources), questions);
                 let (placement, _) = pipeliner.fastest(info.interval.unwrap_or(1).max(1));
                 let asked_for = info.interval.is_some() || info.unroll.is_some();
-                let weight = graph.nodes.len() as u64 * if asked_for { 64 } else { 1 };
+                let weight = weight(setting, &loops, graph) * if asked_for { 64 } else { 1 };
                 (placement.interval.unwrap_or(1), weight)
             }
-            Some(_) => (1, graph.nodes.len() as u64),
+            Some(_) => (1, weight(setting, &loops, graph)),
             None => (1, 0),
         };
         for (pool, load) in loads {
@@ -78,6 +82,13 @@ pub fn choose_ports(
             resources.set_ports(function, mem, pool);
         }
     }
+}
+
+/// Roughly, how many passes a call makes through a pipelined block.
+fn weight(setting: &Setting, loops: &Loops, graph: &Graph) -> u64 {
+    let around = std::iter::successors(loops.around(graph.block), |&inner| loops.parent(inner));
+    let outer = around.skip(1).take(4).count() as u32;
+    trips(setting, graph).unwrap_or(UNKNOWN_TRIPS) * UNKNOWN_TRIPS.pow(outer)
 }
 
 fn ports(pool: Pool) -> Vec<MemoryPort> {
@@ -113,7 +124,10 @@ fn choices(memory: &Memory, accesses: Load) -> Vec<Pool> {
 fn best(memory: &Memory, choices: &[Pool], needs: &[Need]) -> Pool {
     let rank = |&&pool: &&Pool| {
         let cycles = |need: &Need| u64::from(pool.cycles(need.load).max(need.cycles));
-        let in_loops: u64 = needs.iter().map(|need| need.weight * cycles(need)).sum();
+        let in_loops: u64 = needs
+            .iter()
+            .map(|need| need.weight.saturating_mul(cycles(need)))
+            .fold(0, u64::saturating_add);
         let anywhere: u64 = needs.iter().map(cycles).sum();
         let both_ways = pool.writers + pool.readers - pool.total;
         (

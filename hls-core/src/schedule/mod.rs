@@ -13,6 +13,7 @@ mod random;
 mod resources;
 mod table;
 mod tidy;
+mod trips;
 
 pub use plan::{Estimate, Limit, LoopPlan, Plan};
 pub use random::{random, with_fault};
@@ -33,15 +34,16 @@ use table::Overlap;
 
 /// Schedules `function`, about which `facts` are proved, as fast as the options allow.
 pub fn schedule(function: &Function, facts: &Facts, options: &Options) -> Result<Plan, Diagnostic> {
-    let setting = Setting::new(function, options, Dice::NONE);
+    let setting = Setting::new(function, facts, options, Dice::NONE);
     explain::no_division_is_left(&setting)?;
     explain::operators_meet_clock(&setting)?;
-    setting.plan(facts)
+    setting.plan()
 }
 
 /// What stays the same while a function is scheduled.
 struct Setting<'a> {
     function: &'a Function,
+    facts: &'a Facts,
     options: &'a Options,
     cfg: Cfg,
     /// See [`live_out`].
@@ -61,11 +63,12 @@ struct Placed {
 }
 
 impl<'a> Setting<'a> {
-    fn new(function: &'a Function, options: &'a Options, dice: Dice) -> Self {
+    fn new(function: &'a Function, facts: &'a Facts, options: &'a Options, dice: Dice) -> Self {
         let cfg = Cfg::new(function);
         let exits = cfg.order.iter().flat_map(|&b| &function.blocks[b].exits);
         Self {
             function,
+            facts,
             options,
             beyond: live_out(function, &cfg),
             returns: exits.filter(|exit| exit.target == Target::Return).count(),
@@ -93,8 +96,8 @@ impl<'a> Setting<'a> {
         }
     }
 
-    fn plan(&self, facts: &Facts) -> Result<Plan, Diagnostic> {
-        let mut questions = Questions::new(self.function, facts, Effort::Quick);
+    fn plan(&self) -> Result<Plan, Diagnostic> {
+        let mut questions = Questions::new(self.function, self.facts, Effort::Quick);
         let mut resources = Resources::new(self.function, &self.cfg, self.options);
         let graphs: Vec<Graph> = (self.cfg.order.iter())
             .map(|&block| Graph::new(self, &resources, block, &mut questions))

@@ -47,7 +47,7 @@ pub fn random(function: &Function, facts: &Facts, seed: u64) -> Option<Schedule>
         dividers: dice.pick(2, &[None, Some(1)])?,
         ..Options::default()
     };
-    let plan = |dice| Setting::new(function, &options, dice).plan(facts).ok();
+    let plan = |dice| Setting::new(function, facts, &options, dice).plan().ok();
     let jittered = (calls != Calls::Combinational)
         .then(|| plan(dice))
         .flatten();
