@@ -48,7 +48,7 @@ impl<'a> Pipeline<'a> {
             let mut used = FxHashSet::default();
             cut.before_path
                 .iter()
-                .for_each(|&block| old.for_uses(block, |value| drop(used.insert(value))));
+                .for_each(|&block| old.for_uses(block, |value| used.extend([value])));
             let mut now: Vec<Value> = used
                 .iter()
                 .copied()
