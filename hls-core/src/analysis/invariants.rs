@@ -100,6 +100,16 @@ fn related_pairs(
             pairs.extend(alike.take(3).map(|(&other, _)| (param, other)));
         }
     }
+    // A rotated loop compares what its parameters are about to be.
+    let becomes = |value: Value| {
+        let is_it = |&arg: &Value| {
+            base(arg) == base(value) || *function.def(arg) == Def::Op(Op::Slice(0), vec![value])
+        };
+        cfg.entries[header].iter().find_map(|&(from, index)| {
+            let args = &function.blocks[from].exits[index].args;
+            Some(params[args.iter().position(is_it)?])
+        })
+    };
     let around = loops.headed_by(header).expect("a header has a loop");
     for &value in loops
         .blocks(around)
@@ -108,6 +118,7 @@ fn related_pairs(
     {
         if let Def::Op(Op::LtU | Op::LtS | Op::Eq, operands) = function.def(value) {
             pairs.push((base(operands[0]), base(operands[1])));
+            pairs.extend(becomes(operands[0]).zip(becomes(operands[1])));
         }
     }
     let usable = |value: Value| {

@@ -12,6 +12,7 @@ mod edit;
 mod flatten;
 mod forward;
 mod idle;
+mod linear;
 mod multiply;
 mod narrow;
 mod oracle;
@@ -115,6 +116,7 @@ pub fn optimise_observed<'a>(
     }) {
         passes.run("simplify", simplify);
     }
+    passes.run("flatten XORs", linear::flatten_xors);
     passes.run("balance", balance::balance);
     passes.run("narrow", narrow::narrow);
     passes.run("pair divisions", |source| divide::pair(source, options));

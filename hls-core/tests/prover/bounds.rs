@@ -55,7 +55,7 @@ const FIXED: [&str; 7] = [
 const VARYING: [&str; 8] = [
     "assert!(n <= 20); for i in 0..n { s += a[i]; }",
     "for x in a.iter().take(n) { s += x; }",
-    "assert!(n <= 20); for i in 0..n { for j in i..n { s += a[j]; } a[i] = s; }",
+    "assert!(n <= 64); for i in 0..n { for j in i..n { s += a[j]; } a[i] = s; }",
     "assert!(n <= 20); for i in 0..n { for j in 0..n { s += a[i + j]; } }",
     "assert!(n <= 64); let mut i = n; while i > 0 { i -= 1; s += a[i]; }",
     "for i in 1..64 { let mut j = i; while j > 0 && a[j - 1] > a[j] { a.swap(j - 1, j); j -= 1; } }",

@@ -3,6 +3,7 @@
 mod bounds;
 mod division;
 mod forms;
+mod parities;
 mod program;
 mod questions;
 mod verdicts;

@@ -212,6 +212,24 @@ fn partial_products() {
 }
 
 #[test]
+fn split_squares_and_quotients_compile() {
+    for (signature, body) in [
+        ("(a: u64) -> u128", "u128::from(a) * u128::from(a)"),
+        ("(a: i64) -> i128", "i128::from(a) * i128::from(a) * 3"),
+        ("(a: u32) -> u32", "a / 7 * a"),
+        ("(a: u64, b: u64) -> u64", "(a * b >> 13) * (a % 1000 + b)"),
+        (
+            "(a: i32, b: i32) -> i64",
+            "(a as i64 * b as i64 >> 16) * (a as i64 - 5)",
+        ),
+    ] {
+        let source = format!("#[hls] fn f{signature} {{ {body} }}");
+        let design = hls_core::compile_str(&source, "f").unwrap_or_else(|error| panic!("{error}"));
+        assert_eq!(design.log().dropped, [], "{body}");
+    }
+}
+
+#[test]
 fn loads_pass_stores_to_other_addresses() {
     let t = T::default();
     let ([a, b], memory) = (t.vars(8), t.0.borrow_mut().array("m", 32));

@@ -4,7 +4,7 @@ use super::control::Control;
 use crate::analysis::Loops;
 use crate::check::{Bound, Scheduled};
 use crate::diagnostic::{Diagnostic, Pos};
-use crate::ir::{Block, Target};
+use crate::ir::{Block, Target, Value};
 use crate::options::{Calls, Options};
 
 /// Refuses a design whose timing options `bound` does not prove.
@@ -82,29 +82,44 @@ fn slowest(
     )
 }
 
+/// The first input-dependent bit in `guard`, other than those that a check of `block` is about.
+fn decider(control: &Control, block: Block, guard: Value) -> Option<Value> {
+    let checks = control.function.blocks[block]
+        .exits
+        .iter()
+        .filter(|exit| exit.target == Target::Panic);
+    let checked = control.slice(checks.map(|exit| exit.guard).collect(), |value| {
+        control.is_telling(value)
+    });
+    let parts = control.slice(vec![guard], |value| control.is_telling(value));
+    parts
+        .into_iter()
+        .filter(|&part| !control.is_telling(part) && !checked.contains(&part))
+        .min()
+}
+
 fn varying(control: &Control) -> Diagnostic {
     let function = control.function;
-    let choice = control.cfg.order.iter().find_map(|&block| {
-        let exits = &function.blocks[block].exits;
-        let last = exits.iter().rposition(|exit| exit.target != Target::Panic)?;
-        let checks: Vec<_> = exits.iter().filter(|exit| exit.target == Target::Panic).map(|exit| exit.guard).collect();
-        let checked = control.slice(checks, |value| control.is_telling(value) && !control.knowable[value]);
-        let on_data = |guard| {
-            let parts = control.slice(vec![guard], |value| control.is_telling(value));
-            parts.into_iter().filter(|&part| !control.is_telling(part) && !checked.contains(&part)).min()
-        };
-        exits[..last].iter().filter(|exit| exit.target != Target::Panic).find_map(|exit| {
-            let leaves = |other: &crate::ir::Exit, around| !matches!(other.target, Target::Block(next) if control.loops.contains(around, next));
-            let ended = control.loops.around(block).filter(|around| exits[..=last].iter().any(|other| other.target != Target::Panic && leaves(other, around)));
-            let decider = on_data(exit.guard)?;
-            Some(match ended {
-                Some(around) => (place(control, around.header), "the trips of this loop depend"),
-                None if function.values[decider].pos.line > 0 => (function.values[decider].pos, "which way this goes depends"),
-                None => (exit.pos, "which way this goes depends"),
-            })
-        })
-    });
-    let (pos, cause) = choice.unwrap_or((function.pos, "the cycles of a call may depend"));
+    let mut choices = Vec::new();
+    for &block in &control.cfg.order {
+        for exit in &function.blocks[block].exits {
+            let Some(bit) = decider(control, block, exit.guard) else {
+                continue;
+            };
+            choices.push(match (exit.target, function.values[bit].pos) {
+                (Target::Block(next), _) if control.cfg.dominates(next, block) => {
+                    (0, place(control, next), "the trips of this loop depend")
+                }
+                (_, pos) => (
+                    1,
+                    if pos.line > 0 { pos } else { exit.pos },
+                    "which way this goes depends",
+                ),
+            });
+        }
+    }
+    let first = choices.into_iter().min_by_key(|choice| choice.0);
+    let (_, pos, cause) = first.unwrap_or((0, function.pos, "the cycles of a call may depend"));
     Diagnostic::new(
         pos,
         format!("`constant_time` can't be proved: {cause} on the inputs"),

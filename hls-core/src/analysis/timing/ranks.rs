@@ -36,7 +36,7 @@ pub fn find(control: &Control, ranks: &mut Ranks, around: &Loop) {
     let guesser = Guesser::new(control, around);
     let mut guesses = guesser.by_counters();
     guesses.extend(guesser.by_nest());
-    guesses.extend(guesser.by_comparisons());
+    guesses.extend(guesser.by_comparisons(ranks));
     guesses.extend(guesser.by_pairs());
     let knowable = |expr: &Expr| {
         expr.all(&mut |part| !matches!(*part, Expr::Value(value) if !control.knowable[value]))
@@ -250,54 +250,62 @@ impl<'a> Guesser<'a> {
         Some(orders)
     }
 
-    /// The distance between the two sides of a comparison.
-    fn by_comparisons(&self) -> Vec<Vec<Expr>> {
-        let function = self.control.function;
-        let guess = |&comparison: &Value| {
-            let Def::Op(_, operands) = function.def(comparison) else {
-                return None;
-            };
-            let (side, step) = (0..2).find_map(|side| {
-                let mut moving = self.params.iter().filter(|(param, counter)| {
-                    counter.step != 0 && self.offsets(operands[side], *param, DEPTH) != [None]
-                });
-                Some((side, moving.next()?.1.step))
-            })?;
-            let (counter, end) = (
-                self.inline(operands[side], DEPTH)?,
-                self.inline(operands[1 - side], DEPTH)?,
-            );
-            let (width, (high, low)) = (
-                function.width(operands[0]),
-                if step > 0 {
-                    (end, counter)
+    /// The distance from a counter to what it is compared with, or to the most that this can be.
+    fn by_comparisons(&self, ranks: &mut Ranks) -> Vec<Vec<Expr>> {
+        let mut guesses = Vec::new();
+        let sides = self
+            .comparisons
+            .iter()
+            .filter_map(|&comparison| self.sides(comparison));
+        for ([counter, end], width, step) in sides.take(MAX_SOURCES) {
+            let ceiling = ranks
+                .ceiling(self.around.header, &end)
+                .filter(|&most| step > 0 && most < mask(width));
+            let ceiling = ceiling
+                .map(|most| Expr::constant(most, width))
+                .filter(|most| *most != end);
+            for end in ceiling.into_iter().chain([end]) {
+                let (high, low) = if step > 0 {
+                    (end, counter.clone())
                 } else {
-                    (counter, end)
-                },
-            );
-            let distance = Expr::binary(Op::Sub, width, high, low);
-            let with = |slack: u128| {
-                divided(
-                    Expr::binary(
+                    (counter.clone(), end)
+                };
+                let distance = Expr::binary(Op::Sub, width, high, low);
+                let with = |slack: u128| {
+                    let sum = Expr::binary(
                         Op::Add,
                         width,
                         distance.clone(),
                         Expr::constant(slack, width),
-                    ),
-                    width,
-                    step,
-                )
-            };
-            Some(vec![
-                with(step.unsigned_abs() - 1),
-                with(step.unsigned_abs()),
-            ])
+                    );
+                    divided(sum, width, step)
+                };
+                guesses.push(vec![
+                    with(step.unsigned_abs() - 1),
+                    with(step.unsigned_abs()),
+                ]);
+            }
+        }
+        guesses
+    }
+
+    /// The side of a comparison that moves with a counter, the other side, their width and the step.
+    fn sides(&self, comparison: Value) -> Option<([Expr; 2], u32, i128)> {
+        let function = self.control.function;
+        let Def::Op(_, operands) = function.def(comparison) else {
+            return None;
         };
-        self.comparisons
-            .iter()
-            .filter_map(guess)
-            .take(MAX_SOURCES)
-            .collect()
+        let (side, step) = (0..2).find_map(|side| {
+            let moves = |(param, counter): &&(Value, Counter)| {
+                counter.step != 0 && self.offsets(operands[side], *param, DEPTH) != [None]
+            };
+            Some((side, self.params.iter().find(moves)?.1.step))
+        })?;
+        let sides = [
+            self.inline(operands[side], DEPTH)?,
+            self.inline(operands[1 - side], DEPTH)?,
+        ];
+        Some((sides, function.width(operands[0]), step))
     }
 
     /// The distance between two parameters that close in on one another.

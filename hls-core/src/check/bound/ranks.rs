@@ -99,6 +99,13 @@ impl<'a> Ranks<'a> {
         Ok(most)
     }
 
+    /// What `expr` never exceeds on entering `header`.
+    pub fn ceiling(&mut self, header: Block, expr: &Expr) -> Option<u128> {
+        let known = self.state.start(&mut self.terms, header);
+        let term = self.state.eval(&mut self.terms, expr)?;
+        Some(self.terms.range_under(&known, term).1)
+    }
+
     fn edges_of(&mut self, header: Block) -> Vec<Edge> {
         let (function, cfg) = (self.scheduled.function(), self.scheduled.chain().cfg());
         let body = body(cfg, header);
@@ -177,9 +184,7 @@ impl<'a> Ranks<'a> {
                 on_entry = on_entry.max(terms.range_under(&known, first).1);
             }
         }
-        let known = state.start(terms, header);
-        let any = state.eval(terms, rank)?;
-        Some(on_entry.min(terms.range_under(&known, any).1))
+        Some(on_entry.min(self.ceiling(header, rank)?))
     }
 }
 

@@ -309,6 +309,14 @@ impl Blaster<'_> {
     fn sum(&mut self, mut start: i128, operands: &[Id], weights: &[i128], width: u32) -> Vec<Bit> {
         let mut total = constant(0, width);
         for (&x, &weight) in operands.iter().zip(weights) {
+            if self.graph.at(x).is_bit() && weight > 0 && weight.trailing_zeros() < width {
+                let bits: Vec<_> = constant(weight, width)
+                    .iter()
+                    .map(|on| on * self.bit(x, 0))
+                    .collect();
+                self.circuit.add(&mut total, &bits, OFF);
+                continue;
+            }
             for (shift, negative) in digits(weight, width) {
                 let mut bits = self.word(x, width - shift);
                 if negative {

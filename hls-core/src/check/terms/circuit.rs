@@ -1,8 +1,10 @@
 //! Gates over single bits, and their clauses.
 
 use super::resolution::{Literal, refutes};
+use super::sample::scramble;
 use super::solver::{Solution, solve};
 use super::table::Table;
+use std::collections::BTreeSet;
 
 /// Twice the number of a gate, plus one for its complement.
 pub type Bit = usize;
@@ -27,6 +29,9 @@ pub enum Answer {
 pub struct Circuit {
     gates: Vec<Gate>,
     known: Table<Bit>,
+    /// For each gate, a hash of the inputs of its nest of XORs, and a gate for each such hash.
+    parities: Vec<usize>,
+    by_parity: Table<Bit>,
 }
 
 impl Circuit {
@@ -34,12 +39,48 @@ impl Circuit {
         Self {
             gates: vec![Gate::Free],
             known: Table::default(),
+            parities: vec![0],
+            by_parity: Table::default(),
         }
     }
 
     pub fn free(&mut self) -> Bit {
-        self.gates.push(Gate::Free);
-        2 * (self.gates.len() - 1)
+        self.push(Gate::Free)
+    }
+
+    fn push(&mut self, gate: Gate) -> Bit {
+        let bit = 2 * self.gates.len();
+        let mut parity = scramble(0, bit as i128) as usize;
+        if let Gate::Xor(a, b) = gate {
+            parity = self.parities[a / 2] ^ self.parities[b / 2];
+            let twin = if parity == 0 {
+                Some(OFF)
+            } else {
+                self.by_parity.get(parity)
+            };
+            if let Some(twin) = twin.filter(|&twin| self.cancel([a, b, twin])) {
+                return twin;
+            }
+        }
+        self.gates.push(gate);
+        self.parities.push(parity);
+        self.by_parity.insert(parity, bit);
+        bit
+    }
+
+    /// Whether the XOR of these gates has each input of its nest an even number of times.
+    fn cancel(&self, gates: [Bit; 3]) -> bool {
+        let mut odd = BTreeSet::new();
+        let toggle = |odd: &mut BTreeSet<Bit>, bit: Bit| odd.remove(&bit) || odd.insert(bit);
+        gates.into_iter().for_each(|bit| _ = toggle(&mut odd, bit));
+        while let Some(bit) = odd.pop_last() {
+            let Gate::Xor(a, b) = self.gates[bit / 2] else {
+                return bit == OFF;
+            };
+            toggle(&mut odd, a);
+            toggle(&mut odd, b);
+        }
+        true
     }
 
     fn gate(&mut self, a: Bit, b: Bit, xor: bool) -> Bit {
@@ -48,13 +89,13 @@ impl Circuit {
         if let Some(known) = self.known.get(key) {
             return known;
         }
-        self.gates.push(if xor {
+        let bit = self.push(if xor {
             Gate::Xor(a, b)
         } else {
             Gate::And(a, b)
         });
-        self.known.insert(key, 2 * (self.gates.len() - 1));
-        2 * (self.gates.len() - 1)
+        self.known.insert(key, bit);
+        bit
     }
 
     pub fn and(&mut self, a: Bit, b: Bit) -> Bit {
@@ -83,6 +124,9 @@ impl Circuit {
     pub fn mux(&mut self, condition: Bit, then: Bit, otherwise: Bit) -> Bit {
         if then == otherwise {
             return then;
+        }
+        if then == otherwise ^ 1 {
+            return self.xor(condition, otherwise);
         }
         let (then, otherwise) = (
             self.and(condition, then),
@@ -118,6 +162,9 @@ impl Circuit {
         let built = 2 * self.gates.len() as u64;
         if required.contains(&OFF) {
             return (Answer::Unsatisfiable, built);
+        }
+        if budget == 0 {
+            return (Answer::OutOfBudget, built);
         }
         let (order, clauses) = self.clauses(required);
         let (solution, steps) = solve(order.len(), &clauses, budget);

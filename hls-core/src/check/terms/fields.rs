@@ -217,7 +217,7 @@ impl Graph {
 
     /// Shifts right. Unless `whole`, only the low `128 - amount` bits need be right, and those are
     /// even if a sum overflows.
-    fn shift(&mut self, x: Id, amount: u32, whole: bool) -> Id {
+    pub fn shift(&mut self, x: Id, amount: u32, whole: bool) -> Id {
         let node = self.node(x);
         match node.kind {
             _ if amount == 0 => x,

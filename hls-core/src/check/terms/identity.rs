@@ -3,6 +3,7 @@
 
 use super::graph::{FALSE, Graph, Id, Kind};
 use super::range::{length, ones};
+use crate::ir::signed;
 use std::collections::BTreeMap;
 
 const MAX_DEGREE: usize = 6;
@@ -74,7 +75,7 @@ impl Graph {
     }
 
     /// `weight * id` as a polynomial over other nodes, modulo `2^width`.
-    fn open(&mut self, id: Id, weight: i128, width: u32) -> Option<Vec<(Vec<Id>, i128)>> {
+    pub fn open(&mut self, id: Id, weight: i128, width: u32) -> Option<Vec<(Vec<Id>, i128)>> {
         let node = self.node(id);
         Some(match node.kind {
             Kind::Const(_) | Kind::Sum(_) => {
@@ -92,26 +93,55 @@ impl Graph {
                 vec![(node.operands.clone(), weight)]
             }
             Kind::Low(own) => {
-                let above = self.intern(Kind::Shr(own), &node.operands, &[]);
+                let above = self.shift(node.operands[0], own, false);
                 vec![
                     (node.operands.clone(), weight),
                     (vec![above], (weight << own).wrapping_neg()),
                 ]
             }
-            Kind::Shr(amount) if weight.trailing_zeros() >= amount => {
-                let below = self.low(node.operands[0], amount);
-                let same = self.at(below).kind == Kind::Low(amount)
-                    && self.at(below).operands == node.operands;
-                if same {
-                    return None;
-                }
-                vec![
-                    (node.operands.clone(), weight >> amount),
-                    (vec![below], -(weight >> amount)),
-                ]
-            }
+            Kind::Shr(amount) => self.open_shift(id, amount, weight)?,
             _ => return None,
         })
+    }
+
+    /// The same for a shift. One of a sum with small weights and no wraps is left as it is.
+    fn open_shift(&mut self, id: Id, amount: u32, weight: i128) -> Option<Vec<(Vec<Id>, i128)>> {
+        let x = self.at(id).operands[0];
+        if weight.trailing_zeros() >= amount {
+            let below = self.low(x, amount);
+            if self.at(below).kind == Kind::Low(amount) {
+                let above = self.shift(self.at(below).operands[0], amount, false);
+                if above == id || self.linear(above).operands == [id] {
+                    return None;
+                }
+            }
+            return Some(vec![
+                (vec![x], weight >> amount),
+                (vec![below], -(weight >> amount)),
+            ]);
+        }
+        let node = self.node(x);
+        match node.kind {
+            Kind::Low(width) if width > amount => {
+                let [all, above] = [amount, width].map(|by| self.shr(node.operands[0], by));
+                Some(vec![
+                    (vec![all], weight),
+                    (vec![above], (weight << (width - amount)).wrapping_neg()),
+                ])
+            }
+            Kind::Sum(_) if node.exact && amount < 120 => {
+                let (mut small, mut parts) = (self.linear(x), Vec::new());
+                for (&operand, own) in node.operands.iter().zip(&mut small.weights) {
+                    let whole = std::mem::replace(own, signed(*own as u128, amount)) - *own;
+                    parts.push((vec![operand], (whole >> amount).wrapping_mul(weight)));
+                }
+                let is_new = small.weights != node.weights && !small.weights.contains(&0);
+                let small = is_new.then(|| self.build(&small))?;
+                parts.push((vec![self.shr(small, amount)], weight));
+                Some(parts)
+            }
+            _ => None,
+        }
     }
 }
 

@@ -28,6 +28,8 @@ mod solver;
 mod sums;
 mod sweep;
 mod table;
+#[cfg(test)]
+mod tests;
 mod words;
 
 use crate::ir::{Op, mask};

@@ -40,6 +40,12 @@ const SKELETON: Detail = Detail {
     each: 40,
     total: 8_000,
 };
+/// For what the circuit settles as it is built: moved bits, and XORs in another order.
+const WIRING: Detail = Detail {
+    depth: u32::MAX,
+    each: 10_000,
+    total: 80_000,
+};
 const SHALLOW: Detail = Detail {
     depth: 5,
     each: 700,
@@ -179,6 +185,17 @@ impl Stack {
             |graph: &Graph, sample: Sample| refutation(graph, &denied, sample, roots, &order);
         if let Some(verdict) = (0..4).find_map(|seed| refutes(graph, Sample::new(seed))) {
             return verdict;
+        }
+        let xors = order
+            .iter()
+            .filter(|&&id| matches!(graph.at(id).kind, Kind::Xor));
+        if xors.map(|&id| graph.at(id).operands.len()).sum::<usize>() >= 8
+            && matches!(
+                denied.solve(graph, &[(goal, Range::FALSE)], WIRING, 0),
+                Outcome::Impossible
+            )
+        {
+            return Verdict::Proved;
         }
         if goals
             .iter()
