@@ -186,3 +186,12 @@ pub fn comparisons_infer(a: u32, b: u32) -> u64 {
         .iter()
         .fold(0, |bits, &flag| bits << 1 | u64::from(flag))
 }
+
+pub fn long_chains(a: u32, b: u32) -> u64 {
+    macro_rules! stages {
+        ($source:expr, $($by:literal)*) => {
+            $source$(.map(|x| x + $by).filter(|x| x % 7 != $by).zip(0..).map(|(x, at)| x ^ at))*
+        };
+    }
+    stages!((a..a + 4).chain([b]), 1 2 3 4 5 6).sum::<u32>().into()
+}

@@ -23,7 +23,7 @@ struct Expanded<'w> {
 
 enum Step<'w> {
     /// With the depth of the macros that wrote it.
-    Statement(Cow<'w, syn::Stmt>, usize),
+    Statement(Box<Cow<'w, syn::Stmt>>, usize),
     Define(Rc<MacroRules>),
     /// A semicolon after a macro.
     Discard,
@@ -102,12 +102,10 @@ impl Infer<'_, '_> {
     ) -> Res<()> {
         let (attrs, call) = match &*stmt {
             syn::Stmt::Item(syn::Item::Macro(item)) if item.ident.is_some() => {
-                return Ok(self.define_macro(item, expanded));
+                self.define_macro(item, expanded); return Ok(());
             }
             syn::Stmt::Item(item) => {
-                return Ok(expanded
-                    .items
-                    .push((item.to_token_stream(), self.site.macros.clone())));
+                expanded.items.push((item.to_token_stream(), self.site.macros.clone())); return Ok(());
             }
             syn::Stmt::Local(local) => (&local.attrs[..], None),
             syn::Stmt::Macro(call) => (
@@ -125,7 +123,7 @@ impl Infer<'_, '_> {
         let rules =
             call.and_then(|(call, _)| self.types.find_macro(&self.site, &Path::of(&call.path)));
         let (Some(rules), Some((call, has_semicolon))) = (rules, call) else {
-            return Ok(expanded.steps.push(Step::Statement(stmt, depth)));
+            expanded.steps.push(Step::Statement(Box::new(stmt), depth)); return Ok(());
         };
         let tokens = self.types.expand(
             &rules,

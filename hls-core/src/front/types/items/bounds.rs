@@ -145,7 +145,7 @@ impl Lower<'_, '_> {
     ) -> Res<Option<Ty>> {
         for (path, last) in self.trait_paths(bounds) {
             if let syn::PathArguments::Parenthesized(call) = &last.arguments {
-                if member.ident == "Output" {
+                if &*name(&member.ident) == "Output" {
                     return self.result(&call.output).map(Some);
                 }
             // The arguments of another bound may mention the very type that is sought.

@@ -139,7 +139,7 @@ impl Types<'_> {
         for function in functions {
             let def = self.def(function);
             if *def.name == *self.request.name.trim_start_matches("r#") {
-                found.push((function, path.clone()));
+                found.push((function, path.clone())); if self.is_at_place(&def) { continue; }
             }
             if let Some(body) = def
                 .body
@@ -188,7 +188,7 @@ impl Types<'_> {
             };
             site.scope = scope;
             let before = found.len();
-            let _ = self.nested(Pos::default(), || Ok(self.search(scope, true, path, found)));
+            let _ = self.nested(Pos::default(), || { self.search(scope, true, path, found); Ok(()) });
             if found.len() > before {
                 return;
             }
@@ -198,7 +198,7 @@ impl Types<'_> {
                 && self.may_enclose(&inner, true)
             {
                 let _ = self.nested(Pos::default(), || {
-                    Ok(self.search_block(&inner, &site, path, found))
+                    self.search_block(&inner, &site, path, found); Ok(())
                 });
             }
         }

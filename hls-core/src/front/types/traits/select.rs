@@ -29,7 +29,7 @@ impl Solver<'_, '_> {
             return Ok(Outcome::Found(Source::Builtin));
         } else if self.table.is_unknown(&goal.args[0]) {
             return Ok(Outcome::Stuck);
-        } else if self.is_settled(&goal.args) {
+        } else if let Some(source) = self.table.choice(&goal) { return Ok(Outcome::Found(source)); } else if self.is_settled(&goal.args) {
             return Ok(self
                 .types
                 .try_select(&goal)?
@@ -46,7 +46,13 @@ impl Solver<'_, '_> {
             }
         }
         match &fitting[..] {
-            [] => self.search(&goal, needs),
+            [] => {
+                let outcome = self.search(&goal, needs)?;
+                if let Outcome::Found(source) = &outcome {
+                    self.table.choose(goal, source.clone());
+                }
+                Ok(outcome)
+            }
             [only] if self.table.unify_all(only, &goal.args) => Ok(Outcome::Found(Source::Bound)),
             _ => Ok(Outcome::Stuck),
         }

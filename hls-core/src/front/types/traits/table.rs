@@ -1,6 +1,10 @@
 //! Inference variables and unification, with undo.
 
+use rustc_hash::FxHashMap;
+
+use super::Source;
 use crate::front::ty::{Open, Ty, TyKind, holds};
+use crate::front::types::items::TraitRef;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Class {
@@ -19,12 +23,16 @@ pub struct Table {
     variables: Vec<Variable>,
     /// The variables that have a value, in the order in which they got it.
     pub bound: Vec<u32>,
+    /// The impls chosen so far. Without them, each level of a nested type would double the work.
+    choices: FxHashMap<TraitRef, Source>,
+    chosen: Vec<TraitRef>,
 }
 
 #[derive(Clone, Copy)]
 pub struct Snapshot {
     variables: usize,
     bound: usize,
+ chosen: usize,
 }
 
 pub fn variable(ty: &Ty) -> Option<u32> {
@@ -68,7 +76,7 @@ impl Table {
     pub fn snapshot(&self) -> Snapshot {
         Snapshot {
             variables: self.variables.len(),
-            bound: self.bound.len(),
+            bound: self.bound.len(), chosen: self.chosen.len(),
         }
     }
 
@@ -79,6 +87,18 @@ impl Table {
             self.variables[n as usize].value = None;
         }
         self.variables.truncate(to.variables);
+        while self.chosen.len() > to.chosen && let Some(goal) = self.chosen.pop() {
+            self.choices.remove(&goal);
+        }
+    }
+
+    pub fn choice(&self, goal: &TraitRef) -> Option<Source> {
+        self.choices.get(goal).cloned()
+    }
+
+    pub fn choose(&mut self, goal: TraitRef, source: Source) {
+        self.chosen.push(goal.clone());
+        self.choices.insert(goal, source);
     }
 
     /// The type, or the value of the variable that it is.
