@@ -45,6 +45,11 @@ pub mod prelude {
     pub use crate::result::Result::{Err, Ok};
 }
 
+pub mod primitive {
+    pub use {bool, char, f32, f64, str};
+    pub use {i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize};
+}
+
 pub mod marker {
     pub trait Copy: Clone {}
     pub trait Send {}

@@ -1,6 +1,7 @@
 //! Names, macros and inference, held against rustc: each case is compiled by both.
 
 mod loading;
+mod mutants;
 mod refusals;
 
 use hls_core::front::{self, Failure, Files, Program, Request};
@@ -61,8 +62,11 @@ macro_rules! cases {
             $(pub mod $file;)*
         }
 
+        /// The source and name of each case.
+        const CASES: &[(&str, &str)] = &[$($(($file::SOURCE, stringify!($name)),)*)*];
+
         $(mod $file {
-            const SOURCE: &str = include_str!(concat!("cases/", stringify!($file), ".rs"));
+            pub const SOURCE: &str = include_str!(concat!("cases/", stringify!($file), ".rs"));
 
             $(#[test]
             fn $name() {
@@ -75,7 +79,7 @@ macro_rules! cases {
 cases! {
     inference: literal_defaults types_from_later_uses open_literal_methods operators_on_references
         float_literals slices_and_reborrows function_values diverging question_marks array_lengths
-        comparisons_infer;
+        comparisons_infer long_chains;
     names: imports shadowing expression_macros hygiene item_macros configured;
     patterns: binding_modes slices_and_ranges chains destructuring_assignment disjoint_captures
         nested_closures;

@@ -48,8 +48,11 @@ fn each_unsupported_construct_is_named() {
             "struct G; impl Drop for G { fn drop(&mut self) {} } let _g = G; x",
             "`Drop`",
         ),
-        ("#[bitfield] #[derive(Clone)] struct S(u8); S(x).0", "#[bitfield]"),
-("#[memoize] fn f() -> u8 { 1 } f()", "#[memoize]"),
+        (
+            "#[bitfield] #[derive(Clone)] struct S(u8); S(x).0",
+            "#[bitfield]",
+        ),
+        ("#[memoize] fn f() -> u8 { 1 } f()", "#[memoize]"),
         ("use other::*; match x { LIMIT => 1, _ => 0 }", "`LIMIT`"),
         ("static mut N: u8 = 0; unsafe { N }", "unsafe"),
     ];

@@ -193,5 +193,7 @@ pub fn long_chains(a: u32, b: u32) -> u64 {
             $source$(.map(|x| x + $by).filter(|x| x % 7 != $by).zip(0..).map(|(x, at)| x ^ at))*
         };
     }
-    stages!((a..a + 4).chain([b]), 1 2 3 4 5 6).sum::<u32>().into()
+    stages!((a..a + 4).chain([b]), 1 2 3 4 5 6)
+        .sum::<u32>()
+        .into()
 }

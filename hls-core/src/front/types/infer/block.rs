@@ -102,10 +102,14 @@ impl Infer<'_, '_> {
     ) -> Res<()> {
         let (attrs, call) = match &*stmt {
             syn::Stmt::Item(syn::Item::Macro(item)) if item.ident.is_some() => {
-                self.define_macro(item, expanded); return Ok(());
+                self.define_macro(item, expanded);
+                return Ok(());
             }
             syn::Stmt::Item(item) => {
-                expanded.items.push((item.to_token_stream(), self.site.macros.clone())); return Ok(());
+                expanded
+                    .items
+                    .push((item.to_token_stream(), self.site.macros.clone()));
+                return Ok(());
             }
             syn::Stmt::Local(local) => (&local.attrs[..], None),
             syn::Stmt::Macro(call) => (
@@ -123,7 +127,8 @@ impl Infer<'_, '_> {
         let rules =
             call.and_then(|(call, _)| self.types.find_macro(&self.site, &Path::of(&call.path)));
         let (Some(rules), Some((call, has_semicolon))) = (rules, call) else {
-            expanded.steps.push(Step::Statement(Box::new(stmt), depth)); return Ok(());
+            expanded.steps.push(Step::Statement(Box::new(stmt), depth));
+            return Ok(());
         };
         let tokens = self.types.expand(
             &rules,

@@ -283,8 +283,14 @@ impl<'a, 't> Collector<'a, 't> {
 
     fn item(&mut self, item: RawItem, attributes: Attributes) -> Res<()> {
         let kind = match item.keyword {
-            Keyword::Use | Keyword::ExternCrate => { self.imports(&item, &attributes); return Ok(()); }
-            Keyword::MacroRules => { self.macro_rules(&item, attributes); return Ok(()); }
+            Keyword::Use | Keyword::ExternCrate => {
+                self.imports(&item, &attributes);
+                return Ok(());
+            }
+            Keyword::MacroRules => {
+                self.macro_rules(&item, attributes);
+                return Ok(());
+            }
             Keyword::MacroCall => return self.macro_call(item, attributes),
             Keyword::Impl => return self.implementation(item, attributes),
             Keyword::Mod => Kind::Mod(self.module(&item, &attributes)?),

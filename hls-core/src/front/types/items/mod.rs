@@ -37,7 +37,17 @@ index_vec::define_index_type! {
 /// The module in which something is visible; `None` for everywhere.
 pub type Visibility = Option<ScopeId>;
 
-const STANDARD_DERIVES: [&str; 9] = ["Clone", "Copy", "Debug", "Default", "Eq", "Hash", "Ord", "PartialEq", "PartialOrd"];
+const STANDARD_DERIVES: [&str; 9] = [
+    "Clone",
+    "Copy",
+    "Debug",
+    "Default",
+    "Eq",
+    "Hash",
+    "Ord",
+    "PartialEq",
+    "PartialOrd",
+];
 
 type Memo<T> = OnceCell<Res<T>>;
 
@@ -405,7 +415,11 @@ impl Types<'_> {
             return Ok(false);
         }
         // These may be the helper attributes of another crate's derive.
-        let derived = def.attributes.derives.iter().any(|(name, _)| !STANDARD_DERIVES.contains(&&**name));
+        let derived = def
+            .attributes
+            .derives
+            .iter()
+            .any(|(name, _)| !STANDARD_DERIVES.contains(&&**name));
         let mut foreign = def.attributes.foreign.iter();
         match foreign.find(|attribute| !derived && !self.is_hls(def.site.scope, &attribute.path)) {
             None => Ok(true),

@@ -6,8 +6,8 @@ use super::collect::{Source, Text};
 use super::resolve::{Namespace, Path};
 use super::{Def, Kind, ScopeId, Site};
 use crate::diagnostic::Pos;
-use crate::front::tree::Instance;
 use crate::front::prelude;
+use crate::front::tree::Instance;
 use crate::front::ty::{DefId, Ty, TyKind};
 use crate::front::types::syntax::skim::mentions;
 use crate::front::types::syntax::{Name, attribute};
@@ -139,7 +139,10 @@ impl Types<'_> {
         for function in functions {
             let def = self.def(function);
             if *def.name == *self.request.name.trim_start_matches("r#") {
-                found.push((function, path.clone())); if self.is_at_place(&def) { continue; }
+                found.push((function, path.clone()));
+                if self.is_at_place(&def) {
+                    continue;
+                }
             }
             if let Some(body) = def
                 .body
@@ -188,7 +191,10 @@ impl Types<'_> {
             };
             site.scope = scope;
             let before = found.len();
-            let _ = self.nested(Pos::default(), || { self.search(scope, true, path, found); Ok(()) });
+            let _ = self.nested(Pos::default(), || {
+                self.search(scope, true, path, found);
+                Ok(())
+            });
             if found.len() > before {
                 return;
             }
@@ -198,7 +204,8 @@ impl Types<'_> {
                 && self.may_enclose(&inner, true)
             {
                 let _ = self.nested(Pos::default(), || {
-                    self.search_block(&inner, &site, path, found); Ok(())
+                    self.search_block(&inner, &site, path, found);
+                    Ok(())
                 });
             }
         }

@@ -29,7 +29,9 @@ impl Solver<'_, '_> {
             return Ok(Outcome::Found(Source::Builtin));
         } else if self.table.is_unknown(&goal.args[0]) {
             return Ok(Outcome::Stuck);
-        } else if let Some(source) = self.table.choice(&goal) { return Ok(Outcome::Found(source)); } else if self.is_settled(&goal.args) {
+        } else if let Some(source) = self.table.choice(&goal) {
+            return Ok(Outcome::Found(source));
+        } else if self.is_settled(&goal.args) {
             return Ok(self
                 .types
                 .try_select(&goal)?

@@ -32,7 +32,7 @@ pub struct Table {
 pub struct Snapshot {
     variables: usize,
     bound: usize,
- chosen: usize,
+    chosen: usize,
 }
 
 pub fn variable(ty: &Ty) -> Option<u32> {
@@ -76,7 +76,8 @@ impl Table {
     pub fn snapshot(&self) -> Snapshot {
         Snapshot {
             variables: self.variables.len(),
-            bound: self.bound.len(), chosen: self.chosen.len(),
+            bound: self.bound.len(),
+            chosen: self.chosen.len(),
         }
     }
 
@@ -87,7 +88,9 @@ impl Table {
             self.variables[n as usize].value = None;
         }
         self.variables.truncate(to.variables);
-        while self.chosen.len() > to.chosen && let Some(goal) = self.chosen.pop() {
+        while self.chosen.len() > to.chosen
+            && let Some(goal) = self.chosen.pop()
+        {
             self.choices.remove(&goal);
         }
     }
