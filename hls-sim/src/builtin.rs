@@ -1,6 +1,6 @@
 //! Makes calls to the built-in simulator, and checks the handshake.
 
-use crate::layout::{COUNTDOWN, Handshake, Kind, Layout, Role, State, pin};
+use crate::layout::{COUNTDOWN, Handshake, Kind, Layout, PATIENCE, Role, State, pin};
 use crate::stream::Stream;
 use crate::vcd::Vcd;
 use crate::{Bench, Call, Ending, Outcome, fault, garbage};
@@ -67,7 +67,7 @@ struct Driver<'a, S> {
     vcd: Option<Vcd<'a>>,
     arguments: Vec<(usize, u8)>,
     results: Vec<(usize, u8)>,
-    streams: Vec<Stream<'a>>,
+    streams: Vec<Stream>,
     /// The cycles that have run.
     cycle: u64,
     /// For each call that was started, the cycles before its first.
@@ -103,7 +103,11 @@ impl<S: FnMut(&mut [u128], &mut [u64], &mut [Vec<u128>])> Driver<'_, S> {
         self.scramble();
         self.state.pins[pin::RESET] = 1;
         self.state.pins[pin::START] = self.rng.bool().into();
+        self.begin_streams();
         self.clock(1);
+        for stream in &self.streams {
+            stream.end(&mut self.state);
+        }
         let pins = &mut self.state.pins;
         pins[pin::RESET] = 0;
         match pins[pin::DONE] | pins[pin::READY] | pins[pin::ACCESS] {
@@ -135,11 +139,20 @@ impl<S: FnMut(&mut [u128], &mut [u64], &mut [Vec<u128>])> Driver<'_, S> {
         }
         if quiet {
             self.state.memories[..call.memories.len()].clone_from_slice(&call.memories);
-            for stream in &mut self.streams {
-                stream.begin(self.bench.stalls, &mut self.rng);
-            }
+            self.begin_streams();
         }
         self.starts.push(self.cycle);
+    }
+
+    fn begin_streams(&mut self) {
+        for stream in &self.streams {
+            let choices: &[u64] = if self.bench.stalls {
+                &[0, 32, 128, 200]
+            } else {
+                &[0]
+            };
+            stream.begin(&mut self.state, choices[self.rng.usize(..choices.len())]);
+        }
     }
 
     fn clock(&mut self, most: u64) {
@@ -166,12 +179,12 @@ impl<S: FnMut(&mut [u128], &mut [u64], &mut [Vec<u128>])> Driver<'_, S> {
             Handshake::Every(n) => deadline.min(self.starts[self.accepted] + u64::from(n)),
             _ => deadline,
         };
-        let starved = if self.streams.is_empty() {
-            self.clock(until - self.cycle);
-            false
-        } else {
-            self.clock_streams(until, running)?
-        };
+        self.clock(until - self.cycle);
+        let mut starved = false;
+        for stream in &self.streams {
+            stream.make_room(&mut self.state);
+            starved |= stream.hungry(&self.state) > PATIENCE;
+        }
         self.check(holding, running)?;
         let pins = &self.state.pins;
         self.accepted += pins[pin::READY] as usize;
@@ -193,52 +206,16 @@ impl<S: FnMut(&mut [u128], &mut [u64], &mut [Vec<u128>])> Driver<'_, S> {
         self.finish(ending).map(|()| None)
     }
 
-    /// Like `clock`, but one cycle at a time. Says whether the call is starved.
-    fn clock_streams(&mut self, until: u64, running: bool) -> Result<bool, String> {
-        // Slices and `while` loops, because this runs unoptimised in every cycle.
-        let State {
-            pins,
-            registers,
-            memories,
-        } = &mut self.state;
-        let (pins, registers, memories) = (&mut pins[..], &mut registers[..], &mut memories[..]);
-        let streams = &mut self.streams[..];
-        let (count, traced) = (streams.len(), self.vcd.is_some());
-        loop {
-            let mut index = 0;
-            while index < count {
-                streams[index].drive(pins, memories, running);
-                index += 1;
-            }
-            registers[COUNTDOWN] = 1;
-            if traced && let Some(vcd) = &mut self.vcd {
-                let before = registers.to_vec();
-                (self.step)(pins, registers, memories);
-                vcd.cycle(pins, &before);
-            } else {
-                (self.step)(pins, registers, memories);
-            }
-            self.cycle += 1;
-            let mut starved = false;
-            while index > 0 {
-                index -= 1;
-                if let Some(fault) = streams[index].observe(pins, memories, running) {
-                    return Err(format!("`{}` {fault}", streams[index].name));
-                }
-                starved |= streams[index].hungry > fault::PATIENCE;
-            }
-            let event = pins[pin::DONE] | pins[pin::READY] | pins[pin::IDLE] | pins[pin::FAULT];
-            if starved || event != 0 || self.cycle == until {
-                return Ok(starved);
-            }
-        }
-    }
-
     fn check(&self, holding: bool, running: bool) -> Result<(), String> {
         let pins = &self.state.pins;
         if let Some(code) = (pins[pin::FAULT] as usize).checked_sub(1) {
-            let what = [fault::BEYOND_THE_END, fault::WRITES_COLLIDE][code % 2];
-            return Err(format!("`{}` {what}", self.layout.memories[code / 2].name));
+            let what = [
+                fault::BEYOND_THE_END,
+                fault::WRITES_COLLIDE,
+                fault::STRAY_BEAT,
+                fault::BEAT_CHANGED,
+            ][code % 4];
+            return Err(format!("`{}` {what}", self.layout.memories[code / 4].name));
         }
         let ready = match self.layout.handshake {
             Handshake::Every(n) => {
@@ -258,12 +235,17 @@ impl<S: FnMut(&mut [u128], &mut [u64], &mut [Vec<u128>])> Driver<'_, S> {
     }
 
     fn finish(&mut self, ending: Ending) -> Result<(), String> {
-        let mut memories = self.state.memories[..self.layout.memories.len()].to_vec();
-        for stream in &self.streams {
-            if stream.hungry > 0 && matches!(ending, Ending::Returned(_)) {
-                return Err(format!("`{}` {}", stream.name, fault::OVERREAD));
+        let mut streams = self.streams.iter().peekable();
+        let mut memories = Vec::new();
+        for (index, memory) in self.layout.memories.iter().enumerate() {
+            let Some(stream) = streams.next_if(|stream| stream.memory == index) else {
+                memories.push(self.state.memories[index].clone());
+                continue;
+            };
+            if stream.hungry(&self.state) > 0 && matches!(ending, Ending::Returned(_)) {
+                return Err(format!("`{}` {}", memory.name, fault::OVERREAD));
             }
-            memories[stream.memory].drain(..stream.taken);
+            memories.push(stream.end(&mut self.state));
         }
         let cycles = match self.layout.handshake {
             Handshake::Combinational => 0,

@@ -13,9 +13,6 @@ pub const STRAY_BEAT: &str = "is active while no call is running";
 pub const BEAT_CHANGED: &str = "has a beat changed or withdrawn before it was accepted";
 pub const OVERREAD: &str = "is ready for a beat that the call does not use";
 
-/// A call is starved once it has asked an empty stream for a beat for this many cycles.
-pub const PATIENCE: u64 = 1000;
-
 pub fn describe(module: &str, cycle: u64, fault: &str) -> String {
     format!("the Verilog of `{module}` breaks the rules of its ports in cycle {cycle}: {fault}")
 }

@@ -13,7 +13,8 @@ pub mod pin {
     pub const ACCESS: usize = 7;
     /// Some RAM argument is written.
     pub const WRITE: usize = 8;
-    /// 0; or for RAM `m`, `2m + 1` if an address is beyond it and `2m + 2` if two writes collide.
+    /// 0, or `4m + n` for argument `m`: 1 if an address is beyond it, 2 if two writes collide, 3 if
+    /// it is a stream that is active between calls, and 4 if a beat changed while on offer.
     pub const FAULT: usize = 9;
     /// Asks for every port and register to be kept up to date, whether it matters or not.
     pub const TRACE: usize = 10;
@@ -22,6 +23,27 @@ pub mod pin {
 
 /// The register that counts the cycles that a [`Step`] may still run.
 pub const COUNTDOWN: usize = 0;
+
+/// The register that garbage and stalls come from.
+pub const NOISE: usize = 1;
+
+/// The registers of each stream's far end, from [`Layout::stream_registers`] on.
+pub mod stream {
+    /// The beats that have moved in this call.
+    pub const MOVED: usize = 0;
+    /// The beats of an input, whose memory has one more; the room for those of an output.
+    pub const LENGTH: usize = 1;
+    /// In how many of 256 cycles this end stalls.
+    pub const RELUCTANCE: usize = 2;
+    /// The cycles in which the module has asked for a beat beyond the last.
+    pub const HUNGRY: usize = 3;
+    /// 1 if a beat was on offer in the last cycle, and was not accepted.
+    pub const WAITING: usize = 4;
+    pub const COUNT: usize = 5;
+}
+
+/// A call is starved once it has asked an empty stream for a beat for longer than this many cycles.
+pub const PATIENCE: u64 = 1000;
 
 /// The changing part of a simulation.
 #[derive(Clone, Debug, Default)]
@@ -33,8 +55,9 @@ pub struct State {
     pub memories: Vec<Vec<u128>>,
 }
 
-/// Runs the module and its caller's RAMs on the parts of a [`State`]. It stops after a cycle with
-/// `DONE`, `READY`, `IDLE` or a `FAULT`, or when [`COUNTDOWN`] has run out.
+/// Runs the module with its caller's RAMs and streams on the parts of a [`State`]. It stops after a
+/// cycle with `DONE`, `READY`, `IDLE` or a `FAULT`, when [`COUNTDOWN`] has run out, and when a stream
+/// starves or is nearly out of room.
 pub type Step = fn(&mut [u128], &mut [u64], &mut [Vec<u128>]);
 
 /// A compiled function, as the macro emits it.
@@ -152,6 +175,14 @@ impl Layout {
     pub fn add_memory(&mut self, name: &str, kind: Kind, lanes: &[u8]) {
         let (name, lanes) = (name.into(), lanes.into());
         self.memories.push(Memory { name, kind, lanes });
+    }
+
+    /// The first register after those of the streams before this entry of [`Layout::memories`].
+    pub fn stream_registers(&self, memory: usize) -> usize {
+        let streams = self.memories[..memory]
+            .iter()
+            .filter(|memory| !matches!(memory.kind, Kind::Ram { .. }));
+        NOISE + 1 + streams.count() * stream::COUNT
     }
 
     pub fn port(&self, role: Role) -> Option<&Port> {

@@ -1,125 +1,71 @@
-//! The far end of an AXI4-Stream port, in the built-in simulator.
+//! Fills and empties the far end of a stream, in the built-in simulator.
 
-use crate::layout::{Kind, Layout, Role};
-use crate::{fault, garbage};
-use fastrand::Rng;
+use crate::layout::{Kind, Layout, Memory, State, stream};
 
-pub struct Stream<'a> {
-    pub name: &'a str,
+/// The beats that an output has room for at first.
+const ROOM: usize = 64;
+
+pub struct Stream {
     pub memory: usize,
-    /// The lanes that the module has taken in this call.
-    pub taken: usize,
-    /// The cycles in which the module has asked for a beat beyond the last.
-    pub hungry: u64,
     incoming: bool,
-    valid: usize,
-    ready: usize,
-    /// The pin and width of each lane of a beat, then of any padding.
-    pins: Box<[(usize, u8)]>,
     lanes: usize,
-    /// A beat was offered in the last cycle and not accepted.
-    waiting: bool,
-    /// That beat, if it is the module's.
-    offered: Box<[u128]>,
-    /// In how many of 256 cycles this end stalls.
-    reluctance: u8,
-    rng: Rng,
+    registers: usize,
 }
 
-impl<'a> Stream<'a> {
-    pub fn all(layout: &'a Layout) -> Vec<Self> {
+impl Stream {
+    pub fn all(layout: &Layout) -> Vec<Self> {
         let memories = layout.memories.iter().enumerate();
         let streams = memories.filter(|(_, memory)| !matches!(memory.kind, Kind::Ram { .. }));
-        streams.map(|(index, _)| Self::new(layout, index)).collect()
-    }
-
-    fn new(layout: &'a Layout, index: usize) -> Self {
-        let memory = &layout.memories[index];
-        let lanes = memory.lanes.len();
-        let mut pins = layout.lanes(Role::Data(index));
-        pins.insert(lanes - 1, layout.lanes(Role::Last(index))[0]);
-        Self {
-            name: &memory.name,
+        let new = |(index, memory): (usize, &Memory)| Self {
             memory: index,
-            taken: 0,
-            hungry: 0,
             incoming: memory.kind == Kind::Input,
-            valid: layout.lanes(Role::Valid(index))[0].0,
-            ready: layout.lanes(Role::Ready(index))[0].0,
-            pins: pins.into(),
-            lanes,
-            waiting: false,
-            offered: vec![0; lanes].into(),
-            reluctance: 0,
-            rng: Rng::with_seed(0),
-        }
-    }
-
-    pub fn begin(&mut self, stalls: bool, rng: &mut Rng) {
-        (self.taken, self.hungry) = (0, 0);
-        self.waiting &= !self.incoming;
-        self.reluctance = if stalls {
-            [0, 32, 128, 200][rng.usize(..4)]
-        } else {
-            0
+            lanes: memory.lanes.len(),
+            registers: layout.stream_registers(index),
         };
-        self.rng = rng.fork();
+        streams.map(new).collect()
     }
 
-    /// Sets this end's pins for the coming cycle.
-    pub fn drive(&mut self, pins: &mut [u128], memories: &[Vec<u128>], running: bool) {
-        let willing = self.reluctance == 0 || self.rng.u8(..) >= self.reluctance;
-        if !self.incoming {
-            pins[self.ready] = willing as u128;
-            return;
-        }
-        let beats = memories[self.memory].as_slice();
-        let valid = running && self.taken < beats.len() && (willing || self.waiting);
-        pins[self.valid] = valid as u128;
-        let mut lane = 0;
-        while lane < self.pins.len() {
-            let (pin, width) = self.pins[lane];
-            if valid && lane < self.lanes {
-                pins[pin] = beats[self.taken + lane];
-            } else if !(valid && self.waiting) {
-                pins[pin] = garbage(&mut self.rng, width);
-            }
-            lane += 1;
+    /// Starts on a memory that holds the beats of a [`crate::Call`].
+    pub fn begin(&self, state: &mut State, reluctance: u64) {
+        let beats = state.memories[self.memory].len() / self.lanes;
+        let (moved, length) = if self.incoming {
+            (0, beats)
+        } else {
+            (beats, beats + ROOM)
+        };
+        state.memories[self.memory].resize((length + 1) * self.lanes, 0);
+        let registers = &mut state.registers[self.registers..][..stream::COUNT];
+        registers.fill(0);
+        registers[stream::MOVED] = moved as u64;
+        registers[stream::LENGTH] = length as u64;
+        registers[stream::RELUCTANCE] = reluctance;
+    }
+
+    pub fn make_room(&self, state: &mut State) {
+        let registers = &mut state.registers[self.registers..];
+        if !self.incoming && registers[stream::MOVED] + 1 >= registers[stream::LENGTH] {
+            registers[stream::LENGTH] *= 2;
+            state.memories[self.memory].resize(registers[stream::LENGTH] as usize * self.lanes, 0);
         }
     }
 
-    /// Takes in what happened in the last cycle, and gives the rule that it broke.
-    pub fn observe(
-        &mut self,
-        pins: &[u128],
-        memories: &mut [Vec<u128>],
-        running: bool,
-    ) -> Option<&'static str> {
-        let (valid, ready, waited) = (pins[self.valid] == 1, pins[self.ready] == 1, self.waiting);
-        self.waiting = valid && !ready;
-        if !running && if self.incoming { ready } else { valid } {
-            return Some(fault::STRAY_BEAT);
-        }
-        if self.incoming {
-            if valid && ready {
-                self.taken += self.lanes;
-            } else if ready && self.taken == memories[self.memory].len() {
-                self.hungry += 1;
+    pub fn hungry(&self, state: &State) -> u64 {
+        state.registers[self.registers + stream::HUNGRY]
+    }
+
+    /// The beats of an [`crate::Outcome`]. Leaves the stream empty.
+    pub fn end(&self, state: &mut State) -> Vec<u128> {
+        let moved = state.registers[self.registers + stream::MOVED] as usize * self.lanes;
+        let lanes = &mut state.memories[self.memory];
+        let beats = match self.incoming {
+            true => lanes[moved..lanes.len() - self.lanes].to_vec(),
+            false => {
+                lanes.truncate(moved);
+                std::mem::take(lanes)
             }
-            return None;
-        }
-        let mut lane = 0;
-        while lane < self.lanes && (valid || waited) {
-            let bits = pins[self.pins[lane].0];
-            if waited && (!valid || bits != self.offered[lane]) {
-                return Some(fault::BEAT_CHANGED);
-            }
-            self.offered[lane] = bits;
-            if ready {
-                memories[self.memory].push(bits);
-            }
-            lane += 1;
-        }
-        None
+        };
+        lanes.clear();
+        self.begin(state, 0);
+        beats
     }
 }

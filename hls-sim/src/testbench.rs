@@ -5,7 +5,7 @@
 //! stream's length and lanes. What comes out goes through the task `tb$put`, which prints it, or
 //! compares it with the words that follow the calls. No port has a `$` in its name.
 
-use crate::layout::{Handshake, Kind, Layout, Memory, Port, Role, pin};
+use crate::layout::{Handshake, Kind, Layout, Memory, PATIENCE, Port, Role, pin};
 use crate::{Call, Ending, Outcome, fault};
 
 /// The length of an output stream whose beats are not compared.
@@ -342,7 +342,7 @@ impl<'a> Writer<'a> {
       else if ({ready} && tb$moved{index} == tb$length{index}) tb$hungry{index} = tb$hungry{index} + 1;
       if (tb$hungry{index} > {}) tb$give_up(1'b1);",
             memory.lanes.len(),
-            fault::PATIENCE
+            PATIENCE
         ));
     }
 

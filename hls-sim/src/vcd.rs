@@ -47,7 +47,7 @@ impl<'a> Vcd<'a> {
                 (port.pin..).zip(port.lanes.clone()).collect(),
             ));
         }
-        for (index, name) in layout.register_names.split(' ').enumerate() {
+        for (index, name) in layout.register_names.split_whitespace().enumerate() {
             let part = (index, layout.registers[index]);
             match (name, named.last_mut()) {
                 ("-", _) => {}

@@ -4,13 +4,16 @@
 //! to plain instructions even then.
 
 mod blocks;
+mod caller;
 mod expression;
 mod harness;
 mod interpret;
 mod machine;
 mod needs;
 mod plan;
+mod ports;
 mod step;
+mod streams;
 
 use crate::ir::netlist::Netlist;
 use crate::ir::{Function, Schedule};
@@ -70,7 +73,7 @@ pub fn run_verilog(
     bench: &Bench,
 ) -> Result<Vec<Outcome>, String> {
     if bench.simulator != Simulator::Builtin {
-        return sim::drive_external(&harness::layout(function), text, calls, bench);
+        return sim::drive_external(&ports::layout(function), text, calls, bench);
     }
     let netlist = crate::verilog::read(text).map_err(|error| error.to_string())?;
     run(&netlist, function, calls, bench)

@@ -182,23 +182,32 @@ fn reports_broken_rules(simulator: Simulator) {
         let error = run(&MODULE.replace(old, new), &calls, &bench).expect_err(new);
         assert!(error.contains(fault), "{new}: {error}");
     }
-    let right = run(MODULE, &calls, &bench).unwrap();
+}
+
+fn supplies_garbage(simulator: Simulator) {
+    let calls: Vec<Call> = (0..3).map(|i| call(i, &[1, 0, 2, 1])).collect();
+    let returned = |text: &str, seed| {
+        let bench = Bench {
+            simulator,
+            seed,
+            cycle_limit: 100,
+            ..Bench::default()
+        };
+        run(text, &calls, &bench)
+    };
+    let right = returned(MODULE, 0);
+    assert!(right.is_ok());
     for (old, new) in [
         ("if (state == 3'd1) word", "if (state != 3'd0) word"),
         ("a_ce1 = last", "a_ce1 = last || a_ce0"),
         (
-            "{rx_TLAST, rx_TDATA[5:0] + word}",
-            "{rx_TLAST, rx_TDATA[5:0] + word + rx_TDATA[7]}",
+            "rx_TDATA[5:0] + word}",
+            "rx_TDATA[5:0] + word + rx_TDATA[7]}",
         ),
         ("ap_rst || last", "last"),
     ] {
-        let bench = Bench {
-            cycle_limit: 1000,
-            ..bench.clone()
-        };
-        assert_ne!(
-            run(&MODULE.replace(old, new), &calls, &bench).as_ref(),
-            Ok(&right),
+        assert!(
+            (0..8).any(|seed| returned(&MODULE.replace(old, new), seed) != right),
             "{new}"
         );
     }
@@ -226,6 +235,7 @@ fn writes_a_waveform(simulator: Simulator) {
 fn the_builtin_simulator_keeps_the_contract() {
     makes_calls(Simulator::Builtin);
     reports_broken_rules(Simulator::Builtin);
+    supplies_garbage(Simulator::Builtin);
     writes_a_waveform(Simulator::Builtin);
 }
 
@@ -234,6 +244,7 @@ fn the_builtin_simulator_keeps_the_contract() {
 fn icarus_keeps_the_contract() {
     makes_calls(Simulator::Icarus);
     reports_broken_rules(Simulator::Icarus);
+    supplies_garbage(Simulator::Icarus);
     writes_a_waveform(Simulator::Icarus);
 }
 
