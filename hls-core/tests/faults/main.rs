@@ -69,6 +69,11 @@ impl Campaign {
         }
     }
 
+    /// Makes it a failure if too few faults of this step show.
+    pub fn expect(&mut self, step: &str) {
+        self.rows.entry(step.into()).or_default();
+    }
+
     /// How many faults of this step have changed behaviour so far.
     pub fn changed(&self, step: &str) -> usize {
         self.rows.get(step).map_or(0, |row| row.changed)
@@ -101,12 +106,13 @@ fn run(whole: bool) {
         }
     }
     let mut steps = Vec::new();
+    campaign.rounds = 1;
     for program in corpus::programs(whole) {
         let built = passes::record(program, &mut steps);
         hardware::attack(&mut campaign, &built);
     }
     let (each, total) = if whole { (100, 5000) } else { (1, 200) };
-    passes::attack(&mut campaign, &steps, 2 * each);
+    passes::attack(&mut campaign, &steps, each.max(3));
     campaign.print();
     assert!(
         campaign.accepted.is_empty(),

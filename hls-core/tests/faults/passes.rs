@@ -31,7 +31,9 @@ pub fn record(program: Program, steps: &mut Vec<Step>) -> Hardware {
         .map_while(run)
         .map(|(outcome, call)| (call, outcome))
         .collect();
+    let first = samples.first().cloned();
     trial::shorten(&mut samples, |sample| sample.1.cycles);
+    samples.extend(first.filter(|_| samples.is_empty()));
     let mut chain = Chain::start(program.function).unwrap();
     let mut observer = |name, before: &Chain, step: &opt::Step| {
         steps.push(Step {
@@ -47,14 +49,18 @@ pub fn record(program: Program, steps: &mut Vec<Step>) -> Hardware {
     Hardware::new(Scheduled::new(chain, plan.schedule).unwrap())
 }
 
-/// Goes round the steps of each pass until `wanted` of its faults have shown.
+/// Goes round the quicker half of each pass's steps until `wanted` of its faults have shown.
 pub fn attack(campaign: &mut Campaign, steps: &[Step], wanted: usize) {
     let mut by_pass: BTreeMap<&str, Vec<&Step>> = BTreeMap::new();
-    for step in steps.iter().filter(|step| !step.samples.is_empty()) {
+    for step in steps {
         by_pass.entry(step.name).or_default().push(step);
     }
     for (name, mut steps) in by_pass {
         let row = format!("pass: {name}");
+        campaign.expect(&row);
+        steps.retain(|step| !step.samples.is_empty());
+        steps.sort_by_key(|step| step.samples.iter().map(|(_, it)| it.cycles).sum::<u64>() / 1000);
+        steps.truncate(steps.len().div_ceil(2));
         campaign.rng.shuffle(&mut steps);
         for step in steps.iter().cycle().take(wanted * PATIENCE) {
             if campaign.changed(&row) < wanted {

@@ -20,16 +20,13 @@ fn edited(source: &str, old: &str, new: &str) -> Result<(), Refusal> {
 #[test]
 fn other_ways_to_say_the_same_pass() {
     for (old, new) in [
-        ("sum + product_s2", "product_s2 + sum"),
-        ("sum + product_s2", "sum - (~product_s2 + 32'd1)"),
+        ("i + 4'd1", "4'd1 + i"),
+        ("= sum + ", "= 32'd0 - (~sum + 32'd1) + "),
         ("i < 4'd15", "i != 4'hf"),
         ("i < 4'd15", "!(&i)"),
         ("~ap_rst & loop1_stage0", "ap_rst ? 1'b0 : loop1_stage0"),
         ("assign a_address1 = 4'd0", "assign a_address1 = i"),
-        (
-            "product_s2 <= product",
-            "if (loop1_stage1) product_s2 <= product",
-        ),
+        ("more_s1 <= more", "if (loop1_stage0) more_s1 <= more"),
         (";", " /* note */ ;\r\n\t"),
     ] {
         assert_eq!(edited(DOT, old, new), Ok(()), "{new}");
@@ -56,14 +53,14 @@ fn rare_faults_are_refused() {
     for (source, old, new, part) in [
         (
             DOT,
-            "sum + product_s2",
-            "sum == 32'hdeadbeef ? sum : sum + product_s2",
+            "= sum + ",
+            "= sum == 32'hdeadbeef ? sum : sum + ",
             "is wrong",
         ),
         (
             DOT,
-            "if (ap_rst) loop1_stage2 <= 1'b0",
-            "if (1'b0) loop1_stage2 <= 1'b0",
+            "if (ap_rst) loop1_stage1 <= 1'b0",
+            "if (1'b0) loop1_stage1 <= 1'b0",
             "during reset",
         ),
         (DOT, "a_ce0 = ~ap_rst & ", "a_ce0 = ", "during reset"),

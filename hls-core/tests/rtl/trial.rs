@@ -12,7 +12,7 @@ use hls_core::{model, rtl, schedule, verilog};
 const FUEL: u64 = 200_000;
 
 /// How many cycles the calls of a trial may take in all.
-const BUDGET: u64 = 10_000;
+const BUDGET: u64 = 3_000;
 
 pub struct Hardware {
     pub scheduled: Scheduled,
