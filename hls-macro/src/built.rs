@@ -16,6 +16,8 @@ pub struct Built {
     pub path: String,
     /// The names of the source files, one a line, in the order in which the page numbers them.
     pub files: String,
+    /// The names of the arguments, one a line.
+    pub arguments: String,
     pub verilog: String,
     pub html: String,
     pub report: String,
@@ -64,12 +66,24 @@ impl Built {
                 .iter()
                 .map(|file| format!("{}\n", file.name))
                 .collect(),
+            arguments: program
+                .function
+                .interface
+                .arguments
+                .iter()
+                .map(|it| format!("{}\n", it.name))
+                .collect(),
             verilog: design.verilog().into(),
             html: design.html(),
             report: design.report(),
             constants: constants(design),
             registers: registers(design),
-            confirmations: program.confirmable.iter().map(confirm).chain(generator_use(design)).collect(),
+            confirmations: program
+                .confirmable
+                .iter()
+                .map(confirm)
+                .chain(generator_use(design))
+                .collect(),
             module: module(design, name),
             pack: format!("__hls::Value::list([{packed}])"),
             unpack,
@@ -77,10 +91,11 @@ impl Built {
         }
     }
 
-    pub fn fields(&mut self) -> [&mut String; 12] {
+    pub fn fields(&mut self) -> [&mut String; 13] {
         [
             &mut self.path,
             &mut self.files,
+            &mut self.arguments,
             &mut self.verilog,
             &mut self.html,
             &mut self.report,
@@ -106,7 +121,9 @@ fn mutable(design: &Design) -> impl Iterator<Item = (usize, &Shape)> {
 fn generator_use(design: &Design) -> Option<String> {
     let inputs = design.program().options.inputs.as_ref();
     let name = inputs.filter(|path| !path.contains(':'))?;
-    Some(format!("{{ fn {name}() {{}} {{ use self::*; let _ = {name}; }} }}"))
+    Some(format!(
+        "{{ fn {name}() {{}} {{ use self::*; let _ = {name}; }} }}"
+    ))
 }
 
 /// One line for each region of the AXI4-Lite wrapper: its constant's name and three numbers.

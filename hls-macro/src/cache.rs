@@ -113,6 +113,10 @@ impl<'a> Cache<'a> {
                 key.places.push(format!("{path}:{number}"));
             }
         }
+        // With `line!()`, the hardware depends on where the code stands.
+        if key.text.replace(' ', "").contains("line!") {
+            key.text += &key.places.join(" ");
+        }
         Some(key)
     }
 }

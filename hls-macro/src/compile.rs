@@ -4,7 +4,7 @@ use crate::built::Built;
 use crate::cache::Cache;
 use crate::invocation::Invocation;
 use crate::output::Output;
-use crate::relevant;
+use crate::relevant::{self, Home};
 use crate::source::{Disk, Site};
 use hls_core::Error;
 use hls_core::front::{Files, Request};
@@ -15,14 +15,19 @@ use std::path::PathBuf;
 pub enum Failure {
     /// With the name that the attribute's file has in the error.
     Refused(Error, Option<String>),
-    /// The function is in an `impl` or a trait, where no type can stand beside it.
     Associated,
     /// A fault of the surroundings.
     Other(String),
 }
 
-/// The result, and the folder that holds its files.
-pub fn compile(site: &Site) -> Result<(Built, Option<PathBuf>), Failure> {
+pub struct Compiled {
+    pub built: Built,
+    /// Where its files are.
+    pub folder: Option<PathBuf>,
+    pub home: Home,
+}
+
+pub fn compile(site: &Site) -> Result<Compiled, Failure> {
     let invocation = Invocation::current();
     let (disk, request) = Disk::open(invocation, site).ok_or_else(|| {
         let message = "cannot find the crate's root file on rustc's command line\n\
@@ -33,13 +38,20 @@ pub fn compile(site: &Site) -> Result<(Built, Option<PathBuf>), Failure> {
     // Tokens that the compiler lexes need line numbers, and must not talk to rustc from its thread.
     fallback::force();
     let outcome = hls_core::on_large_stack(|| {
-        (!is_associated(&disk, &request)).then(|| cached(invocation, &disk, &request))
+        let home = home(&disk, &request);
+        (home != Home::Associated).then(|| (cached(invocation, &disk, &request), home))
     });
     fallback::unforce();
-    match outcome.ok_or(Failure::Associated)? {
+    let (outcome, home) = outcome.ok_or(Failure::Associated)?;
+    match outcome {
         Ok(built) => {
             let folder = output.map(|output| output.write(&site.name, &built));
-            Ok((built, folder.transpose().map_err(Failure::Other)?))
+            let folder = folder.transpose().map_err(Failure::Other)?;
+            Ok(Compiled {
+                built,
+                folder,
+                home,
+            })
         }
         Err(error) => {
             if let (Some(output), Some(path)) = (output, &error.path) {
@@ -50,12 +62,10 @@ pub fn compile(site: &Site) -> Result<(Built, Option<PathBuf>), Failure> {
     }
 }
 
-fn is_associated(disk: &Disk, request: &Request) -> bool {
-    request.place.as_ref().is_some_and(|(file, line)| {
+fn home(disk: &Disk, request: &Request) -> Home {
+    request.place.as_ref().map_or(Home::Module, |(file, line)| {
         let items = relevant::items(&disk.read(file).unwrap_or_default());
-        items
-            .iter()
-            .any(|item| item.member_attributes.contains(&(*line as usize)))
+        relevant::home(&items, *line as usize)
     })
 }
 

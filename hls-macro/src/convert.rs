@@ -23,9 +23,10 @@ pub fn to_value(shape: &Shape) -> String {
         Shape::Struct { fields, .. } => {
             let values = list(fields, |(name, shape)| {
                 // A field of a packed struct can be copied but not borrowed.
-                let place = match shape {
-                    Shape::Int { .. } | Shape::Char => format!("&{{ __v.{} }}", raw(name)),
-                    _ => format!("&__v.{}", raw(name)),
+                let place = if is_copy(shape) {
+                    format!("&{{ __v.{} }}", raw(name))
+                } else {
+                    format!("&__v.{}", raw(name))
                 };
                 with(&place, &to_value(shape))
             });
@@ -43,6 +44,16 @@ pub fn to_value(shape: &Shape) -> String {
             });
             format!("match *__v {{ {arms} }}")
         }
+    }
+}
+
+/// The user's own types may not be.
+fn is_copy(shape: &Shape) -> bool {
+    match shape {
+        Shape::Array(item, _) => is_copy(item),
+        Shape::Tuple(members) => members.iter().all(is_copy),
+        Shape::Struct { .. } | Shape::Enum { .. } | Shape::Input(_) | Shape::Output(_) => false,
+        _ => true,
     }
 }
 

@@ -26,7 +26,8 @@ pub fn report(error: &Error, file: Option<&str>, tokens: &TokenStream) -> TokenS
         let span = exact.or(on_line().next_back());
         span.filter(|_| Some(name.as_str()) == file).copied()
     };
-    let invalid = error.diagnostics.iter().any(|it| it.invalid_rust) && !Invocation::current().caps_lints();
+    let invalid =
+        error.diagnostics.iter().any(|it| it.invalid_rust) && !Invocation::current().caps_lints();
     let each = |diagnostic: &Diagnostic| {
         let own = find(diagnostic.pos);
         let call = diagnostic.calls.iter().rev().find_map(|&pos| find(pos));

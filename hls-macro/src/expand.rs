@@ -1,10 +1,11 @@
 //! The items that stand beside the function: its `_hw` type and its test.
 
 use crate::built::{Built, register_name};
+use crate::compile::Compiled;
+use crate::relevant::Home;
 use proc_macro2::{Literal, Span, TokenStream};
 use quote::{format_ident, quote};
 use std::collections::BTreeSet;
-use std::path::Path;
 use syn::ext::IdentExt;
 use syn::{FnArg, Ident, Pat, ReturnType, Signature, Type, Visibility};
 
@@ -29,8 +30,21 @@ struct Bodies {
 }
 
 impl Header {
-    /// The items of a function that was compiled, and whose files are in `folder`.
-    pub fn hardware(&self, built: &Built, folder: Option<&Path>) -> TokenStream {
+    /// Without the arguments that `#[cfg]` removes; rustc leaves that to the attribute.
+    pub fn configured(mut self, built: &Built) -> Self {
+        let mut present = built.arguments.lines().peekable();
+        let all = self.names().into_iter().zip(self.signature.inputs);
+        let kept = all.filter(|(name, argument)| {
+            let conditional = matches!(argument, FnArg::Typed(it) if it.attrs.iter().any(|it| it.path().is_ident("cfg")));
+            present.next_if(|next| !conditional || name.unraw() == next).is_some()
+        });
+        self.signature.inputs = kept.map(|(_, argument)| argument).collect();
+        self
+    }
+
+    /// The items of a function that was compiled.
+    pub fn hardware(&self, compiled: &Compiled) -> TokenStream {
+        let (built, folder) = (&compiled.built, compiled.folder.as_deref());
         let (hw, runtime, names) = (self.hw(), &self.runtime, self.names());
         let engine = |name| quote!(Self::__call(::#runtime::generated::Engine::#name, #(#names),*));
         let region = |line: &str| {
@@ -69,6 +83,14 @@ impl Header {
         let watched = [file(".v"), file(".html")].into_iter().flatten();
         let private = self.private(built, file("_tb.v"));
         let test = format_ident!("{}_hw_cosim", function.unraw(), span = Span::call_site());
+        let test = (compiled.home == Home::Module).then_some(quote! {
+            #[cfg(test)]
+            #[::core::prelude::v1::test]
+            #[allow(non_snake_case)]
+            fn #test() {
+                #hw::__TEST.run();
+            }
+        });
         quote! {
             #public
             #lints
@@ -91,14 +113,7 @@ impl Header {
                 }
                 ::#runtime::with_std! { #private }
             };
-            ::#runtime::with_std! {
-                #[cfg(test)]
-                #[::core::prelude::v1::test]
-                #[allow(non_snake_case, unnameable_test_items, dead_code)]
-                fn #test() {
-                    #hw::__TEST.run();
-                }
-            }
+            ::#runtime::with_std! { #test }
         }
     }
 
@@ -114,7 +129,9 @@ impl Header {
             report: quote!(""),
             max_cycles: quote!(::core::option::Option::Some(0)),
             storage_bits: quote!(0),
-            registers: ports.map(|port| (register_name(&port), nowhere.clone())).collect(),
+            registers: ports
+                .map(|port| (register_name(&port), nowhere.clone()))
+                .collect(),
             calls: [call.clone(), call.clone(), call],
         });
         let lints = lints();

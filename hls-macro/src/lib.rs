@@ -64,10 +64,15 @@ pub fn hls(
 
 /// What the attribute adds after its function.
 fn beside(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    let Ok(header) = header.parse2(item.clone()) else {
+    let Ok((attributes, header)) = header.parse2(item.clone()) else {
         let message = "`#[hls]` belongs on a function\nhelp: move it to the top function";
         return errors::at(Span::call_site(), message);
     };
+    let mut names = attributes.iter().filter_map(|it| it.path().segments.last());
+    if let Some(again) = names.find(|name| name.ident == "hls") {
+        let message = "this function has `#[hls]` twice\nhelp: put all the options in one";
+        return errors::at(again.ident.span(), message);
+    }
     if let Some(receiver) = header.signature.receiver() {
         return errors::at(receiver.self_token.span, NOT_FREE);
     }
@@ -84,7 +89,7 @@ fn beside(arguments: TokenStream, item: TokenStream) -> TokenStream {
         item: item.to_string(),
     };
     let messages = match compile::compile(&site) {
-        Ok((built, folder)) => return header.hardware(&built, folder.as_deref()),
+        Ok(compiled) => return header.configured(&compiled.built).hardware(&compiled),
         Err(Failure::Associated) => return errors::at(Span::call_site(), NOT_FREE),
         Err(Failure::Other(message)) => errors::at(Span::call_site(), &message),
         Err(Failure::Refused(error, file)) => {
@@ -95,13 +100,13 @@ fn beside(arguments: TokenStream, item: TokenStream) -> TokenStream {
 }
 
 /// Reads up to the body, which an editor may hand over half written.
-fn header(input: ParseStream) -> syn::Result<Header> {
-    input.call(syn::Attribute::parse_outer)?;
+fn header(input: ParseStream) -> syn::Result<(Vec<syn::Attribute>, Header)> {
+    let attributes = input.call(syn::Attribute::parse_outer)?;
     let header = Header {
         visibility: input.parse()?,
         signature: input.parse()?,
         runtime: format_ident!("{}", Invocation::current().runtime_name()),
     };
     input.parse::<TokenStream>()?;
-    Ok(header)
+    Ok((attributes, header))
 }

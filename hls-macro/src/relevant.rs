@@ -21,7 +21,34 @@ pub struct Item {
     name: Option<String>,
     mentions: FxHashSet<String>,
     /// Of an `impl` or trait: the lines of its members' attributes.
-    pub member_attributes: Vec<usize>,
+    members: Vec<usize>,
+    /// The lines of its block, if items can be declared there among statements.
+    body: Option<RangeInclusive<usize>>,
+}
+
+/// Where a function is declared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Home {
+    Module,
+    /// In an `impl` or a trait, where no type can stand beside it.
+    Associated,
+    /// In another function, where no test can.
+    Local,
+}
+
+/// The home of the function whose attribute is on `line`.
+pub fn home(items: &[Item], line: usize) -> Home {
+    let inside = |body: &RangeInclusive<usize>| *body.start() < line && line <= *body.end();
+    if items.iter().any(|item| item.members.contains(&line)) {
+        Home::Associated
+    } else if items
+        .iter()
+        .any(|item| item.body.as_ref().is_some_and(inside))
+    {
+        Home::Local
+    } else {
+        Home::Module
+    }
 }
 
 /// The items of each file that the function on `line` of the `home`th file may depend on.
@@ -68,7 +95,8 @@ pub fn items(text: &str) -> Arc<[Item]> {
         Err(_) => items.push(Item {
             lines: 1..=text.lines().count(),
             has_code: true,
-            member_attributes: Vec::new(),
+            members: Vec::new(),
+            body: None,
             name: None,
             mentions: text
                 .split(|c: char| !c.is_alphanumeric() && c != '_')
@@ -130,7 +158,13 @@ fn finish(run: &[TokenTree], header: &[String], items: &mut Vec<Item>) {
     let kind = header.first().map_or("", String::as_str);
     let mut item = Item {
         lines: first.span().start().line..=last.span().end().line,
-        member_attributes: match (kind, last) {
+        body: match (kind, last) {
+            ("fn" | "impl" | "trait", TokenTree::Group(body)) => {
+                Some(body.span().start().line..=body.span().end().line)
+            }
+            _ => None,
+        },
+        members: match (kind, last) {
             ("impl" | "trait", TokenTree::Group(body)) => attribute_lines(body.stream()),
             _ => Vec::new(),
         },
@@ -141,7 +175,7 @@ fn finish(run: &[TokenTree], header: &[String], items: &mut Vec<Item>) {
     let inherent = kind == "impl" && !header.iter().any(|word| word == "for");
     if let (TokenTree::Group(body), true) = (last, kind == "mod" || inherent) {
         let (open, close) = (body.span().start().line, *item.lines.end());
-        (item.lines, item.has_code) = (*item.lines.start()..=open, false);
+        (item.lines, item.has_code, item.body) = (*item.lines.start()..=open, false, None);
         mention(
             run[..run.len() - 1].iter().cloned(),
             false,
@@ -154,7 +188,8 @@ fn finish(run: &[TokenTree], header: &[String], items: &mut Vec<Item>) {
         items.push(Item {
             lines: close..=close,
             has_code: false,
-            member_attributes: Vec::new(),
+            members: Vec::new(),
+            body: None,
             name: None,
             mentions: FxHashSet::default(),
         });
@@ -181,21 +216,20 @@ fn attribute_lines(tokens: TokenStream) -> Vec<usize> {
     marks.map(|mark| mark.span().start().line).collect()
 }
 
-/// Collects names. A `use` keeps the names that it imports, so only renamed ones count there.
+/// Collects names. Those that a `use` imports as they are don't count: whoever uses them says so.
 fn mention(
     tokens: impl IntoIterator<Item = TokenTree>,
-    renamed: bool,
+    in_use: bool,
     names: &mut FxHashSet<String>,
 ) {
     let mut previous = String::new();
     for token in tokens {
         match token {
-            TokenTree::Group(group) => mention(group.stream(), renamed, names),
-            TokenTree::Ident(word) if renamed && word == "as" => {
-                _ = names.insert(previous.clone());
-            }
-            TokenTree::Ident(word) if renamed => previous = plain(&word.to_string()),
-            TokenTree::Ident(word) => _ = names.insert(plain(&word.to_string())),
+            TokenTree::Group(group) => mention(group.stream(), in_use, names),
+            TokenTree::Ident(word) if !in_use => _ = names.insert(plain(&word.to_string())),
+            TokenTree::Ident(word) if word == "as" => _ = names.insert(previous.clone()),
+            TokenTree::Ident(word) => previous = plain(&word.to_string()),
+            TokenTree::Punct(mark) if mark.as_char() == ':' => _ = names.insert(previous.clone()),
             _ => {}
         }
     }
@@ -234,7 +268,9 @@ mod other { // keep
 #[hls] // keep
 fn top() -> u8 { double(N.get()) } // keep
 #[hls]
-fn second() { top() }";
+fn second() { top() }
+use Level::*; // keep
+enum Level { High } // keep";
         let files = [items(text)];
         let kept = select(&files, 0, 18).remove(0);
         for (index, line) in text.lines().enumerate() {

@@ -50,16 +50,34 @@ fn an_editor_gets_signatures_and_nothing_is_written() {
         "has_global_spans": {"def_site": 0, "call_site": 0, "mixed_site": 0},
     }});
     let sysroot = tools::run(Command::new("rustc").args(["--print", "sysroot"]));
-    let mut server = Command::new(Path::new(sysroot.trim()).join("libexec/rust-analyzer-proc-macro-srv"));
+    let mut server =
+        Command::new(Path::new(sysroot.trim()).join("libexec/rust-analyzer-proc-macro-srv"));
     server.env("RUST_ANALYZER_INTERNALS_DO_NOT_USE", "this is unstable");
-    let mut server = server.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    let mut server = server
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
     writeln!(server.stdin.take().unwrap(), "{request}").unwrap();
     let mut answer = String::new();
-    BufReader::new(server.stdout.take().unwrap()).read_line(&mut answer).unwrap();
+    BufReader::new(server.stdout.take().unwrap())
+        .read_line(&mut answer)
+        .unwrap();
     server.wait().unwrap();
 
-    for name in ["top_hw", "VERILOG", "MAX_CYCLES", "simulate", "try_simulate", "model", "cycles"] {
-        assert!(answer.contains(&format!("{name:?}")), "no `{name}` in {answer}");
+    for name in [
+        "top_hw",
+        "VERILOG",
+        "MAX_CYCLES",
+        "simulate",
+        "try_simulate",
+        "model",
+        "cycles",
+    ] {
+        assert!(
+            answer.contains(&format!("{name:?}")),
+            "no `{name}` in {answer}"
+        );
     }
     assert!(!answer.contains("compile_error") && !answer.contains("endmodule"));
     assert!(!project.path("rtl").exists() && !project.output("").exists());

@@ -37,8 +37,14 @@ fn main() {
 /// The processor seconds and the peak megabytes of a command and its children.
 fn cost(command: &Command) -> (f64, f64) {
     let mut time = Command::new("time");
-    time.args(["-f", "%U %S %M"]).arg(command.get_program()).args(command.get_args());
-    time.envs(command.get_envs().filter_map(|(name, value)| Some((name, value?))));
+    time.args(["-f", "%U %S %M"])
+        .arg(command.get_program())
+        .args(command.get_args());
+    time.envs(
+        command
+            .get_envs()
+            .filter_map(|(name, value)| Some((name, value?))),
+    );
     let text = tools::run(time.current_dir(command.get_current_dir().unwrap()));
     let figures = text.lines().last().unwrap().split(' ');
     let figures: Vec<f64> = figures.map(|figure| figure.parse().unwrap()).collect();
