@@ -56,6 +56,7 @@ impl Chain {
         let no_facts = Facts::default();
         let mut before = Symbolic::with_cfg(&self.function, &no_facts, Rc::new(self.cfg.clone()));
         before.expands_divisions = witness.expands_divisions;
+        before.products = witness.products.clone();
         let mut after = Symbolic::with_cfg(function, &witness.facts, Rc::new(cfg.clone()));
         facts::check(&mut terms, &mut after)?;
         pass::check(&mut terms, before, after, witness)?;

@@ -53,6 +53,7 @@ pub struct Symbolic<'a> {
     pub(super) transfers: Vec<Effect>,
     /// Whether divisions are spelled out by their trusted templates.
     pub(super) expands_divisions: bool,
+    pub(super) products: FxHashMap<Value, u32>,
 }
 
 impl<'a> Symbolic<'a> {
@@ -73,6 +74,7 @@ impl<'a> Symbolic<'a> {
             writes: FxHashMap::default(),
             transfers: Vec::new(),
             expands_divisions: false,
+            products: FxHashMap::default(),
         }
     }
 
@@ -298,6 +300,11 @@ impl<'a> Symbolic<'a> {
             (Op::Div | Op::Rem, Def::Op(_, values)) if self.expands_divisions => {
                 let known = self.function.as_const(values[1]);
                 lemmas::divide(terms, op, width, [operands[0], operands[1]], known)
+            }
+            (Op::Mul, Def::Op(_, values)) if self.products.get(&value) >= Some(&2) => {
+                let factors =
+                    [0, 1].map(|i| (operands[i], lemmas::Factor::of(self.function, values[i])));
+                lemmas::product(terms, width, factors, self.products[&value])
             }
             _ => terms.op(op, width, operands),
         }

@@ -8,9 +8,10 @@ mod memory;
 mod operator;
 mod timing;
 
+pub use crate::check::lemmas::Factor;
 pub use area::Area;
 pub use memory::Storage;
-pub use operator::{DSP_WIDTH, Factor, Operator};
+pub use operator::{DSP_WIDTH, Operator};
 pub use timing::{Arrival, LUT, Picos, SETUP, budget, clock_mhz, mux_delay};
 
 use crate::ir::{Def, Function, Value};

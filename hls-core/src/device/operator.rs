@@ -1,7 +1,7 @@
 //! The circuit that an operation becomes, with its delay and area.
 
-use super::{Area, Arrival, LUT, Picos};
-use crate::ir::{Def, Function, Op, Value, bits_for, signed};
+use super::{Area, Arrival, Factor, LUT, Picos};
+use crate::ir::{Def, Function, Op, Value, bits_for};
 
 /// The route into a carry chain and its first and last cells.
 const CARRY_ENDS: Picos = 1350;
@@ -12,38 +12,6 @@ const DSP: Picos = 4900;
 pub const DSP_WIDTH: u32 = 18;
 /// The route from one bit to every bit of a word.
 const FAN_OUT: Picos = 500;
-
-/// The bits of a multiplier's operand that are not copies of its sign or zeros.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Factor {
-    pub bits: u32,
-    pub signed: bool,
-}
-
-impl Factor {
-    pub fn of(function: &Function, value: Value) -> Self {
-        let width = function.width(value);
-        let (bits, signed) = match function.def(value) {
-            Def::Const(bits) if signed(*bits, width) < 0 => {
-                (bits_for(!signed(*bits, width) as u128) + 1, true)
-            }
-            Def::Const(bits) => (bits_for(*bits), false),
-            Def::Op(Op::Zext, from) => match Self::of(function, from[0]) {
-                inner if inner.signed => (function.width(from[0]), false),
-                inner => return inner,
-            },
-            Def::Op(Op::Sext, from) => match Self::of(function, from[0]) {
-                inner if inner.bits < function.width(from[0]) => return inner,
-                inner => (inner.bits, true),
-            },
-            _ => (width, false),
-        };
-        Self {
-            bits: bits.min(width),
-            signed: signed && bits < width,
-        }
-    }
-}
 
 /// A circuit, by its shape and size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

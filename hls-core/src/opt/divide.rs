@@ -1,6 +1,7 @@
 //! Replaces divisions: by a constant with a multiplication, and otherwise with the steps of a
 //! restoring divider, as a loop or in a row.
 
+use super::edit::Verbatim;
 use super::{Edit, Source, Step};
 use crate::check::Expr;
 use crate::check::lemmas::{self, Divider, Emit};
@@ -149,21 +150,6 @@ pub fn pair(source: &Source, options: &Options) -> Option<Step> {
         made.get(&value).copied()
     });
     Some(edit.finish())
-}
-
-/// Writes a template exactly as it is, so that the checker meets the same terms.
-struct Verbatim<'a, 'b>(&'a mut Edit<'b>);
-
-impl Emit for Verbatim<'_, '_> {
-    type Value = Value;
-
-    fn constant(&mut self, bits: u128, width: u32) -> Value {
-        self.0.constant(bits, width)
-    }
-
-    fn op(&mut self, op: Op, width: u32, operands: &[Value]) -> Value {
-        self.0.append(Def::Op(op, operands.to_vec()), width)
-    }
 }
 
 pub fn divide(source: &Source, options: &Options) -> Option<Step> {

@@ -2,6 +2,7 @@
 
 use super::{Source, Step};
 use crate::analysis::{Affine, Interval, Ranges};
+use crate::check::lemmas::Emit;
 use crate::check::{Expr, Witness};
 use crate::diagnostic::Pos;
 use crate::ir::{Block, Def, ENTRY, Exit, Function, Op, Value};
@@ -350,5 +351,20 @@ impl<'a> Edit<'a> {
             total = self.binary(op, total, term);
         }
         self.with_constant(Op::Add, total, sum.constant)
+    }
+}
+
+/// Writes a template exactly as it is, so that the checker meets the same terms.
+pub struct Verbatim<'a, 'b>(pub &'a mut Edit<'b>);
+
+impl Emit for Verbatim<'_, '_> {
+    type Value = Value;
+
+    fn constant(&mut self, bits: u128, width: u32) -> Value {
+        self.0.constant(bits, width)
+    }
+
+    fn op(&mut self, op: Op, width: u32, operands: &[Value]) -> Value {
+        self.0.append(Def::Op(op, operands.to_vec()), width)
     }
 }

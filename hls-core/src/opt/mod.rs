@@ -133,7 +133,9 @@ pub fn optimise_observed<'a>(
     }
     passes.run("line buffers", slide::slide);
     passes.run("forward", |source| forward::forward(source, period));
-    passes.run("multiply", |source| multiply::multiply(source, options));
+    if passes.run("multiply", |source| multiply::multiply(source, options)) {
+        passes.run("tidy", simplify::tidy);
+    }
     passes.run("confine", confine::confine);
     Ok(passes.log)
 }

@@ -1,11 +1,13 @@
 //! Fits multiplications to the device: by a simple constant they become shifts and additions, and
 //! wide ones become one product for each DSP block, which the schedule can put registers after.
 
+use super::edit::Verbatim;
 use super::{Edit, Source, Step};
+use crate::check::lemmas::product;
 use crate::device::{self, Arrival, DSP_WIDTH, Factor, Operator};
 use crate::ir::{Def, Op, Value, mask};
 use crate::options::{Calls, Options};
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
 
 /// The LUTs that are worth spending to do without one DSP block.
 const LUTS_PER_DSP: u64 = 36;
@@ -25,6 +27,7 @@ pub fn multiply(source: &Source, options: &Options) -> Option<Step> {
         .is_some_and(|limit| (limit as usize) < count);
     let budget = device::budget(options.clock_mhz);
     let mut edit = Edit::new(source, None);
+    let mut products = FxHashMap::default();
     let changed = edit.rewrite(|edit, value, def| {
         let Def::Op(Op::Mul, operands) = def else {
             return None;
@@ -49,10 +52,20 @@ pub fn multiply(source: &Source, options: &Options) -> Option<Step> {
         }
         // A limit counts the user's multiplications, so they stay whole while the clock allows.
         let splits = too_slow || options.multipliers.is_none();
-        (dsps > 1 && splits && options.calls != Calls::Combinational)
-            .then(|| partial_products(edit, operands[0], operands[1]))
+        (dsps > 1 && splits && options.calls != Calls::Combinational).then_some(())?;
+        let Def::Op(_, before) = function.def(value) else {
+            return None;
+        };
+        products.insert(value, DSP_WIDTH);
+        let (width, factors) = (
+            edit.width(value),
+            [0, 1].map(|i| (operands[i], Factor::of(function, before[i]))),
+        );
+        Some(product(&mut Verbatim(edit), width, factors, DSP_WIDTH))
     });
-    changed.then(|| edit.finish())
+    let mut step = changed.then(|| edit.finish())?;
+    step.witness.products = products;
+    Some(step)
 }
 
 /// Plus or minus a power of two.
@@ -105,71 +118,4 @@ fn signed_sum(edit: &mut Edit, x: Value, digits: &[Digit]) -> Option<(Value, boo
             ((a, negative), (b, _)) => (edit.binary(Op::Add, a, b), negative),
         },
     )
-}
-
-/// Some bits of a factor. Only the highest limb has a sign.
-#[derive(Clone, Copy)]
-struct Limb {
-    shift: u32,
-    factor: Factor,
-}
-
-fn limbs(whole: Factor, width: u32) -> Vec<Limb> {
-    let mut limbs = Vec::new();
-    let mut shift = 0;
-    while shift < whole.bits {
-        let signed = whole.signed && whole.bits - shift <= DSP_WIDTH;
-        let bits = (whole.bits - shift).min(if signed { DSP_WIDTH } else { width });
-        let factor = Factor { bits, signed };
-        limbs.push(Limb { shift, factor });
-        shift += bits;
-    }
-    limbs
-}
-
-fn extension(signed: bool) -> Op {
-    if signed { Op::Sext } else { Op::Zext }
-}
-
-fn partial_products(edit: &mut Edit, a: Value, b: Value) -> Value {
-    let width = edit.width(a);
-    let factors = [a, b].map(|value| Factor::of(&edit.function, value));
-    // Beside a signed operand, an unsigned one needs a bit of the block for its sign.
-    let limb_width = DSP_WIDTH - u32::from(factors.iter().any(|factor| factor.signed));
-    let [of_a, of_b] = factors.map(|factor| limbs(factor, limb_width));
-    let mut columns: BTreeMap<u32, Vec<Value>> = BTreeMap::new();
-    for (&x, &y) in of_a.iter().flat_map(|x| of_b.iter().map(move |y| (x, y))) {
-        let shift = x.shift + y.shift;
-        if shift >= width {
-            continue;
-        }
-        let needed = (width - shift).min(x.factor.bits + y.factor.bits);
-        let operands = [(a, x), (b, y)].map(|(value, limb)| {
-            let bits = limb.factor.bits.min(needed);
-            let part = edit.op(Op::Slice(limb.shift as u8), bits, &[value]);
-            edit.resize(part, needed, extension(limb.factor.signed))
-        });
-        let product = edit.op(Op::Mul, needed, &operands);
-        let signed = x.factor.signed || y.factor.signed;
-        let product = edit.resize(product, width - shift, extension(signed));
-        columns.entry(shift).or_default().push(product);
-    }
-    let mut sums = Vec::new();
-    for parts in columns.into_values().rev() {
-        let sum = parts.into_iter().reduce(|x, y| edit.binary(Op::Add, x, y));
-        sums.extend(sum);
-    }
-    let total = sums
-        .into_iter()
-        .reduce(|high, low| add_to_top(edit, low, high));
-    total.expect("the lowest limbs have a product")
-}
-
-/// `low` with `high`, which is narrower, added to its highest bits.
-fn add_to_top(edit: &mut Edit, low: Value, high: Value) -> Value {
-    let (width, top) = (edit.width(low), edit.width(high));
-    let upper = edit.op(Op::Slice((width - top) as u8), top, &[low]);
-    let upper = edit.binary(Op::Add, upper, high);
-    let lower = edit.op(Op::Slice(0), width - top, &[low]);
-    edit.op(Op::Concat, width, &[upper, lower])
 }

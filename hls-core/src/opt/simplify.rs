@@ -19,6 +19,19 @@ pub fn simplify_deeply(source: &Source) -> Option<Step> {
     run(source, true)
 }
 
+/// Only folds and shares the wiring that a template has left.
+pub fn tidy(source: &Source) -> Option<Step> {
+    let mut edit = Edit::new(source, None);
+    edit.rewrite(|edit, value, def| match def {
+        Def::Op(..) => {
+            edit.simplify(value, def.clone());
+            Some(value)
+        }
+        _ => None,
+    });
+    Some(edit.finish())
+}
+
 fn run(source: &Source, deeply: bool) -> Option<Step> {
     let function = &source.function;
     let ranges = source.ranges();

@@ -1,4 +1,4 @@
-//! The trusted templates for division give what the operations mean, and so does the hardware.
+//! The trusted templates for division and multiplication give what the operations mean, and so does the hardware.
 
 use crate::program::awkward;
 use hls_core::check::lemmas::{Emit, divide};
@@ -119,4 +119,33 @@ fn a_limit_that_cannot_be_met_names_one_that_can() {
     let source = "#[hls(ii = 1, dividers = 1)] fn f(a: u8, b: u8) -> u8 { a / b + b / a }";
     let error = hls_core::compile_str(source, "f").unwrap_err().to_string();
     assert!(error.contains("dividers = 2"), "{error}");
+}
+
+#[test]
+fn every_small_product() {
+    use hls_core::check::lemmas::{Factor, product};
+    for width in 1..=6 {
+        let factors =
+            (1..=width).flat_map(|bits| [false, true].map(|signed| Factor { bits, signed }));
+        let operands: Vec<_> = factors
+            .flat_map(|factor| {
+                let op = if factor.signed { Op::Sext } else { Op::Zext };
+                (0..=mask(factor.bits))
+                    .map(move |x| ((op.eval(width, &[(x, factor.bits)]), width), factor))
+            })
+            .collect();
+        for (&a, &b) in operands
+            .iter()
+            .flat_map(|a| operands.iter().map(move |b| (a, b)))
+        {
+            for limb_bits in [2, 3] {
+                let result = product(&mut Calculator, width, [a, b], limb_bits);
+                assert_eq!(
+                    result,
+                    (Op::Mul.eval(width, &[a.0, b.0]), width),
+                    "{a:?} {b:?}"
+                );
+            }
+        }
+    }
 }

@@ -65,6 +65,8 @@ pub struct Witness {
     pub hints: FxHashMap<Value, Expr>,
     /// Whether to spell out divisions by their trusted templates, as the pass did.
     pub expands_divisions: bool,
+    /// The multiplications to spell out likewise, each with the width of its limbs.
+    pub products: FxHashMap<Value, u32>,
     /// About the function after the pass.
     pub facts: Facts,
 }

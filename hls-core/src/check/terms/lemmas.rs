@@ -1,8 +1,10 @@
-//! The facts about division that are trusted and not proved in each build.
+//! The facts about division, and in `products` about multiplication, that are trusted and not proved in each build.
 //!
 //! Each is a template that spells a division out in other operations. The optimiser writes it as
 //! instructions and the checker as terms, so the two meet without any search. The tests compare
 //! every template with [`Op::eval`], on all inputs at small widths.
+
+pub use super::products::{Factor, product};
 
 use crate::ir::{MAX_WIDTH, Op, bits_for, mask};
 

@@ -18,6 +18,7 @@ pub mod lemmas;
 mod lift;
 mod logic;
 mod narrow;
+mod products;
 mod prove;
 mod range;
 mod resolution;
