@@ -110,6 +110,13 @@ fn related_pairs(
             Some(params[args.iter().position(is_it)?])
         })
     };
+    // What only sometimes advances, such as the end of an output, may trail a counter.
+    if let [_, (from, index)] = cfg.entries[header][..] {
+        let args = &function.blocks[from].exits[index].args;
+        let (counters, others): (Vec<_>, Vec<_>) = params.iter().zip(args).partition(|&(&param, &arg)| base(arg) == param);
+        let others = others.iter().filter(|&&(&param, _)| function.width(param) == 64).take(2);
+        pairs.extend(others.filter_map(|&(&other, _)| Some((other, *counters.first()?.0))));
+    }
     let around = loops.headed_by(header).expect("a header has a loop");
     for &value in loops
         .blocks(around)

@@ -1,7 +1,7 @@
 //! An interval for every value, by abstract interpretation with widening.
 
 use super::{Interval, Loops, Scope};
-use crate::check::Facts;
+use crate::check::{Expr, Facts};
 use crate::ir::{Block, Cfg, Def, ENTRY, Function, Op, Target, Value, mask};
 use index_vec::{IndexVec, index_vec};
 use petgraph::unionfind::UnionFind;
@@ -18,6 +18,8 @@ pub struct Ranges<'a> {
     own: IndexVec<Value, Option<Interval>>,
     /// What the conditions for entering a block say about a value.
     refined: FxHashMap<Value, Vec<(Block, Interval)>>,
+    /// The blocks within which one value is known to be at most another.
+    ordered: FxHashMap<(Value, Value), Vec<Block>>,
     /// For each block, whether each of its exits may be taken; empty if it is never reached.
     feasible: IndexVec<Block, Vec<bool>>,
 }
@@ -38,6 +40,7 @@ impl<'a> Ranges<'a> {
                 cfg,
                 own: index_vec![None; function.values.len()],
                 refined: FxHashMap::default(),
+ordered: orders(function, cfg, prior),
                 feasible: index_vec![Vec::new(); function.blocks.len()],
             },
         };
@@ -67,7 +70,15 @@ impl<'a> Ranges<'a> {
 
     /// The interval of an instruction that is, or might be, in `block`.
     pub fn evaluate(&self, function: &Function, def: &Def, width: u32, block: Block) -> Interval {
-        Scope::new(function, &|value| self.at(function, value, block)).evaluate(def, width)
+        let outer = |value: Value| self.at(function, value, block);
+        if let Def::Op(Op::Sub, parts) = def
+            && let Some(blocks) = self.ordered.get(&(parts[1], parts[0]))
+            && blocks.iter().any(|&above| self.cfg.dominates(above, block))
+        {
+            let [(low, high), (least, most)] = [0, 1].map(|i| outer(parts[i]).unsigned_bounds());
+            return Interval::unsigned(low.saturating_sub(most), high.saturating_sub(least), width);
+        }
+        Scope::new(function, &outer).evaluate(def, width)
     }
 
     /// Records the interval of a value that a pass has added.
@@ -93,6 +104,30 @@ impl<'a> Ranges<'a> {
             .map(|(param, range)| (param, (range.first, range.span)))
             .collect()
     }
+}
+
+/// The unsigned orders that conditions of entry and facts state outright.
+fn orders(function: &Function, cfg: &Cfg, facts: &Facts) -> FxHashMap<(Value, Value), Vec<Block>> {
+    let mut ordered: FxHashMap<(Value, Value), Vec<Block>> = FxHashMap::default();
+    for &block in &cfg.order {
+        if let Some((from, exit @ 0..2)) = cfg.sole_entry(block)
+            && let Def::Op(Op::LtU, parts) = function.def(function.blocks[from].exits[0].guard)
+        {
+            ordered.entry((parts[exit], parts[1 - exit])).or_default().push(block);
+        }
+        for fact in facts.holding(block) {
+            let (less, swap) = match fact {
+                Expr::Op(Op::Not, _, inner) => (&inner[0], 1),
+                _ => (fact, 0),
+            };
+            if let Expr::Op(Op::LtU, _, parts) = less
+                && let (Expr::Value(low), Expr::Value(high)) = (&parts[swap], &parts[1 - swap])
+            {
+                ordered.entry((*low, *high)).or_default().push(block);
+            }
+        }
+    }
+    ordered
 }
 
 /// What values are compared with after adding a constant: where their growth may stop.
@@ -222,10 +257,10 @@ impl Solver<'_, '_> {
             let learnt = scope.learnt;
             self.ranges.feasible[block][index] = true;
             if let Target::Block(next) = exit.target {
-                self.arrive(block, next, &args);
                 if self.ranges.cfg.sole_entry(next) == Some((block, index)) {
                     self.refine(next, learnt);
                 }
+                self.arrive(block, next, &args);
             }
         }
     }
@@ -287,7 +322,8 @@ impl Solver<'_, '_> {
         let mut stops: [Vec<u128>; 3] = [Vec::new(), Vec::new(), vec![cap.first, cap.last()]];
         for &(other, offset) in self.compared.of(param).iter().filter(|_| growth < PATIENCE) {
             let kind = usize::from(self.function.as_const(other).is_none());
-            let other = self.ranges.of(self.function, other);
+            let header = self.ranges.cfg.home[param].expect("a parameter has a home");
+let other = self.ranges.at(self.function, other, header);
             for end in [other.first, other.last()]
                 .into_iter()
                 .filter(|_| !other.is_vague())

@@ -256,6 +256,16 @@ impl<'e, 'a> Region<'e, 'a> {
         self.edit.simplify(value, def);
     }
 
+    /// Lets control leave the main line if `chosen`, and gives whether it really does.
+    fn depart(&mut self, chosen: Value, panics: bool) -> Value {
+        let exact = self.edit.and(self.alive, chosen);
+        self.alive = self.edit.and_not(self.alive, chosen);
+        if !panics {
+            self.unbroken = self.edit.and_not(self.unbroken, chosen);
+        }
+        exact
+    }
+
     fn leave(&mut self, node: Node) {
         let exits = &self.edit.source.function.blocks[self.blocks[node]].exits;
         let inside = |exit: &Exit| match exit.target {
@@ -269,30 +279,25 @@ impl<'e, 'a> Region<'e, 'a> {
         let last_staying = stays.iter().copied().max();
         // Whether no earlier exit along the main line is chosen.
         let mut unchosen = self.edit.truth(true);
-        let on_main_line = self.main.contains_key(&node);
+        // While `counts`, a leaving exit still has to be taken out of `alive`.
+        let mut counts = self.main.contains_key(&node);
         let mut here = self.selected[&node];
         for (index, exit) in exits.iter().enumerate() {
             let exit = self.edit.exit(exit);
             self.edit.pos = exit.pos;
-            let chosen = self.edit.and(here, exit.guard);
-            let mut condition = chosen;
-            if stays.contains(&index) {
-                let last = Some(index) == last_staying;
-                condition = if last {
-                    unchosen
-                } else {
-                    self.edit.and(unchosen, exit.guard)
-                };
-                unchosen = self.edit.and_not(unchosen, exit.guard);
-            } else if on_main_line {
-                condition = self.edit.and(self.alive, chosen);
-                self.alive = self.edit.and_not(self.alive, chosen);
-                if exit.target != Target::Panic {
-                    self.unbroken = self.edit.and_not(self.unbroken, chosen);
-                }
-            }
-            if stays.contains(&index) || !on_main_line {
+            let mut condition = self.edit.and(here, exit.guard);
+            if stays.contains(&index) || !counts {
                 here = self.edit.and_not(here, exit.guard);
+            }
+            if Some(index) == last_staying {
+                // All later exits leave, so they are taken out together.
+                (condition, counts) = (unchosen, false);
+                here = self.depart(here, exits[index + 1..].iter().all(|later| later.target == Target::Panic));
+            } else if stays.contains(&index) {
+                condition = self.edit.and(unchosen, exit.guard);
+                unchosen = self.edit.and_not(unchosen, exit.guard);
+            } else if counts {
+                condition = self.depart(condition, exit.target == Target::Panic);
             }
             match next[index] {
                 Some(next) => self.edges.entry(next).or_default().push(Edge {

@@ -3,7 +3,7 @@
 
 use super::edit::Verbatim;
 use super::{Edit, Source, Step};
-use crate::check::Expr;
+use crate::check::{Expr, Facts};
 use crate::check::lemmas::{self, Divider, Emit};
 use crate::device::{self, Arrival, Operator};
 use crate::diagnostic::Diagnostic;
@@ -152,6 +152,17 @@ pub fn pair(source: &Source, options: &Options) -> Option<Step> {
     Some(edit.finish())
 }
 
+/// Drops the facts that rest on a division's range, which can't be seen in its steps.
+fn forget_results(source: &Source, facts: &mut Facts) {
+    let function = &source.function;
+    let is_division = |value: &Value| matches!(function.def(*value), Def::Op(Op::Div | Op::Rem, _));
+    let after = source.downstream(source.body(&source.cfg.order).filter(is_division).collect());
+    facts.ranges.retain(|param, _| !after.contains(param));
+    for holds in facts.holds.values_mut() {
+        holds.retain(|fact| fact.all(&mut |part| !matches!(part, Expr::Value(v) if after.contains(v))));
+    }
+}
+
 pub fn divide(source: &Source, options: &Options) -> Option<Step> {
     let function = &source.function;
     source
@@ -204,6 +215,7 @@ pub fn divide(source: &Source, options: &Options) -> Option<Step> {
     }
     let mut witness = source.witness(|value| Expr::Value(edit.now(value)));
     witness.expands_divisions = true;
+    forget_results(source, &mut witness.facts);
     witness
         .cuts
         .iter_mut()

@@ -101,7 +101,7 @@ pub fn optimise_observed<'a>(
         passes.run("simplify", simplify_deeply);
     }
     if passes.run("if-convert", convert::convert_inner_loops) {
-        passes.run("simplify", simplify);
+        passes.run("simplify", simplify_deeply);
     }
     if passes.run("carry", |source| carry::carry(source, true)) {
         passes.run("simplify", simplify);

@@ -50,7 +50,7 @@ fn kept(range: Interval, demand: u32) -> Kept {
     } else {
         (signed, Op::Sext)
     };
-    let width = worthwhile(width, range.width);
+    let width = if demand < range.width { width } else { worthwhile(width, range.width) };
     match demand.max(1) < width {
         true => Kept {
             width: demand.max(1),
@@ -99,11 +99,17 @@ fn demands(source: &Source, ranges: &Ranges) -> IndexVec<Value, u32> {
             continue;
         }
         demanded[value] = bits;
-        let bits = kept(ranges.of(function, value), bits).width;
+        let Kept { width: bits, extension } = kept(ranges.of(function, value), bits);
+        // A range that is relied on must still follow from the ranges that it came from.
+        let relied_on = extension.is_some() && bits < function.width(value);
+        let asks = |part: Value, bits: u32| match relied_on && !ranges.of(function, part).is_full() {
+            true => (part, function.width(part)),
+            false => (part, bits),
+        };
         match (function.def(value), source.cfg.home[value]) {
             (Def::Op(op, operands), _) => {
                 let each = operands.iter().enumerate();
-                stack.extend(each.map(|(i, &v)| (v, demand(function, *op, operands, i, bits))));
+                stack.extend(each.map(|(i, &v)| asks(v, demand(function, *op, operands, i, bits))));
             }
             (Def::Param, Some(home)) => {
                 let index = function.blocks[home]
@@ -111,7 +117,7 @@ fn demands(source: &Source, ranges: &Ranges) -> IndexVec<Value, u32> {
                     .iter()
                     .position(|&p| p == value);
                 for &(from, exit) in &source.cfg.entries[home] {
-                    stack.extend(index.map(|i| (function.blocks[from].exits[exit].args[i], bits)));
+                    stack.extend(index.map(|i| asks(function.blocks[from].exits[exit].args[i], bits)));
                 }
             }
             _ => {}

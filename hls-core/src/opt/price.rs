@@ -13,10 +13,20 @@ const DSP_LUTS: u64 = 160;
 const MOST_LOADS: usize = 25;
 const MOST_STORES: usize = 4;
 
+/// A budget stretches this far, by so much for each trip saved, for a whole nest or a few trips.
+const STRETCH: u64 = 4;
+const LUTS_PER_TRIP: u64 = 56;
+const FEW_TRIPS: u64 = 9;
+
 pub struct Price<'a> {
     /// The trips that a hint allows, at any price.
     pub trips: Option<u32>,
-    luts_left: u64,
+    /// The trips that were dissolved.
+    pub saved: u64,
+    budget: u64,
+    spent: u64,
+    /// The words that became registers.
+    words: FxHashSet<(Mem, u128)>,
     /// The arrays that count as registers; `None` for all that are small enough.
     registers: Option<&'a FxHashSet<Mem>>,
     accesses: FxHashMap<(Mem, bool), usize>,
@@ -28,7 +38,10 @@ impl<'a> Price<'a> {
     pub fn new(luts: u64, registers: Option<&'a FxHashSet<Mem>>) -> Self {
         Self {
             trips: None,
-            luts_left: luts,
+            saved: 0,
+budget: luts,
+spent: 0,
+words: FxHashSet::default(),
             registers,
             accesses: FxHashMap::default(),
             shared: FxHashSet::default(),
@@ -43,10 +56,14 @@ impl<'a> Price<'a> {
     }
 
     fn spend(&mut self, luts: u64) -> Option<()> {
-        if self.trips.is_none() {
-            self.luts_left = self.luts_left.checked_sub(luts)?;
-        }
-        Some(())
+        self.spent += luts;
+        (self.trips.is_some() || self.spent <= self.budget * STRETCH).then_some(())
+    }
+
+    /// Whether all that was paid for is within the budget, or saves enough cycles to stretch it.
+    pub fn is_worthwhile(&self) -> bool {
+        let stretches = self.registers.is_none() || self.saved <= FEW_TRIPS;
+        self.trips.is_some() || self.spent <= self.budget || stretches && self.spent <= self.saved * LUTS_PER_TRIP
     }
 
     /// Pays for one more copy of an instruction. `None` if that is too much.
@@ -80,20 +97,22 @@ impl<'a> Price<'a> {
                 self.access(
                     source,
                     mem,
-                    range(address).span == 0,
+                    range(address).as_const(),
                     function.width(value) == 0,
                 )
             }
         }
     }
 
-    fn access(&mut self, source: &Source, mem: Mem, fixed: bool, stores: bool) -> Option<()> {
+    fn access(&mut self, source: &Source, mem: Mem, at: Option<u128>, stores: bool) -> Option<()> {
         let memory = &source.function.memories[mem];
         let width = u64::from(memory.word_width());
+        let fixed = at.is_some();
         match self.registers {
             Some(wanted) if fixed && wanted.contains(&mem) => return Some(()),
             None if fixed && registers::may_hold(memory) => {
-                return self.spend(width / 2 * u64::from(stores));
+                let new = stores && self.words.insert((mem, at?));
+return self.spend(width / 2 * u64::from(new));
             }
             None if fixed
                 && memory.kind == MemoryKind::Argument
@@ -172,5 +191,7 @@ fn operation(op: Op, result: Interval, inputs: &[Interval]) -> u64 {
         _ => (Operator::Wire, 0),
     };
     let area = operator.area();
-    (area.luts + area.dsps * DSP_LUTS) * u64::from(count)
+    // One LUT holds two or three gates.
+    let packed = if matches!(op, Op::And | Op::Or | Op::Xor) { 2 } else { 1 };
+    (area.luts / packed + area.dsps * DSP_LUTS) * u64::from(count)
 }

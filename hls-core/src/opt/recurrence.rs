@@ -4,7 +4,7 @@ use super::Source;
 use crate::analysis::{Affine, Interval, Loop};
 use crate::device;
 use crate::ir::{Block, Def, Target, Value};
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A block behind this many choices is taken to run seldom.
 const SELDOM: usize = 2;
@@ -33,6 +33,28 @@ impl Source {
                 }
                 _ => {}
             }
+        }
+        seen
+    }
+
+    /// `roots` and the values that are computed from them.
+    pub fn downstream(&self, mut roots: Vec<Value>) -> FxHashSet<Value> {
+        let function = &self.function;
+        let mut users: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
+        for &block in &self.cfg.order {
+            let data = &function.blocks[block];
+            for &value in &data.body {
+                function.def(value).for_operands(|operand| users.entry(operand).or_default().push(value));
+            }
+            for &(from, exit) in &self.cfg.entries[block] {
+                let pairs = function.blocks[from].exits[exit].args.iter().zip(&data.params);
+                pairs.for_each(|(&arg, &param)| users.entry(arg).or_default().push(param));
+            }
+        }
+        let mut seen = FxHashSet::default();
+        while let Some(value) = roots.pop() {
+            seen.insert(value);
+            roots.extend(users.remove(&value).unwrap_or_default());
         }
         seen
     }

@@ -46,16 +46,13 @@ pub fn unroll(source: &Source) -> Option<Step> {
         plan: Plan::default(),
         dissolved: FxHashSet::default(),
     };
-    for around in source.loops.all().rev() {
-        planner.empty(around);
-    }
     let outermost: Vec<Block> = source
         .loops
         .all()
         .filter(|l| l.depth == 1)
         .map(|l| l.header)
         .collect();
-    planner.each_run(&outermost, OUTER_BUDGET);
+    planner.each_loop(&outermost, OUTER_BUDGET);
     let Planner {
         plan, dissolved, ..
     } = planner;
@@ -86,47 +83,38 @@ struct Planner<'a> {
 
 impl Planner<'_> {
     fn is_open(&self, header: Block) -> bool {
-        let source = self.source;
-        let around = source.loops.headed_by(header).expect("a header");
-        let hinted = source.function.blocks[header]
-            .header
-            .is_some_and(|info| info.interval.is_some());
-        // Ranges are sharper once a loop's inner loops are gone, so it waits for the next round.
-        !hinted && around.children.is_empty() && self.ranges.reaches(header)
+        let info = self.source.function.blocks[header].header;
+        self.ranges.reaches(header) && info.is_none_or(|info| info.interval.is_none())
     }
 
-    /// Dissolves all the loops within `around` if it can, and otherwise the smallest.
+    /// A loop with others inside waits for a later round, when ranges are sharper.
+    fn is_open_leaf(&self, header: Block) -> bool {
+        let around = self.source.loops.headed_by(header);
+        self.is_open(header) && around.is_some_and(|around| around.children.is_empty())
+    }
+
+    /// Dissolves all the loops within `around` if it can, and otherwise goes further in.
     fn empty(&mut self, around: &Loop) {
-        let loops = &self.source.loops;
-        let inner: Vec<Block> = loops.blocks(around)[1..]
-            .iter()
-            .copied()
-            .filter(|&b| loops.headed_by(b).is_some())
-            .collect();
-        let untouched = inner.iter().all(|header| !self.dissolved.contains(header));
-        if !inner.is_empty()
-            && untouched
-            && around.children.iter().all(|&child| self.is_open(child))
-        {
-            let function = &self.source.function;
-            let mut accesses = self
-                .source
-                .body(loops.blocks(around))
-                .filter_map(|v| function.def(v).access());
-            let streams = accesses.any(|(mem, ..)| function.memories[mem].is_stream());
-            let budget = if streams {
-                STREAM_BUDGET
-            } else {
-                PIPELINE_BUDGET
-            };
-            let mut run = Run::new(self, &inner, Price::new(budget, None));
+        let (source, loops) = (self.source, &self.source.loops);
+        let blocks = loops.blocks(around);
+        let inner: Vec<Block> = blocks[1..].iter().copied().filter(|&b| loops.headed_by(b).is_some()).collect();
+        if !inner.is_empty() && inner.iter().all(|&header| self.is_open(header)) {
+            let mut accesses = source.body(blocks).filter_map(|v| source.function.def(v).access());
+            let streams = accesses.any(|(mem, ..)| source.function.memories[mem].is_stream());
+            let mut run = Run::new(self, &inner, Price::new(if streams { STREAM_BUDGET } else { PIPELINE_BUDGET }, None));
             run.start_at(around.header);
             if let Some(plan) = run.finish() {
                 self.plan.extend(plan);
                 return self.dissolved.extend(inner);
             }
         }
-        self.each_run(&around.children, INNER_BUDGET);
+        self.each_loop(&around.children, INNER_BUDGET);
+    }
+
+    fn each_loop(&mut self, siblings: &[Block], budget: u64) {
+        let loops = &self.source.loops;
+        siblings.iter().filter_map(|&header| loops.headed_by(header)).for_each(|around| self.empty(around));
+        self.each_run(siblings, budget);
     }
 
     /// Dissolves runs of neighbouring loops, since one may hand constants to the next.
@@ -135,7 +123,7 @@ impl Planner<'_> {
             let open = siblings
                 .iter()
                 .take(3)
-                .take_while(|&&header| self.is_open(header))
+                .take_while(|&&header| self.is_open_leaf(header))
                 .count();
             let attempt = |count: usize| {
                 let hint = self.source.function.blocks[first]
@@ -215,7 +203,7 @@ impl<'a> Run<'a> {
             let first_time = !node.1.laps.is_empty() && priced.insert(node.clone());
             self.visit(node, first_time)?;
         }
-        self.is_acyclic().then_some(self.plan)
+        (self.price.is_worthwhile() && self.is_acyclic()).then_some(self.plan)
     }
 
     fn visit(&mut self, node: Node, first_time: bool) -> Option<()> {
@@ -324,6 +312,7 @@ impl<'a> Run<'a> {
         } else {
             let trips = self.trips.entry(node.0).or_default();
             *trips += u32::from(is_trip);
+self.price.saved += u64::from(is_trip);
             (*trips <= self.price.trips.map_or(MOST_TRIPS, |trips| trips + 1)).then_some(())?;
             if !node.1.laps.is_empty() {
                 self.price.add_choices(self.source, node.0, &state)?;
