@@ -43,7 +43,7 @@ impl Storage {
     pub fn setup(self) -> Picos {
         match self {
             Self::Distributed { words } => LUT * bits_for((words - 1).into()).div_ceil(2),
-            Self::Block => 1300,
+            Self::Block => 1450,
         }
     }
 

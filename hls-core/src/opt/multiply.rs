@@ -5,12 +5,16 @@ use super::edit::Verbatim;
 use super::{Edit, Source, Step};
 use crate::check::lemmas::product;
 use crate::device::{self, Arrival, DSP_WIDTH, Factor, Operator};
-use crate::ir::{Def, Op, Value, mask};
+use crate::ir::{Block, Def, Op, Target, Value, mask};
 use crate::options::{Calls, Options};
 use rustc_hash::FxHashMap;
 
 /// The LUTs that are worth spending to do without one DSP block.
 const LUTS_PER_DSP: u64 = 36;
+/// A tree of adders for so many digits is faster than several DSP blocks and their sum.
+const FAST_DIGITS: usize = 8;
+/// A longer way round a loop has more to slow it than one multiplication.
+const MAX_RECURRENCE: usize = 64;
 
 pub fn multiply(source: &Source, options: &Options) -> Option<Step> {
     let function = &source.function;
@@ -46,7 +50,8 @@ pub fn multiply(source: &Source, options: &Options) -> Option<Step> {
                 .skip(1)
                 .map(|digit| edit.width(x) - digit.shift);
             let cheap = u64::from(adders.sum::<u32>()) <= dsps * LUTS_PER_DSP;
-            if cheap || scarce || (too_slow && dsps == 1) {
+            let faster = dsps > 1 && digits.len() <= FAST_DIGITS && recurs(source, value);
+            if cheap || faster || scarce || (too_slow && dsps == 1) {
                 return Some(shifts_and_adds(edit, x, &digits));
             }
         }
@@ -66,6 +71,35 @@ pub fn multiply(source: &Source, options: &Options) -> Option<Step> {
     let mut step = changed.then(|| edit.finish())?;
     step.witness.products = products;
     Some(step)
+}
+
+/// Whether `value` is computed from what it was in an earlier iteration of a one-block loop.
+fn recurs(source: &Source, value: Value) -> bool {
+    let (function, home) = (&source.function, source.cfg.home[value]);
+    let looping = |&block: &Block| function.blocks[block].exits[0].target == Target::Block(block);
+    let Some(data) = home.filter(looping).map(|block| &function.blocks[block]) else {
+        return false;
+    };
+    let mut reached = vec![value];
+    for index in 0..MAX_RECURRENCE {
+        let sources = match reached.get(index).map(|&at| (at, function.def(at))) {
+            None => break,
+            Some((_, Def::Op(_, operands))) => &operands[..],
+            Some((at, _)) => match data.params.iter().position(|&param| param == at) {
+                Some(position) => &data.exits[0].args[position..=position],
+                None => continue,
+            },
+        };
+        for &from in sources {
+            if from == value {
+                return true;
+            }
+            if source.cfg.home[from] == home && !reached.contains(&from) {
+                reached.push(from);
+            }
+        }
+    }
+    false
 }
 
 /// Plus or minus a power of two.

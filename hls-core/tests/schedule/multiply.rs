@@ -62,3 +62,13 @@ fn under_a_limit_products_stay_whole_and_constants_give_way() {
     let body = "q:24 = mul arg0 arg1\np:24 = mul q 5921370:24";
     assert_eq!(fitted([24; 3], body, &options), [3]);
 }
+
+#[test]
+fn a_constant_on_a_recurrence_becomes_adders() {
+    let source = "#[hls_runtime::hls] fn fill(out: &mut [u32; 300], mut state: u32) {
+        for word in out { state = state * 0x0041_4213 + 1; *word = state; }
+    }";
+    let design = hls_core::compile_str(source, "fill").unwrap();
+    assert_eq!(design.plan().estimate.multipliers, 0);
+    assert!(design.max_cycles() < Some(310), "{}", design.report());
+}
