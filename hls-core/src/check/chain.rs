@@ -52,7 +52,6 @@ impl Chain {
         witness: &Witness,
     ) -> Result<(), Refusal> {
         let cfg = well_formed(function)?;
-if std::env::var("NOCHECK").is_ok() { (self.function, self.facts, self.cfg) = (function.clone(), witness.facts.clone(), cfg); return Ok(()); } // DBG
         let mut terms = Terms::new();
         let no_facts = Facts::default();
         let mut before = Symbolic::with_cfg(&self.function, &no_facts, Rc::new(self.cfg.clone()));

@@ -41,7 +41,11 @@ fn wide_products_become_one_for_each_block() {
     ] {
         let w = widths[2];
         let body = format!("a:{w} = {of_a} arg0\nb:{w} = {of_b} arg1\np:{w} = mul a b");
-        assert_eq!(fitted(widths, &body, &Options::default()), vec![1; blocks], "{body}");
+        assert_eq!(
+            fitted(widths, &body, &Options::default()),
+            vec![1; blocks],
+            "{body}"
+        );
     }
 }
 
@@ -49,7 +53,11 @@ fn wide_products_become_one_for_each_block() {
 fn simple_constants_need_no_multiplier() {
     for (constant, blocks) in [(3, 0), (7, 0), (25, 0), (-9i32 as u32, 0), (0x9e37_79b9, 3)] {
         let body = format!("p:32 = mul arg0 {constant}:32");
-        assert_eq!(fitted([32; 3], &body, &Options::default()).len(), blocks, "{body}");
+        assert_eq!(
+            fitted([32; 3], &body, &Options::default()).len(),
+            blocks,
+            "{body}"
+        );
     }
 }
 

@@ -276,7 +276,6 @@ impl Terms {
     /// The work on the latest assumptions is kept. Further goals are cheap under the same list, and
     /// under one that starts the same way, so put what changes last.
     pub fn prove(&mut self, assumptions: &[Term], goal: Term) -> Verdict {
-let t=std::time::Instant::now(); let v=self.prove0(assumptions,goal); if let Ok(ms)=std::env::var("SLOW") { if t.elapsed().as_millis()>=ms.parse().unwrap()||!v.is_proved() { println!("    SLOW {}ms {} goal {}",t.elapsed().as_millis(),format!("{v:?}").chars().take(200).collect::<String>(),self.show(goal).chars().take(600).collect::<String>()); for a in assumptions {println!("        given {}",self.show(*a).chars().take(300).collect::<String>());} } } v } fn prove0(&mut self, assumptions: &[Term], goal: Term) -> Verdict { // DBG
         if self.is_plain(assumptions, goal) {
             return Verdict::Proved;
         }
