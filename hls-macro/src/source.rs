@@ -83,6 +83,10 @@ impl Disk {
 }
 
 impl Files for Disk {
+    fn name(&self, path: String) -> String {
+        self.name_of(&self.package.join(path))
+    }
+
     fn read(&self, path: &str) -> Option<String> {
         if path == DOCTEST && self.doctest.is_some() {
             return self.doctest.clone();

@@ -6,6 +6,11 @@ pub trait Files {
     /// It has forward slashes, and `..` only at its start. Line ends and a byte-order mark may be
     /// left as they are.
     fn read(&self, path: &str) -> Option<String>;
+
+    /// The one name of a path that `#[path]` or `include!` spells in some way, such as absolutely.
+    fn name(&self, path: String) -> String {
+        path
+    }
 }
 
 /// Files held in memory, as pairs of path and text.

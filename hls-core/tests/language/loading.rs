@@ -136,3 +136,36 @@ fn globs_from_other_crates_hide_nothing_that_is_known() {
     );
     assert_returns(&lower_at([("src/lib.rs", &source)], "src/lib.rs", 2), 5);
 }
+
+#[test]
+fn functions_that_share_a_place_are_told_apart_or_refused() {
+    let source = "macro_rules! make { ($k:expr) => { #[hls] fn top() -> u8 { $k } } }
+        mod a { make!(1); } mod b { make!(2); } mod c { make!(2); } mod d { make!(3); }";
+    let lower_item = |item: &str| {
+        let request = Request {
+            place: Some(("src/lib.rs".into(), 1)),
+            item: Some(item.into()),
+            ..request("top")
+        };
+        lower(&[("src/lib.rs", source)], &request)
+    };
+    assert_returns(&lower_item("fn top() -> u8 { 3 }").unwrap(), 3);
+    let failure = lower_item("fn top() -> u8 { 2 }").unwrap_err();
+    assert!(messages(&failure)[0].contains("told apart"));
+}
+
+#[test]
+fn included_files_give_items_and_expressions() {
+    let files = [
+        (
+            "src/lib.rs",
+            "const K: u8 = 10; include!(\"parts/top.rs\");",
+        ),
+        (
+            "src/parts/top.rs",
+            "const T: [u8; 2] = include!(\"table.in\");\n#[hls] fn top() -> u8 { T[1] + K }",
+        ),
+        ("src/parts/table.in", "[1, 2]"),
+    ];
+    assert_returns(&lower_at(files, "src/parts/top.rs", 2), 12);
+}

@@ -79,6 +79,13 @@ impl Infer<'_, '_> {
                 ExprKind::Int(self.pos.line.into()),
                 Ty::int(IntTy::new(32, false)),
             )),
+            "include" => {
+                let tokens = self
+                    .types
+                    .include(&call.tokens, self.macro_depth, self.pos)?;
+                let written = self.types.parse(syn::Expr::parse, tokens, false)?;
+                Ok(self.within_macro(|this| this.expr(&written, None)))
+            }
             "cfg" => Ok(self.boolean(self.types.cfg_value(call.tokens.clone(), self.pos)?)),
             "stringify" | "concat" => Ok(self.text(&self.format_string(&syn::parse_quote!(#call)))),
             _ => Err(errors::standard_name(self.pos, word, word)

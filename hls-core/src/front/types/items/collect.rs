@@ -397,7 +397,7 @@ impl<'a, 't> Collector<'a, 't> {
         let chosen = attributes
             .path
             .as_ref()
-            .map(|path| join(&self.path_base, path));
+            .map(|path| self.types.files.name(join(&self.path_base, path)));
         let nested = join(&self.directory, &name);
         let (text, directory) = match (&item.body, chosen) {
             (Some(body), chosen) => (Text::Tokens(body.stream()), chosen.unwrap_or(nested)),
@@ -470,7 +470,9 @@ impl<'a, 't> Collector<'a, 't> {
         let pos = self.pos(item.start);
         let rules = self.types.find_macro(&self.site, &path);
         let expansion = rules.map(|rules| self.types.expand(&rules, &input, self.depth, pos));
-        let Some(Ok(tokens)) = expansion else {
+        let included =
+            || (&*last == "include").then(|| self.types.include(&input, self.depth, pos));
+        let Some(Ok(tokens)) = expansion.or_else(included) else {
             self.scope.unexpanded.borrow_mut().push((pos, last, input));
             return Ok(());
         };

@@ -8,6 +8,7 @@ use super::resolve::{Namespace, Path};
 use super::{Kind, Site};
 use crate::diagnostic::Pos;
 use crate::front::types::syntax::macro_rules::{Failure, MacroRules};
+use crate::front::types::syntax::source::{directory, join};
 use crate::front::types::{Res, Types, errors, limits};
 
 impl Types<'_> {
@@ -29,6 +30,29 @@ impl Types<'_> {
             Ok(Some(Kind::Macro(found))) => Some(found),
             _ => None,
         }
+    }
+
+    /// The tokens of the file that `include!` names.
+    pub(crate) fn include(&self, input: &TokenStream, depth: usize, pos: Pos) -> Res<TokenStream> {
+        let refusal = || {
+            let remedy =
+                "name a source file of the package with a plain string, or make it a module";
+            errors::refused(pos, "the file of this `include!` can't be read", remedy)
+        };
+        let relative = syn::parse2::<syn::LitStr>(input.clone()).map_err(|_| refusal())?;
+        let path = join(
+            directory(&self.loaded.borrow().sources.files[pos.file].name),
+            &relative.value(),
+        );
+        let file = self.read(&self.files.name(path)).ok_or_else(refusal)?;
+        // Files that include each other must not take the stack, nor time without end.
+        let cost = self.loaded.borrow().sources.files[file].text.len() / 4 + 64;
+        let left = self.macro_budget.get().checked_sub(cost);
+        self.macro_budget.set(
+            left.filter(|_| depth < limits::MACRO_DEPTH)
+                .ok_or_else(refusal)?,
+        );
+        self.lex(file)
     }
 
     pub(crate) fn expand(

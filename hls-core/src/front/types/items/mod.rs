@@ -148,6 +148,8 @@ pub struct Scope {
     in_prelude: bool,
     conditions: Vec<Condition>,
     source: RefCell<Option<collect::Source>>,
+    /// It holds only the top function, which no source file has.
+    is_standalone: bool,
     file: OnceCell<String>,
     failure: OnceCell<super::Errors>,
     names: RefCell<FxHashMap<Name, Vec<Rc<Entry>>>>,

@@ -436,6 +436,9 @@ impl Types<'_> {
     pub(crate) fn unknown_names(&self, scope: ScopeId) -> Option<String> {
         self.lexical(scope).find_map(|id| {
             let scope = self.scope(id);
+            if scope.is_standalone {
+                return Some("the code around this function".to_owned());
+            }
             let globs = scope.globs.borrow().clone();
             let glob = globs.iter().find_map(|glob| match &glob.target {
                 Target::Import(import) if self.glob_source(id, import).is_none() => {

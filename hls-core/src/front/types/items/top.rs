@@ -1,6 +1,6 @@
 //! Finds the function with the attribute, and names items as its scope sees them.
 
-use proc_macro2::{Delimiter, Group, TokenTree};
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 
 use super::collect::{Source, Text};
 use super::resolve::{Namespace, Path};
@@ -10,7 +10,7 @@ use crate::front::prelude;
 use crate::front::tree::Instance;
 use crate::front::ty::{DefId, Ty, TyKind};
 use crate::front::types::syntax::skim::mentions;
-use crate::front::types::syntax::{Name, attribute};
+use crate::front::types::syntax::{Name, attribute, without_marks};
 use crate::front::types::{Res, Top, Types, errors};
 
 /// A function with the right name, and the names of what encloses it.
@@ -67,18 +67,13 @@ impl Types<'_> {
         for everywhere in [false, true] {
             let mut found = Vec::new();
             self.search(root, everywhere, &mut Vec::new(), &mut found);
-            if let Some(at) = found
-                .iter()
-                .position(|(def, _)| self.is_at_place(&self.def(*def)))
-            {
-                return Ok(found.swap_remove(at));
-            }
             // One that a macro wrote has its attribute and its name in different places.
             found.retain(|(def, _)| {
-                !self.def(*def).attributes.foreign.is_empty() && self.is_from_macro(*def)
+                let def = self.def(*def);
+                self.is_at_place(&def) || self.is_marked_at_place(&def)
             });
-            if everywhere && found.len() == 1 {
-                return Ok(found.swap_remove(0));
+            if let Some(only) = self.single(found)? {
+                return Ok(only);
             }
         }
         if self.request.item.is_none() {
@@ -87,11 +82,40 @@ impl Types<'_> {
         self.standalone()
     }
 
-    fn is_from_macro(&self, def: DefId) -> bool {
-        let def = self.def(def);
-        let in_file =
-            |(file, _): &(String, u32)| self.read(file) == Some(def.attributes.foreign[0].pos.file);
-        self.request.place.as_ref().is_none_or(in_file) && !def.site.macros.is_empty()
+    /// Macros, and files that are a module twice, can give several functions one place.
+    fn single(&self, mut found: Vec<Found>) -> Res<Option<Found>> {
+        let Some((first, _)) = found.get(1).filter(|_| self.request.place.is_some()) else {
+            return Ok(found.into_iter().next());
+        };
+        let pos = self.def(*first).pos;
+        let squeezed = |text: &str| without_marks(text).split_whitespace().collect::<String>();
+        let item = squeezed(self.request.item.as_deref().unwrap_or_default());
+        found.retain(|(def, _)| {
+            let def = self.def(*def);
+            let tokens = def
+                .head
+                .iter()
+                .cloned()
+                .chain(def.body.clone().map(Into::into));
+            item.ends_with(&squeezed(&tokens.collect::<TokenStream>().to_string()))
+        });
+        if found.len() == 1 {
+            return Ok(found.pop());
+        }
+        let cause = format!(
+            "this `#[hls]` makes several functions named `{}`, which can't be told apart",
+            self.request.name
+        );
+        Err(errors::refused(pos, cause, "give each a name of its own"))
+    }
+
+    fn is_marked_at_place(&self, def: &Def) -> bool {
+        let Some((file, line)) = &self.request.place else {
+            return false;
+        };
+        def.attributes.foreign.iter().any(|attribute| {
+            attribute.pos.line == *line && self.read(file) == Some(attribute.pos.file)
+        })
     }
 
     fn is_at_place(&self, def: &Def) -> bool {
@@ -234,6 +258,7 @@ impl Types<'_> {
         };
         let scope = super::Scope {
             module: Some("crate".into()),
+            is_standalone: true,
             source: Some(source).into(),
             ..Default::default()
         };

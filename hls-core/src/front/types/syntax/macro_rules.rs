@@ -83,10 +83,6 @@ impl Macros {
         Self(Some(Rc::new((rules, self.clone()))))
     }
 
-    pub fn is_empty(&self) -> bool {
-        self.0.is_none()
-    }
-
     pub fn find(&self, name: &str) -> Option<Rc<MacroRules>> {
         let mut links = std::iter::successors(self.0.as_ref(), |link| link.1.0.as_ref());
         links
