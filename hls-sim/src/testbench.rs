@@ -169,9 +169,7 @@ impl<'a> Writer<'a> {
             own_clock: false, ..
         } = purpose
         {
-            self.line(&format!(
-                "module {name}_tb (input wire clock);\n  wire tb$clock = clock;"
-            ));
+            self.line(&format!("module {name}_tb (input wire tb$clock);"));
         } else {
             self.line(&format!(
                 "module {name}_tb;\n  reg tb$clock = 1'b0;\n  always #5 tb$clock = !tb$clock;"

@@ -9,10 +9,12 @@ use std::path::Path;
 /// In nanoseconds.
 const PERIOD: u64 = 10;
 
+/// The index and the width of each part of a signal, lowest first.
+type Parts = Vec<(usize, u8)>;
+
 struct Trace {
     is_register: bool,
-    /// The index and the width of each part, lowest first.
-    parts: Vec<(usize, u8)>,
+    parts: Parts,
     shown: Vec<u128>,
 }
 
@@ -35,7 +37,7 @@ pub fn unwritable(path: &Path, error: io::Error) -> String {
 impl<'a> Vcd<'a> {
     pub fn create(path: &'a Path, layout: &Layout) -> Result<Self, String> {
         let mut file = BufWriter::new(File::create(path).map_err(|error| unwritable(path, error))?);
-        let mut named: Vec<(&str, bool, Vec<(usize, u8)>)> = Vec::new();
+        let mut named: Vec<(&str, bool, Parts)> = Vec::new();
         for port in layout
             .ports
             .iter()

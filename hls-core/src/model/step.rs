@@ -9,9 +9,9 @@ use hls_sim::layout::{Layout, pin};
 use index_vec::{IndexVec, index_vec};
 use std::fmt::Write;
 
-/// Flags are kept in words. The last bit of each is 1 during reset and tracing, and in every guard.
+/// Flags are kept in words. The lowest bit of each is 1 during reset and tracing, and in every guard.
 const FLAGS_IN_A_WORD: usize = 63;
-const EVERYTHING: u64 = 1 << FLAGS_IN_A_WORD;
+const EVERYTHING: u64 = 1;
 
 /// The functions `layout` and `step`.
 pub fn emit(machine: &Machine) -> String {
@@ -85,7 +85,7 @@ fn shared(machine: &Machine, plan: &Plan) -> IndexVec<Id, bool> {
 
 /// The word that holds a flag, and its bit there.
 fn place_of(flag: usize) -> (usize, u64) {
-    (flag / FLAGS_IN_A_WORD, 1 << (flag % FLAGS_IN_A_WORD))
+    (flag / FLAGS_IN_A_WORD, 2 << (flag % FLAGS_IN_A_WORD))
 }
 
 /// Whether one of these flags, or one of the `extra` bits of their words, is 1.

@@ -7,7 +7,8 @@ int main(int argc, char **argv) {
     context.commandArgs(argc, argv);
     context.traceEverOn(true);
     Vbench bench{&context};
-    for (bench.clock = 0; !context.gotFinish(); bench.clock = !bench.clock) {
+    auto &clock = bench.tb__024clock; // Verilator's spelling of `tb$clock`
+    for (clock = 0; !context.gotFinish(); clock = !clock) {
         bench.eval();
         context.timeInc(5);
     }
