@@ -96,8 +96,9 @@ fn features_are_followed() {
 #[test]
 fn a_function_that_exists_only_in_tests_may_use_their_items() {
     let source = "#[cfg(test)] const K: u8 = 1; #[cfg(not(test))] const K: u8 = 2;
-        #[cfg(test)] mod tests { use super::*; #[hls] fn top() -> u8 { K } }";
-    assert_returns(&lower_at([("src/lib.rs", source)], "src/lib.rs", 2), 1);
+        #[cfg(test)] macro_rules! k { () => { K } } #[cfg(not(test))] macro_rules! k { () => { 3 } }
+        #[cfg(test)] mod tests { use super::*; #[hls] fn top() -> u8 { k!() } }";
+    assert_returns(&lower_at([("src/lib.rs", source)], "src/lib.rs", 3), 1);
 }
 
 #[test]

@@ -85,6 +85,8 @@ fn several_mistakes_are_reported_together() {
 fn a_name_that_an_unknown_macro_may_define_is_not_guessed() {
     let source = "mod m { pub const K: u8 = 1; } use m::*;\nother::consts! { const K: u8 = 2; }\nfn top() -> u8 { K }";
     assert_refused(source, &[(2, "`consts!`")]);
+    let source = "mod m { pub fn k() {} } use m::*;\nother::items! { fn k() {} }\nfn top() { k() }";
+    assert_refused(source, &[(2, "`items!`")]);
 }
 
 #[test]

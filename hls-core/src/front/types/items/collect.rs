@@ -461,7 +461,7 @@ impl<'a, 't> Collector<'a, 't> {
         let Some(last) = path.segments.last().cloned() else {
             return Ok(());
         };
-        let is_textual = path.segments.len() == 1 && self.site.macros.find(&last).is_some();
+        let is_textual = path.segments.len() == 1 && self.site.macros.named(&last).next().is_some();
         if !is_textual && let Some(postponed) = &mut self.postponed {
             postponed.push(item);
             return Ok(());

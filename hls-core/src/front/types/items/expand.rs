@@ -7,7 +7,7 @@ use proc_macro2::TokenStream;
 use super::resolve::{Namespace, Path};
 use super::{Kind, Site};
 use crate::diagnostic::Pos;
-use crate::front::types::syntax::macro_rules::{Failure, MacroRules};
+use crate::front::types::syntax::macro_rules::{Failure, MacroRules, Macros};
 use crate::front::types::syntax::source::{directory, join};
 use crate::front::types::{Res, Types, errors, limits};
 
@@ -16,7 +16,7 @@ impl Types<'_> {
     pub(crate) fn find_macro(&self, site: &Site, path: &Path) -> Option<Rc<MacroRules>> {
         let last = path.segments.last()?;
         if path.segments.len() == 1
-            && let Some(found) = site.macros.find(last)
+            && let Some(found) = self.latest_macro(&site.macros, last)
         {
             return Some(found);
         }
@@ -30,6 +30,12 @@ impl Types<'_> {
             Ok(Some(Kind::Macro(found))) => Some(found),
             _ => None,
         }
+    }
+
+    pub(super) fn latest_macro(&self, macros: &Macros, name: &str) -> Option<Rc<MacroRules>> {
+        let is_there =
+            |rules: &&Rc<MacroRules>| self.conditions_hold(&rules.conditions) != Ok(false);
+        macros.named(name).find(is_there).cloned()
     }
 
     /// The tokens of the file that `include!` names.

@@ -277,7 +277,7 @@ impl Types<'_> {
         }
         if namespace == Namespace::Macro && scope.parent.is_none() && !scope.in_prelude {
             self.scan_crate();
-            let exported = self.items.borrow().exported_macros.find(name);
+            let exported = self.latest_macro(&self.items.borrow().exported_macros, name);
             if let Some(rules) = exported {
                 return Ok(Some(self.macro_def(rules)));
             }
@@ -373,9 +373,8 @@ impl Types<'_> {
         };
         let found = self.guarded(import, || {
             let path = &import.path;
-            let textual = import
-                .macros
-                .find(&path.segments[0])
+            let textual = self
+                .latest_macro(&import.macros, &path.segments[0])
                 .filter(|_| path.segments.len() == 1);
             if namespace == Namespace::Macro
                 && let Some(rules) = textual
@@ -509,17 +508,16 @@ fn is_in(def: &Def, namespace: Namespace) -> bool {
 
 /// Whether the input of an unknown macro looks as if it declares `name`.
 fn declares(tokens: &proc_macro2::TokenStream, name: &str) -> bool {
-    let is_standard = primitive_type(name).is_some()
-        || ["Option", "Some", "None", "Result", "Ok", "Err"].contains(&name);
+    let is_standard = ["Option", "Some", "None", "Result", "Ok", "Err"].contains(&name);
     let has_items = || {
         ["fn", "const", "static", "struct", "enum", "type"]
             .iter()
             .any(|word| mentions(tokens.clone(), word))
     };
-    !is_standard
-        && name.starts_with(char::is_uppercase)
-        && mentions(tokens.clone(), name)
-        && has_items()
+    match name.starts_with(char::is_uppercase) {
+        true => !is_standard && mentions(tokens.clone(), name) && has_items(),
+        false => tokens.to_string().contains(&format!("fn {name} ")),
+    }
 }
 
 pub fn primitive_type(name: &str) -> Option<Ty> {

@@ -83,11 +83,11 @@ impl Macros {
         Self(Some(Rc::new((rules, self.clone()))))
     }
 
-    pub fn find(&self, name: &str) -> Option<Rc<MacroRules>> {
-        let mut links = std::iter::successors(self.0.as_ref(), |link| link.1.0.as_ref());
+    pub fn named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Rc<MacroRules>> {
+        let links = std::iter::successors(self.0.as_ref(), |link| link.1.0.as_ref());
         links
-            .find(|link| *link.0.name == *name)
-            .map(|link| link.0.clone())
+            .map(|link| &link.0)
+            .filter(move |rules| *rules.name == *name)
     }
 }
 
