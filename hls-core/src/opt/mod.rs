@@ -23,6 +23,7 @@ mod recurrence;
 mod regions;
 mod registers;
 mod rotate;
+mod rows;
 mod rules;
 mod simplify;
 mod slide;
@@ -93,6 +94,9 @@ pub fn optimise_observed<'a>(
     passes.run("remove clears", clears::remove_clears);
     let idle = passes.run("remove idle loops", idle::remove_idle_loops);
     if passes.run("rotate", rotate::rotate) | idle {
+        passes.run("simplify", simplify_deeply);
+    }
+    if passes.run("split rows", rows::split_rows) {
         passes.run("simplify", simplify_deeply);
     }
     if passes.run("unroll", steps::unroll_as_hinted) {

@@ -105,11 +105,14 @@ fn run(whole: bool) {
             hardware::attack(&mut campaign, &built);
         }
     }
-    let mut steps = Vec::new();
+    let (mut steps, mut unbuilt) = (Vec::new(), Vec::new());
     campaign.rounds = 1;
     for program in corpus::programs(whole) {
-        let built = passes::record(program, &mut steps);
-        hardware::attack(&mut campaign, &built);
+        let name = program.function.interface.name.clone();
+        match passes::record(program, &mut steps) {
+            Ok(built) => hardware::attack(&mut campaign, &built),
+            Err(error) => unbuilt.push((name, error.message)),
+        }
     }
     let (each, total) = if whole { (100, 5000) } else { (1, 200) };
     passes::attack(&mut campaign, &steps, each.max(3));
@@ -119,6 +122,7 @@ fn run(whole: bool) {
         "{}",
         campaign.accepted.join("\n\n")
     );
+    assert_eq!(unbuilt, []);
     for (step, row) in &campaign.rows {
         assert!(row.changed >= each, "too few faults showed in {step}");
     }

@@ -4,6 +4,7 @@ use crate::trial::{self, Hardware};
 use crate::{Campaign, Fate, code};
 use fastrand::Rng;
 use hls_core::check::{Chain, Expr, Scheduled, Witness};
+use hls_core::diagnostic::Diagnostic;
 use hls_core::front::Program;
 use hls_core::ir::{self, Function, verify};
 use hls_core::model::sim::{Call, Outcome};
@@ -23,7 +24,7 @@ pub struct Step {
 }
 
 /// Compiles a program, and keeps its steps.
-pub fn record(program: Program, steps: &mut Vec<Step>) -> Hardware {
+pub fn record(program: Program, steps: &mut Vec<Step>) -> Result<Hardware, Diagnostic> {
     let mut rng = Rng::with_seed(2);
     let calls = (0..8).map(|_| trial::call(&program.function, &mut rng, 100));
     let run = |call: Call| Some((trial::outcome(&program.function, &call, |_, _| 1)?, call));
@@ -44,9 +45,9 @@ pub fn record(program: Program, steps: &mut Vec<Step>) -> Hardware {
             samples: samples.clone(),
         });
     };
-    opt::optimise_observed(&mut chain, &program.options, &mut observer).unwrap();
-    let plan = schedule::schedule(chain.function(), chain.facts(), &program.options).unwrap();
-    Hardware::new(Scheduled::new(chain, plan.schedule).unwrap())
+    opt::optimise_observed(&mut chain, &program.options, &mut observer)?;
+    let plan = schedule::schedule(chain.function(), chain.facts(), &program.options)?;
+    Ok(Hardware::new(Scheduled::new(chain, plan.schedule).unwrap()))
 }
 
 /// Goes round the quicker half of each pass's steps until `wanted` of its faults have shown.

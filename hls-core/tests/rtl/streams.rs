@@ -45,7 +45,8 @@ fn every_form_takes_a_beat_a_cycle() {
             "{name}"
         );
         assert_eq!(design.log().dropped, [], "{name}");
-        if trial.expected[0].cycles > BEATS as u64 + 12 {
+        let clearing = if name == "with_lines" { 30 } else { 0 };
+        if trial.expected[0].cycles > BEATS as u64 + 12 + clearing {
             slow.push(name);
         }
     }

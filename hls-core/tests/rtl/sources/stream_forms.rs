@@ -254,3 +254,70 @@ fn stuffed(rx: &mut Input<u8>, tx: &mut Output<u8>) {
         }
     }
 }
+
+#[hls]
+fn peek_zip(a: &mut Input<i16>, b: &mut Input<i16>, tx: &mut Output<i16>) {
+    let mut it = a.zip(b).peekable();
+    while let Some((x, y)) = it.next() {
+        if it.peek().is_none() {
+            tx.push_last(x + y)
+        } else {
+            tx.push(x + y)
+        }
+    }
+}
+
+#[hls]
+fn rle_peek(rx: &mut Input<u8>, tx: &mut Output<(u8, u8)>) {
+    let mut it = rx.peekable();
+    let mut n = 0u8;
+    while let Some(x) = it.next() {
+        n += 1;
+        match it.peek() {
+            Some(&y) if y == x && n < 255 => {}
+            Some(_) => {
+                tx.push((x, n));
+                n = 0;
+            }
+            None => tx.push_last((x, n)),
+        }
+    }
+}
+
+#[hls]
+fn rle_opt(rx: &mut Input<u8>, tx: &mut Output<(u8, u8)>) {
+    let mut run: Option<(u8, u8)> = None;
+    for x in rx {
+        run = match run {
+            Some((v, n)) if v == x && n < 255 => Some((v, n + 1)),
+            Some(r) => {
+                tx.push(r);
+                Some((x, 1))
+            }
+            None => Some((x, 1)),
+        };
+    }
+    if let Some(r) = run {
+        tx.push_last(r)
+    }
+}
+
+#[hls]
+fn both(a: &mut Input<u8>, b: &mut Input<u8>, tx: &mut Output<u8>) {
+    while let (Some(x), Some(y)) = (a.next(), b.next()) {
+        tx.push(x ^ y);
+    }
+}
+
+#[hls]
+fn with_lines(rx: &mut Input<u8>, tx: &mut Output<u8>) {
+    let (mut lines, mut x) = ([[0; 10]; 3], 0);
+    for pixel in rx {
+        let column = [lines[0][x], lines[1][x], lines[2][x], pixel];
+        for row in 0..3 {
+            lines[row][x] = column[row + 1];
+        }
+        tx.push(column.into_iter().fold(0, u8::max));
+        x = if x == 9 { 0 } else { x + 1 };
+    }
+}
