@@ -128,7 +128,7 @@ impl<'a, 'q> Pipeliner<'a, 'q> {
         for _ in 0..ROUNDS {
             let mut placement = (self.placer.place(Overlap::Exactly(interval), &floors))
                 .map_err(|crowded| Obstacle::Pool(crowded.pool))?;
-            let mut raised = self.carry_params(&placement, interval, bypass, &mut floors);
+            let mut raised = self.carry_params(&mut placement, interval, bypass, &mut floors);
             raised.extend(self.carry_order(&placement, interval, &mut floors));
             if raised.is_empty() {
                 self.find_clashes(&placement, interval);
@@ -150,25 +150,27 @@ impl<'a, 'q> Pipeliner<'a, 'q> {
         Err(Obstacle::Recurrence(recurrence))
     }
 
+    /// Goes on until nothing moves, so that a whole shift register follows its first value.
     fn carry_params(
         &self,
-        placement: &Placement,
+        placement: &mut Placement,
         interval: u32,
         bypass: &[bool],
         floors: &mut [Floor],
     ) -> Vec<usize> {
-        let graph = self.placer.graph;
-        let mut raised = Vec::new();
-        for (param, next) in graph.carried.iter().flatten().enumerate() {
+        let carried = self.placer.graph.carried.as_deref().unwrap_or_default();
+        let mut takers = vec![Vec::new(); carried.len()];
+        let mut work = Vec::new();
+        for (param, next) in carried.iter().enumerate() {
             let Some(next) = *next else { continue };
-            let (ready, settled) = (placement.ready(graph, next), placement.arrivals[next]);
-            let chosen = entering(settled);
-            let late = chosen.time > self.placer.budget && settled.time > Arrival::REGISTER.time;
-            let (needed, arrival) = match (late, bypass[param]) {
-                (true, _) => (ready + 2, Arrival::REGISTER),
-                (false, false) => (ready + 1, Arrival::REGISTER),
-                (false, true) => (ready, chosen),
-            };
+            work.push((param, next));
+            if next < carried.len() {
+                takers[next].push(param);
+            }
+        }
+        let mut raised = Vec::new();
+        while let Some((param, next)) = work.pop() {
+            let (needed, arrival) = self.handed_on(placement, next, bypass[param]);
             let floor = &mut floors[param];
             if let Some(cycle) = needed.checked_sub(interval)
                 && (cycle, arrival.time) > (floor.cycle, floor.arrival.time)
@@ -179,9 +181,26 @@ impl<'a, 'q> Pipeliner<'a, 'q> {
                     cause: Some(next),
                 };
                 raised.push(param);
+                (placement.cycles[param], placement.arrivals[param]) = (cycle, arrival);
+                work.extend(takers[param].iter().map(|&taker| (taker, param)));
             }
         }
         raised
+    }
+
+    /// From which cycle and time, in its own iteration, a parameter can have `next`.
+    fn handed_on(&self, placement: &Placement, next: usize, bypass: bool) -> (u32, Arrival) {
+        let (ready, settled) = (
+            placement.ready(self.placer.graph, next),
+            placement.arrivals[next],
+        );
+        let chosen = entering(settled);
+        let late = chosen.time > self.placer.budget && settled.time > Arrival::REGISTER.time;
+        match (late, bypass) {
+            (true, _) => (ready + 2, Arrival::REGISTER),
+            (false, false) => (ready + 1, Arrival::REGISTER),
+            (false, true) => (ready, chosen),
+        }
     }
 
     fn carry_order(
@@ -259,24 +278,18 @@ pub fn entering(next: Arrival) -> Arrival {
     Arrival::gate(&[Arrival::REGISTER, Arrival::REGISTER, next])
 }
 
-/// A cycle among the causes that one of `starts` leads to.
-fn circle(causes: &[Option<usize>], starts: &[usize]) -> Option<Vec<usize>> {
-    let mut seen_from = vec![None; causes.len()];
-    for &start in starts {
-        let mut path = Vec::new();
-        let mut at = Some(start);
-        while let Some(node) = at {
-            match seen_from[node] {
-                Some(walk) if walk == start && !path.is_empty() => {
-                    let first = path.iter().position(|&step| step == node)?;
-                    return Some(path.split_off(first));
-                }
-                Some(_) => break,
-                None => seen_from[node] = Some(start),
-            }
-            path.push(node);
-            at = causes[node];
-        }
-    }
-    None
+/// A cycle among the causes that has one of `raised` on it.
+fn circle(causes: &[Option<usize>], raised: &[usize]) -> Option<Vec<usize>> {
+    let mut moved = vec![false; causes.len()];
+    raised.iter().for_each(|&node| moved[node] = true);
+    let mut seen = vec![false; causes.len()];
+    raised.iter().find_map(|&start| {
+        let walk = std::iter::successors(Some(start), |&node| causes[node]);
+        let mut path: Vec<usize> = walk
+            .take_while(|&node| !std::mem::replace(&mut seen[node], true))
+            .collect();
+        let end = causes[*path.last()?]?;
+        let found = path.split_off(path.iter().position(|&node| node == end)?);
+        found.iter().any(|&node| moved[node]).then_some(found)
+    })
 }

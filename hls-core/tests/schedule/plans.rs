@@ -193,3 +193,23 @@ fn random_legal_schedules_pass() {
         assert!(distinct.len() > 20, "{text}");
     }
 }
+
+#[test]
+fn a_long_shift_register_follows_a_late_value() {
+    let names = |range: std::ops::Range<u32>, width| {
+        range.map(|n| format!(" w{n}{width}")).collect::<String>()
+    };
+    let text = CHASE
+        .replace("b1 0:4 0:4", &format!("b1 0:4 0:4{}", " 0:4".repeat(400)))
+        .replace("at:4", &format!("at:4{}", names(0..400, ":4")))
+        .replace(
+            "next onward if",
+            &format!("next onward at{} if", names(0..399, "")),
+        )
+        .replace(
+            "w399:4",
+            "w399:4\nfirst:4 = load m0 i\nsecond:4 = xor first w399",
+        )
+        .replace("next onward at", "next onward second");
+    assert_eq!(shape(&plan(&text)).0, 1);
+}
