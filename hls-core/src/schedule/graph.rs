@@ -15,6 +15,10 @@ pub const CONTROL: Picos = 2 * device::LUT + 200;
 
 /// An access may overtake this many earlier ones of its memory, which keeps the work linear.
 const REACH: usize = 32;
+/// How many pairs of one memory's accesses may be asked about in vain, and how many more for each
+/// pair that is found apart. Any others keep their order.
+const FIRST_CREDIT: u32 = 64;
+const EARNED_CREDIT: u32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Kind {
@@ -85,6 +89,7 @@ impl Graph {
             accesses: BTreeMap::new(),
             words: FxHashMap::default(),
             last_beat: None,
+            credit: FxHashMap::default(),
         };
         for &param in &data.params {
             builder.push(Kind::Param, param);
@@ -176,6 +181,7 @@ struct Builder<'a> {
     /// For each memory, the loads since its last store, by address and guard.
     words: FxHashMap<Mem, FxHashMap<(Value, Value), usize>>,
     last_beat: Option<usize>,
+    credit: FxHashMap<Mem, u32>,
 }
 
 impl Builder<'_> {
@@ -269,6 +275,20 @@ impl Builder<'_> {
     fn order_access(&mut self, node: usize, mem: Mem, questions: &mut Questions) {
         let earlier = self.accesses.get(&mem).map_or(&[][..], Vec::as_slice);
         let (value, writes) = (self.nodes[node].values[0], self.nodes[node].writes());
+        let credit = self.credit.entry(mem).or_insert(FIRST_CREDIT);
+        *credit += u32::from(earlier.len().is_multiple_of(8));
+        let mut apart = |other: Value| {
+            let fixed = |value: Value| {
+                let access = self.function.def(value).access();
+                access.is_some_and(|(_, address, _)| self.function.as_const(address).is_some())
+            };
+            let free = fixed(other) && fixed(value);
+            let proved = (free || *credit > 0) && questions.apart(other, value, 0).is_proved();
+            if !free {
+                *credit = (*credit + EARNED_CREDIT * u32::from(proved)).saturating_sub(1);
+            }
+            proved
+        };
         let mut after = Vec::new();
         for (back, &other) in earlier.iter().rev().enumerate().take(2 * REACH) {
             let before = &self.nodes[other];
@@ -276,7 +296,7 @@ impl Builder<'_> {
             if back >= REACH {
                 // Each of these follows all that are another reach before it, and so on.
                 after.push((other, 1));
-            } else if clash && !questions.apart(before.values[0], value, 0).is_proved() {
+            } else if clash && !apart(before.values[0]) {
                 after.push((other, 1));
             }
         }
