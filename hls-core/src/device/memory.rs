@@ -3,8 +3,9 @@
 use super::{Area, Arrival, LUT, Picos};
 use crate::ir::{Memory, MemoryKind, MemoryPort, bits_for};
 
-/// Synthesis builds a memory of at most this many bits from LUTs, if one port writes it.
-const SMALL_BITS: u64 = 2048;
+/// Synthesis builds a memory from LUTs if that costs less than this for each block RAM. Its own
+/// figure is 128; a close call is taken for block RAM, which is slower.
+const BLOCK_COST: u64 = 112;
 
 /// The cells that hold a memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -19,14 +20,19 @@ pub enum Storage {
 impl Storage {
     /// What synthesis picks for `memory` if `writers` of its ports write.
     pub fn of(memory: &Memory, writers: usize) -> Self {
-        let bits = memory.words.next_multiple_of(16) * u64::from(memory.word_width());
+        let rows = memory.words.next_power_of_two().div_ceil(16);
+        let width = u64::from(memory.word_width());
+        let choice = if writers == 0 {
+            0
+        } else {
+            (rows - 1) * (width + 1) / 2
+        };
+        let small = rows * width + choice < BLOCK_COST * width.div_ceil(36);
         match memory.kind {
             MemoryKind::Input | MemoryKind::Output => Self::Distributed { words: 1 },
-            MemoryKind::Local | MemoryKind::Rom(_) if bits < SMALL_BITS && writers < 2 => {
-                Self::Distributed {
-                    words: memory.words,
-                }
-            }
+            MemoryKind::Local | MemoryKind::Rom(_) if small && writers < 2 => Self::Distributed {
+                words: memory.words,
+            },
             _ => Self::Block,
         }
     }
