@@ -29,14 +29,12 @@ impl Affine {
         width: u32,
         range: &dyn Fn(Value) -> Interval,
     ) -> Self {
-        let mut expansion = Expansion {
+        Expansion {
             function,
             range,
-            sum: Self::constant(0, width),
             budget: BUDGET,
-        };
-        expansion.add(value, 1);
-        expansion.sum
+        }
+        .sum(value, width)
     }
 
     pub fn constant(constant: u128, width: u32) -> Self {
@@ -95,68 +93,77 @@ impl Affine {
 struct Expansion<'a> {
     function: &'a Function,
     range: &'a dyn Fn(Value) -> Interval,
-    sum: Affine,
     budget: u32,
 }
 
 impl Expansion<'_> {
-    fn add(&mut self, value: Value, factor: u128) {
+    /// `value` modulo 2 to the `width`.
+    fn sum(&mut self, value: Value, width: u32) -> Affine {
+        let own = self.function.width(value);
         if let Some(bits) = self.function.as_const(value) {
-            return self.sum.add_constant(bits.wrapping_mul(factor));
+            return Affine::constant(bits, width);
         }
         let parts = self.parts(value).filter(|_| self.budget > 0);
-        let Some((parts, constant)) = parts.filter(|(parts, c)| self.is_exact(value, parts, *c))
-        else {
-            return self.sum.add_term(value, factor);
-        };
-        self.budget -= 1;
-        self.sum
-            .add_constant((constant as u128).wrapping_mul(factor));
-        for (part, times) in parts {
-            self.add(part, (times as u128).wrapping_mul(factor));
-        }
+        let sum = parts.and_then(|parts| {
+            self.budget -= 1;
+            let mut sum = Affine::constant(0, own.min(width));
+            for (part, factor) in parts {
+                sum.add_times(&self.sum(part, sum.width), factor);
+            }
+            match own < width {
+                true => self
+                    .widened(&sum, width, false)
+                    .or_else(|| self.widened(&sum, width, true)),
+                false => Some(sum),
+            }
+        });
+        sum.unwrap_or(Affine {
+            terms: vec![(value, 1)],
+            constant: 0,
+            width,
+        })
     }
 
-    /// `value` as a sum, modulo its own width.
-    fn parts(&self, value: Value) -> Option<(Vec<(Value, i128)>, i128)> {
+    /// The values and factors whose sum is `value`, modulo its own width.
+    fn parts(&self, value: Value) -> Option<Vec<(Value, u128)>> {
         let function = self.function;
         let Def::Op(op, operands) = function.def(value) else {
             return None;
         };
         let (a, b) = (operands[0], operands[operands.len().min(2) - 1]);
-        let constant = function.as_const(b);
-        let wraps_down = |bits: u128| {
-            let room = mask(function.width(b)) - (self.range)(a).unsigned_bounds().1;
-            if bits > room {
-                signed(bits, function.width(b))
-            } else {
-                bits as i128
-            }
-        };
-        Some(match (op, constant) {
-            (Op::Add, Some(bits)) => (vec![(a, 1)], wraps_down(bits)),
-            (Op::Add, None) => (vec![(a, 1), (b, 1)], 0),
-            (Op::Sub, _) => (vec![(a, 1), (b, -1)], 0),
-            (Op::Mul, Some(bits)) => (vec![(a, bits as i128)], 0),
-            (Op::Shl, Some(by @ 0..127)) => (vec![(a, 1 << by)], 0),
-            (Op::Concat, _) if function.width(b) < 127 => (vec![(a, 1 << function.width(b)), (b, 1)], 0),
-            (Op::Zext | Op::Slice(0), _) => (vec![(a, 1)], 0),
-            (Op::Sext, _) if (self.range)(a).is_non_negative() => (vec![(a, 1)], 0),
+        Some(match (op, function.as_const(b)) {
+            (Op::Add, _) => vec![(a, 1), (b, 1)],
+            (Op::Sub, _) => vec![(a, 1), (b, u128::MAX)],
+            (Op::Mul, Some(bits)) => vec![(a, bits)],
+            (Op::Shl, Some(by @ 0..128)) => vec![(a, 1 << by)],
+            (Op::Concat, _) => vec![(a, 1 << function.width(b)), (b, 1)],
+            (Op::Zext | Op::Slice(0), _) => vec![(a, 1)],
+            (Op::Sext, _) if (self.range)(a).is_non_negative() => vec![(a, 1)],
             _ => return None,
         })
     }
 
-    fn is_exact(&self, value: Value, parts: &[(Value, i128)], constant: i128) -> bool {
-        let width = self.function.width(value);
-        let extreme = |upper: bool| {
-            parts.iter().try_fold(constant, |total, &(part, times)| {
-                let (low, high) = (self.range)(part).unsigned_bounds();
-                let end = i128::try_from(if upper == (times > 0) { high } else { low }).ok()?;
-                total.checked_add(end.checked_mul(times)?)
-            })
-        };
-        let fits =
-            |end: Option<i128>| end.is_some_and(|end| (0..=mask(width) as i128).contains(&end));
-        width >= self.sum.width || fits(extreme(false)) && fits(extreme(true))
+    /// `sum` extended with zeros, if as an integer it never crosses a multiple of its modulus.
+    fn widened(&self, sum: &Affine, width: u32, signs: bool) -> Option<Affine> {
+        let mut wide = Affine::constant(sum.constant, width);
+        let mut ends = [i128::try_from(sum.constant).ok()?; 2];
+        for &(value, factor) in &sum.terms {
+            let factor = if signs {
+                signed(factor, sum.width)
+            } else {
+                factor as i128
+            };
+            let (low, high) = (self.range)(value).unsigned_bounds();
+            for (end, bits) in
+                ends.iter_mut()
+                    .zip(if factor > 0 { [low, high] } else { [high, low] })
+            {
+                *end = end.checked_add(i128::try_from(bits).ok()?.checked_mul(factor)?)?;
+            }
+            wide.add_term(value, factor as u128);
+        }
+        let laps = ends[0] >> sum.width;
+        wide.add_constant(((laps << sum.width) as u128).wrapping_neg());
+        (laps == ends[1] >> sum.width).then_some(wide)
     }
 }

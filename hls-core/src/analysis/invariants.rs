@@ -113,8 +113,14 @@ fn related_pairs(
     // What only sometimes advances, such as the end of an output, may trail a counter.
     if let [_, (from, index)] = cfg.entries[header][..] {
         let args = &function.blocks[from].exits[index].args;
-        let (counters, others): (Vec<_>, Vec<_>) = params.iter().zip(args).partition(|&(&param, &arg)| base(arg) == param);
-        let others = others.iter().filter(|&&(&param, _)| function.width(param) == 64).take(2);
+        let (counters, others): (Vec<_>, Vec<_>) = params
+            .iter()
+            .zip(args)
+            .partition(|&(&param, &arg)| base(arg) == param);
+        let others = others
+            .iter()
+            .filter(|&&(&param, _)| function.width(param) == 64)
+            .take(2);
         pairs.extend(others.filter_map(|&(&other, _)| Some((other, *counters.first()?.0))));
     }
     let around = loops.headed_by(header).expect("a header has a loop");
@@ -196,6 +202,18 @@ pub fn add_recalls(
         own.iter()
             .for_each(|&value| speakers.entry(value).or_default().push(block));
         topics.insert(block, own);
+    }
+}
+
+/// Adds each block's nearest dominators, whatever they speak of.
+pub fn recall_all(cfg: &Cfg, facts: &mut Facts) {
+    for &block in &cfg.order {
+        let recalled = facts.recalls.entry(block).or_default();
+        recalled.extend(
+            std::iter::successors(cfg.parent[block], |&above| cfg.parent[above]).take(8 * NEAREST),
+        );
+        recalled.sort_by_key(|&above| cfg.rank[above]);
+        recalled.dedup();
     }
 }
 

@@ -40,7 +40,7 @@ impl<'a> Ranges<'a> {
                 cfg,
                 own: index_vec![None; function.values.len()],
                 refined: FxHashMap::default(),
-ordered: orders(function, cfg, prior),
+                ordered: orders(function, cfg, prior),
                 feasible: index_vec![Vec::new(); function.blocks.len()],
             },
         };
@@ -113,7 +113,10 @@ fn orders(function: &Function, cfg: &Cfg, facts: &Facts) -> FxHashMap<(Value, Va
         if let Some((from, exit @ 0..2)) = cfg.sole_entry(block)
             && let Def::Op(Op::LtU, parts) = function.def(function.blocks[from].exits[0].guard)
         {
-            ordered.entry((parts[exit], parts[1 - exit])).or_default().push(block);
+            ordered
+                .entry((parts[exit], parts[1 - exit]))
+                .or_default()
+                .push(block);
         }
         for fact in facts.holding(block) {
             let (less, swap) = match fact {
@@ -323,7 +326,7 @@ impl Solver<'_, '_> {
         for &(other, offset) in self.compared.of(param).iter().filter(|_| growth < PATIENCE) {
             let kind = usize::from(self.function.as_const(other).is_none());
             let header = self.ranges.cfg.home[param].expect("a parameter has a home");
-let other = self.ranges.at(self.function, other, header);
+            let other = self.ranges.at(self.function, other, header);
             for end in [other.first, other.last()]
                 .into_iter()
                 .filter(|_| !other.is_vague())

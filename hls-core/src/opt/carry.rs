@@ -10,7 +10,7 @@ use super::slide::will_slide;
 use super::window::{Window, windows};
 use super::{Edit, Source, Step};
 use crate::check::Expr;
-use crate::ir::{Block, BlockData, Def, Exit, Op, Target, Value};
+use crate::ir::{Block, Def, Op, Target, Value};
 use rustc_hash::FxHashMap;
 
 /// With `before_sliding`, leaves alone what a line buffer will serve better.
@@ -32,7 +32,6 @@ pub fn carry(source: &Source, before_sliding: bool) -> Option<Step> {
     let mut carrier = Carrier {
         edit: Edit::new(source, None),
         held: FxHashMap::default(),
-        added: FxHashMap::default(),
     };
     for &block in &source.cfg.order {
         carrier.edit.block = block;
@@ -46,11 +45,9 @@ pub fn carry(source: &Source, before_sliding: bool) -> Option<Step> {
     {
         carrier.prime(block, &plans[&block]);
     }
-    let Carrier { edit, held, added } = carrier;
+    let Carrier { edit, held } = carrier;
     let mut witness = edit.witness();
     for cut in &mut witness.cuts {
-        cut.after_path
-            .extend(added.get(&cut.after).into_iter().flatten());
         for (index, window) in plans.get(&cut.after).into_iter().flatten().enumerate() {
             for &offset in &window.carried {
                 let mut address = window.address(offset).expr(function);
@@ -94,8 +91,6 @@ struct Carrier<'a> {
     edit: Edit<'a>,
     /// The parameter that holds each carried word, by loop, window and offset.
     held: FxHashMap<(Block, usize, i128), Value>,
-    /// The blocks that were put on the exits of each block.
-    added: FxHashMap<Block, Vec<Block>>,
 }
 
 /// A window during one iteration.
@@ -161,29 +156,8 @@ impl Carrier<'_> {
                     self.edit.append(late, 0);
                 }
             }
-            self.put_on_exit(block, block, index);
+            self.edit.put_on_exit(block, (block, index));
         }
-    }
-
-    /// Puts the instructions built so far, if any, in a new block on an exit.
-    fn put_on_exit(&mut self, origin: Block, block: Block, index: usize) {
-        if self.edit.body.is_empty() {
-            return;
-        }
-        let old = self.edit.function.blocks[block].exits[index].clone();
-        let exits = vec![Exit {
-            guard: self.edit.truth(true),
-            ..old
-        }];
-        let body = std::mem::take(&mut self.edit.body);
-        let new = self.edit.function.blocks.push(BlockData {
-            body,
-            exits,
-            ..BlockData::default()
-        });
-        let exit = &mut self.edit.function.blocks[block].exits[index];
-        (exit.target, exit.args) = (Target::Block(new), Vec::new());
-        self.added.entry(origin).or_default().push(new);
     }
 
     /// Loads the words that the first iteration is handed.
@@ -211,7 +185,7 @@ impl Carrier<'_> {
                 }
             }
             let (last, exit) = self.end_of(from, index);
-            self.put_on_exit(from, last, exit);
+            self.edit.put_on_exit(from, (last, exit));
         }
     }
 

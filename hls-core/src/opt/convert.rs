@@ -292,7 +292,12 @@ impl<'e, 'a> Region<'e, 'a> {
             if Some(index) == last_staying {
                 // All later exits leave, so they are taken out together.
                 (condition, counts) = (unchosen, false);
-                here = self.depart(here, exits[index + 1..].iter().all(|later| later.target == Target::Panic));
+                here = self.depart(
+                    here,
+                    exits[index + 1..]
+                        .iter()
+                        .all(|later| later.target == Target::Panic),
+                );
             } else if stays.contains(&index) {
                 condition = self.edit.and(unchosen, exit.guard);
                 unchosen = self.edit.and_not(unchosen, exit.guard);

@@ -3,8 +3,8 @@
 
 use super::edit::Verbatim;
 use super::{Edit, Source, Step};
-use crate::check::{Expr, Facts};
 use crate::check::lemmas::{self, Divider, Emit};
+use crate::check::{Expr, Facts};
 use crate::device::{self, Arrival, Operator};
 use crate::diagnostic::Diagnostic;
 use crate::ir::{
@@ -159,7 +159,9 @@ fn forget_results(source: &Source, facts: &mut Facts) {
     let after = source.downstream(source.body(&source.cfg.order).filter(is_division).collect());
     facts.ranges.retain(|param, _| !after.contains(param));
     for holds in facts.holds.values_mut() {
-        holds.retain(|fact| fact.all(&mut |part| !matches!(part, Expr::Value(v) if after.contains(v))));
+        holds.retain(|fact| {
+            fact.all(&mut |part| !matches!(part, Expr::Value(v) if after.contains(v)))
+        });
     }
 }
 

@@ -5,7 +5,7 @@ use crate::analysis::{Affine, Interval, Ranges};
 use crate::check::lemmas::Emit;
 use crate::check::{Expr, Witness};
 use crate::diagnostic::Pos;
-use crate::ir::{Block, Def, ENTRY, Exit, Function, Op, Value};
+use crate::ir::{Block, BlockData, Def, ENTRY, Exit, Function, Op, Target, Value};
 use rustc_hash::FxHashMap;
 
 /// A copy of the source's function, in which a value keeps its number unless it is replaced.
@@ -22,6 +22,8 @@ pub struct Edit<'a> {
     pub body: Vec<Value>,
     replaced: FxHashMap<Value, Value>,
     shared: FxHashMap<(Def, u32), (Value, Block)>,
+    /// The blocks that were put on the exits of each of the source's.
+    added: FxHashMap<Block, Vec<Block>>,
 }
 
 impl<'a> Edit<'a> {
@@ -35,6 +37,7 @@ impl<'a> Edit<'a> {
             body: Vec::new(),
             replaced: FxHashMap::default(),
             shared: FxHashMap::default(),
+            added: FxHashMap::default(),
         }
     }
 
@@ -94,15 +97,40 @@ impl<'a> Edit<'a> {
     }
 
     pub fn witness(&self) -> Witness {
+        let mut witness = self.source.witness(|value| Expr::Value(self.now(value)));
+        for cut in &mut witness.cuts {
+            cut.after_path
+                .extend(self.added.get(&cut.after).into_iter().flatten());
+        }
         Witness {
             hints: self.hints(),
-            ..self.source.witness(|value| Expr::Value(self.now(value)))
+            ..witness
         }
+    }
+
+    /// Puts the instructions built so far, if any, in a new block on an exit that leaves `origin`.
+    pub fn put_on_exit(&mut self, origin: Block, (block, index): (Block, usize)) {
+        if self.body.is_empty() {
+            return;
+        }
+        let exits = vec![Exit {
+            guard: self.truth(true),
+            ..self.function.blocks[block].exits[index].clone()
+        }];
+        let body = std::mem::take(&mut self.body);
+        let new = self.function.blocks.push(BlockData {
+            body,
+            exits,
+            ..BlockData::default()
+        });
+        let exit = &mut self.function.blocks[block].exits[index];
+        (exit.target, exit.args) = (Target::Block(new), Vec::new());
+        self.added.entry(origin).or_default().push(new);
     }
 
     /// Carries out the replacements that were made after their values were used.
     pub fn resolve(&mut self) {
-        for &block in &self.source.cfg.order {
+        for block in self.function.blocks.indices() {
             for value in self.function.blocks[block].body.clone() {
                 let mut def = self.function.def(value).clone();
                 def.map_operands(|operand| self.now(operand));
@@ -323,7 +351,7 @@ impl<'a> Edit<'a> {
     pub fn sum_on_exit(&mut self, sum: &Affine, from: Block, exit: usize) -> Value {
         let exit = &self.source.function.blocks[from].exits[exit];
         let mut sum = sum.clone();
-        if let crate::ir::Target::Block(next) = exit.target {
+        if let Target::Block(next) = exit.target {
             let params = &self.source.function.blocks[next].params;
             for (value, _) in &mut sum.terms {
                 *value = params

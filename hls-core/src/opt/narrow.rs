@@ -50,7 +50,11 @@ fn kept(range: Interval, demand: u32) -> Kept {
     } else {
         (signed, Op::Sext)
     };
-    let width = if demand < range.width { width } else { worthwhile(width, range.width) };
+    let width = if demand < range.width {
+        width
+    } else {
+        worthwhile(width, range.width)
+    };
     match demand.max(1) < width {
         true => Kept {
             width: demand.max(1),
@@ -99,10 +103,14 @@ fn demands(source: &Source, ranges: &Ranges) -> IndexVec<Value, u32> {
             continue;
         }
         demanded[value] = bits;
-        let Kept { width: bits, extension } = kept(ranges.of(function, value), bits);
+        let Kept {
+            width: bits,
+            extension,
+        } = kept(ranges.of(function, value), bits);
         // A range that is relied on must still follow from the ranges that it came from.
         let relied_on = extension.is_some() && bits < function.width(value);
-        let asks = |part: Value, bits: u32| match relied_on && !ranges.of(function, part).is_full() {
+        let asks = |part: Value, bits: u32| match relied_on && !ranges.of(function, part).is_full()
+        {
             true => (part, function.width(part)),
             false => (part, bits),
         };
@@ -117,7 +125,9 @@ fn demands(source: &Source, ranges: &Ranges) -> IndexVec<Value, u32> {
                     .iter()
                     .position(|&p| p == value);
                 for &(from, exit) in &source.cfg.entries[home] {
-                    stack.extend(index.map(|i| asks(function.blocks[from].exits[exit].args[i], bits)));
+                    stack.extend(
+                        index.map(|i| asks(function.blocks[from].exits[exit].args[i], bits)),
+                    );
                 }
             }
             _ => {}

@@ -1,7 +1,7 @@
 //! Runs passes, and keeps the result of each only if the checker proves it.
 
 use super::{Log, Source, Step};
-use crate::analysis::{add_recalls, weaken};
+use crate::analysis::{add_recalls, recall_all, weaken};
 use crate::check::{Chain, Cut, Expr, Facts, Refusal};
 use crate::ir::{Block, Cfg, Def, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -87,11 +87,13 @@ impl<'a> Pipeline<'a> {
         }
         (self.observer)(name, self.chain, &step);
         if let Err(refusal) = self.chain.step(name, &step.function, &step.witness) {
-            // The analyses may know more than the prover can follow, and the pass may not need it.
-            weaken(&step.function, &cfg, &mut step.witness.facts, true);
-            if !step.needs_facts || step.witness.facts == believed {
+            if !step.needs_facts {
                 return Err(refusal);
             }
+            // The proof may need a condition that seemed beside the point, and the analyses may
+            // know more than the prover can follow.
+            recall_all(&cfg, &mut step.witness.facts);
+            weaken(&step.function, &cfg, &mut step.witness.facts, true);
             self.chain
                 .step(name, &step.function, &step.witness)
                 .map_err(|_| refusal)?;

@@ -23,6 +23,8 @@ pub struct Price<'a> {
     pub trips: Option<u32>,
     /// The trips that were dissolved.
     pub saved: u64,
+    /// Whether data decide how many of the trips are made.
+    pub uncertain: bool,
     budget: u64,
     spent: u64,
     /// The words that became registers.
@@ -39,9 +41,10 @@ impl<'a> Price<'a> {
         Self {
             trips: None,
             saved: 0,
-budget: luts,
-spent: 0,
-words: FxHashSet::default(),
+            uncertain: false,
+            budget: luts,
+            spent: 0,
+            words: FxHashSet::default(),
             registers,
             accesses: FxHashMap::default(),
             shared: FxHashSet::default(),
@@ -63,7 +66,11 @@ words: FxHashSet::default(),
     /// Whether all that was paid for is within the budget, or saves enough cycles to stretch it.
     pub fn is_worthwhile(&self) -> bool {
         let stretches = self.registers.is_none() || self.saved <= FEW_TRIPS;
-        self.trips.is_some() || self.spent <= self.budget || stretches && self.spent <= self.saved * LUTS_PER_TRIP
+        let affordable =
+            self.spent <= self.budget || stretches && self.spent <= self.saved * LUTS_PER_TRIP;
+        // Every access would take its turn on a port, also in the trips that are not made.
+        let wasteful = self.uncertain && self.accesses.values().any(|&count| count > MOST_STORES);
+        self.trips.is_some() || affordable && !wasteful
     }
 
     /// Pays for one more copy of an instruction. `None` if that is too much.
@@ -110,9 +117,9 @@ words: FxHashSet::default(),
         let fixed = at.is_some();
         match self.registers {
             Some(wanted) if fixed && wanted.contains(&mem) => return Some(()),
-            None if fixed && registers::may_hold(memory) => {
+            None if fixed && registers::may_hold(memory) && source.function.writable(mem) => {
                 let new = stores && self.words.insert((mem, at?));
-return self.spend(width / 2 * u64::from(new));
+                return self.spend(width / 2 * u64::from(new));
             }
             None if fixed
                 && memory.kind == MemoryKind::Argument
@@ -192,6 +199,10 @@ fn operation(op: Op, result: Interval, inputs: &[Interval]) -> u64 {
     };
     let area = operator.area();
     // One LUT holds two or three gates.
-    let packed = if matches!(op, Op::And | Op::Or | Op::Xor) { 2 } else { 1 };
+    let packed = if matches!(op, Op::And | Op::Or | Op::Xor) {
+        2
+    } else {
+        1
+    };
     (area.luts / packed + area.dsps * DSP_LUTS) * u64::from(count)
 }

@@ -44,10 +44,15 @@ impl Source {
         for &block in &self.cfg.order {
             let data = &function.blocks[block];
             for &value in &data.body {
-                function.def(value).for_operands(|operand| users.entry(operand).or_default().push(value));
+                function
+                    .def(value)
+                    .for_operands(|operand| users.entry(operand).or_default().push(value));
             }
             for &(from, exit) in &self.cfg.entries[block] {
-                let pairs = function.blocks[from].exits[exit].args.iter().zip(&data.params);
+                let pairs = function.blocks[from].exits[exit]
+                    .args
+                    .iter()
+                    .zip(&data.params);
                 pairs.for_each(|(&arg, &param)| users.entry(arg).or_default().push(param));
             }
         }

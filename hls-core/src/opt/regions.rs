@@ -52,6 +52,11 @@ fn admits(source: &Source, head: Block, block: Block) -> bool {
     };
     let body = &function.blocks[block].body;
     body.len() <= 64
+        && body
+            .iter()
+            .filter(|&&value| function.width(value) == 0)
+            .count()
+            <= 1
         && body.iter().all(|&value| match memory(value) {
             Some(mem) => {
                 function.width(value) == 0 && !function.memories[mem].is_stream() && !used(mem)

@@ -1,9 +1,11 @@
-//! Keeps a small local array in registers, where every word can be read and written at once.
+//! Keeps a small array in registers, where every word can be read and written at once.
+//!
+//! The caller's RAM is read as the call starts, and written back as it returns.
 
 use super::ssa::{Versions, thread};
 use super::{Edit, Source, Step};
 use crate::check::Expr;
-use crate::ir::{Block, Def, ENTRY, Mem, Memory, MemoryKind, Op, Value};
+use crate::ir::{Block, Def, ENTRY, Mem, Memory, MemoryKind, Op, Target, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 const MOST_WORDS: u64 = 64;
@@ -15,7 +17,11 @@ const FEW_WORDS: u64 = 8;
 const CROWDED_WORDS: u64 = 16;
 
 pub fn may_hold(memory: &Memory) -> bool {
-    memory.kind == MemoryKind::Local && (memory.words <= MOST_WORDS || is_asked_for(memory))
+    match memory.kind {
+        MemoryKind::Local => memory.words <= MOST_WORDS || is_asked_for(memory),
+        MemoryKind::Argument => memory.words <= MOST_WORDS / 2 && memory.lanes.len() == 1,
+        _ => false,
+    }
 }
 
 fn is_asked_for(memory: &Memory) -> bool {
@@ -28,19 +34,29 @@ fn is_asked_for(memory: &Memory) -> bool {
 fn census(source: &Source) -> FxHashMap<Mem, (u64, u64)> {
     let function = &source.function;
     let mut counts: FxHashMap<Mem, (u64, u64)> = FxHashMap::default();
-    for (mem, address, _) in source
-        .body(&source.cfg.order)
-        .filter_map(|v| function.def(v).access())
-    {
-        if may_hold(&function.memories[mem]) {
-            let (fixed, varying) = counts.entry(mem).or_default();
-            *if function.as_const(address).is_some() {
-                fixed
-            } else {
-                varying
-            } += 1;
+    for value in source.body(&source.cfg.order) {
+        let Some((mem, address, _)) = function
+            .def(value)
+            .access()
+            .filter(|a| may_hold(&function.memories[a.0]))
+        else {
+            continue;
+        };
+        // Copying the caller's RAM pays only if a loop goes over all of it again and again.
+        let repeats =
+            source.cfg.home[value].is_some_and(|home| source.loops.around(home).is_some());
+        let matters =
+            function.memories[mem].kind == MemoryKind::Local || repeats && function.writable(mem);
+        let (fixed, varying) = counts.entry(mem).or_default();
+        match function.as_const(address) {
+            Some(_) => *fixed += u64::from(matters),
+            None => *varying += 1,
         }
     }
+    counts.retain(|&mem, &mut (fixed, _)| {
+        let memory = &function.memories[mem];
+        memory.kind == MemoryKind::Local || fixed > memory.words.max(2)
+    });
     counts
 }
 
@@ -57,7 +73,7 @@ fn crowded(source: &Source) -> FxHashSet<Mem> {
         let around = source.cfg.home[value].and_then(|home| source.loops.around(home));
         if let Some(((mem, address, _), around)) = function.def(value).access().zip(around) {
             let memory = &function.memories[mem];
-            let small = may_hold(memory) && memory.words <= CROWDED_WORDS;
+            let small = memory.kind == MemoryKind::Local && memory.words <= CROWDED_WORDS;
             if small && !source.is_regular(around, address) {
                 counts.entry((mem, around.header)).or_default()
                     [usize::from(function.width(value) == 0)] += 1;
@@ -104,14 +120,31 @@ fn promote(source: &Source, mut chosen: Vec<Mem>) -> Option<Step> {
         .collect();
     let mut edit = Edit::new(source, None);
     let mut file = File::default();
-    for &word in &words {
-        file.assigned
-            .insert((ENTRY, word), edit.constant(0, memories[word.0].lanes[0]));
+    for &(mem, word) in &words {
+        let width = memories[mem].lanes[0];
+        let (address, guard) = (
+            edit.constant(word.into(), memories[mem].address_width()),
+            edit.truth(true),
+        );
+        let first = match memories[mem].kind {
+            MemoryKind::Argument => edit.append(
+                Def::Load {
+                    mem,
+                    lane: 0,
+                    address,
+                    guard,
+                },
+                width,
+            ),
+            _ => edit.constant(0, width),
+        };
+        file.assigned.insert((ENTRY, (mem, word)), first);
     }
     edit.rewrite(|edit, value, def| {
         let (mem, ..) = def.access()?;
         chosen.contains(&mem).then(|| file.access(edit, value, def))
     });
+    file.write_back(&mut edit, &words);
     let entering = thread(
         &mut edit.function,
         &source.cfg,
@@ -132,8 +165,10 @@ fn promote(source: &Source, mut chosen: Vec<Mem>) -> Option<Step> {
     };
     let mut witness = edit.witness();
     for cut in &mut witness.cuts {
+        let related = |mem: &&Mem| cut.after != ENTRY || memories[**mem].kind == MemoryKind::Local;
         cut.memories = chosen
             .iter()
+            .filter(related)
             .map(|&mem| (mem, contents(cut.after, mem)))
             .collect();
     }
@@ -170,6 +205,39 @@ impl File {
             self.stand_ins.push((key, stand_in));
             stand_in
         })
+    }
+
+    /// Stores the caller's words on the way to each return.
+    fn write_back(&mut self, edit: &mut Edit<'_>, words: &[Word]) {
+        let function = &edit.source.function;
+        for &block in &edit.source.cfg.order {
+            edit.block = block;
+            for (index, _) in function.blocks[block]
+                .exits
+                .iter()
+                .enumerate()
+                .filter(|(_, e)| e.target == Target::Return)
+            {
+                for &(mem, word) in words
+                    .iter()
+                    .filter(|word| function.memories[word.0].kind == MemoryKind::Argument)
+                {
+                    let address =
+                        edit.constant(word.into(), function.memories[mem].address_width());
+                    let (data, guard) = (vec![self.read(edit, (mem, word))], edit.truth(true));
+                    edit.append(
+                        Def::Store {
+                            mem,
+                            address,
+                            data,
+                            guard,
+                        },
+                        0,
+                    );
+                }
+                edit.put_on_exit(block, (block, index));
+            }
+        }
     }
 
     /// Gives the result of a load, or the store itself, which is left out.

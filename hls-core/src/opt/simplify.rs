@@ -69,8 +69,12 @@ fn run(source: &Source, deeply: bool) -> Option<Step> {
 }
 
 /// Marks the checks that can't fail, and gives the comparisons that this decides.
-fn refute_checks(source: &Source, facts: &Facts, feasible: &mut IndexVec<Block, Vec<bool>>) -> FxHashMap<Value, u128> {
-let mut decided = FxHashMap::default();
+fn refute_checks(
+    source: &Source,
+    facts: &Facts,
+    feasible: &mut IndexVec<Block, Vec<bool>>,
+) -> FxHashMap<Value, u128> {
+    let mut decided = FxHashMap::default();
     let mut oracle = Oracle::new(source, facts);
     let always = oracle.terms.truth(true);
     for &block in &source.cfg.order {
@@ -88,9 +92,13 @@ let mut decided = FxHashMap::default();
             }
             feasible[block][index] = false;
             // In a hyperblock the comparison is also part of later guards.
-            if let Some((test, passing)) = tested(source, source.function.blocks[block].exits[index].guard) {
+            if let Some((test, passing)) =
+                tested(source, source.function.blocks[block].exits[index].guard)
+            {
                 let (term, bit) = (oracle.value(test), oracle.terms.constant(passing, 1));
-                if source.cfg.home[test] == Some(block) && oracle.compares(&[], Op::Eq, term, bit, true) {
+                if source.cfg.home[test] == Some(block)
+                    && oracle.compares(&[], Op::Eq, term, bit, true)
+                {
                     decided.insert(test, passing);
                 }
             }
@@ -102,8 +110,13 @@ let mut decided = FxHashMap::default();
 /// The latest comparison in the guard of a check, and its result when the check passes.
 fn tested(source: &Source, guard: Value) -> Option<(Value, u128)> {
     match source.function.def(guard) {
-        Def::Op(Op::Not, parts) => tested(source, parts[0]).map(|(test, passing)| (test, passing ^ 1)),
-        Def::Op(Op::And, parts) => tested(source, *parts.iter().max_by_key(|&&part| source.cfg.age[part])?),
+        Def::Op(Op::Not, parts) => {
+            tested(source, parts[0]).map(|(test, passing)| (test, passing ^ 1))
+        }
+        Def::Op(Op::And, parts) => tested(
+            source,
+            *parts.iter().max_by_key(|&&part| source.cfg.age[part])?,
+        ),
         Def::Op(Op::Eq | Op::LtU | Op::LtS, _) => Some((guard, 0)),
         _ => None,
     }
@@ -213,7 +226,10 @@ impl<'a> Simplifier<'a> {
         let on_stream = def
             .access()
             .is_some_and(|(mem, ..)| edit.function.memories[mem].is_stream());
-        match (width > 0 && !on_stream).then(|| edit.range(value).as_const()).flatten().or(self.decided.get(&value).copied())
+        match (width > 0 && !on_stream)
+            .then(|| edit.range(value).as_const())
+            .flatten()
+            .or(self.decided.get(&value).copied())
         {
             Some(bits) => {
                 let constant = edit.constant(bits, width);

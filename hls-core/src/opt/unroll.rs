@@ -97,11 +97,28 @@ impl Planner<'_> {
     fn empty(&mut self, around: &Loop) {
         let (source, loops) = (self.source, &self.source.loops);
         let blocks = loops.blocks(around);
-        let inner: Vec<Block> = blocks[1..].iter().copied().filter(|&b| loops.headed_by(b).is_some()).collect();
+        let inner: Vec<Block> = blocks[1..]
+            .iter()
+            .copied()
+            .filter(|&b| loops.headed_by(b).is_some())
+            .collect();
         if !inner.is_empty() && inner.iter().all(|&header| self.is_open(header)) {
-            let mut accesses = source.body(blocks).filter_map(|v| source.function.def(v).access());
+            let mut accesses = source
+                .body(blocks)
+                .filter_map(|v| source.function.def(v).access());
             let streams = accesses.any(|(mem, ..)| source.function.memories[mem].is_stream());
-            let mut run = Run::new(self, &inner, Price::new(if streams { STREAM_BUDGET } else { PIPELINE_BUDGET }, None));
+            let mut run = Run::new(
+                self,
+                &inner,
+                Price::new(
+                    if streams {
+                        STREAM_BUDGET
+                    } else {
+                        PIPELINE_BUDGET
+                    },
+                    None,
+                ),
+            );
             run.start_at(around.header);
             if let Some(plan) = run.finish() {
                 self.plan.extend(plan);
@@ -113,7 +130,10 @@ impl Planner<'_> {
 
     fn each_loop(&mut self, siblings: &[Block], budget: u64) {
         let loops = &self.source.loops;
-        siblings.iter().filter_map(|&header| loops.headed_by(header)).for_each(|around| self.empty(around));
+        siblings
+            .iter()
+            .filter_map(|&header| loops.headed_by(header))
+            .for_each(|around| self.empty(around));
         self.each_run(siblings, budget);
     }
 
@@ -227,12 +247,15 @@ impl<'a> Run<'a> {
                     .add(self.source, value, &|value| lookup(&state, value))?;
             }
         }
+        let around = self.source.loops.around(block).filter(|_| first_time);
+        let mut ways = [false; 2];
         for (index, exit) in function.blocks[block].exits.iter().enumerate() {
             let outer = |value: Value| lookup(&state, value);
             let mut scope = Scope::new(function, &outer);
             let (Target::Block(next), Some(())) = (exit.target, scope.take(block, index)) else {
                 continue;
             };
+            ways[usize::from(around.is_some_and(|l| self.source.loops.contains(l, next)))] = true;
             let live = self.source.live.entering(next).iter();
             let mut entering: FxHashMap<Value, Interval> =
                 live.map(|&v| (v, scope.get(v))).collect();
@@ -240,6 +263,7 @@ impl<'a> Run<'a> {
             entering.extend(function.blocks[next].params.iter().copied().zip(args));
             self.follow(&node, index, next, entering)?;
         }
+        self.price.uncertain |= ways == [true; 2];
         Some(())
     }
 
@@ -312,7 +336,7 @@ impl<'a> Run<'a> {
         } else {
             let trips = self.trips.entry(node.0).or_default();
             *trips += u32::from(is_trip);
-self.price.saved += u64::from(is_trip);
+            self.price.saved += u64::from(is_trip);
             (*trips <= self.price.trips.map_or(MOST_TRIPS, |trips| trips + 1)).then_some(())?;
             if !node.1.laps.is_empty() {
                 self.price.add_choices(self.source, node.0, &state)?;

@@ -188,12 +188,22 @@ impl Finder<'_, '_> {
         (self.is_inside(window) && self.is_undisturbed(window, !stores.is_empty())).then_some(())
     }
 
-    /// Whether saving ports is worth the cycles that priming takes.
+    /// Whether saving ports, or the loop's only wait for memory, is worth the cycles that priming takes.
     fn is_crowded(&self, window: &Window) -> bool {
         let source = self.source;
         let memory = &source.function.memories[window.mem];
         let around = source.loops.headed_by(self.block).expect("a loop");
         let writes = self.accesses.iter().any(|&v| source.function.width(v) == 0);
+        let accesses = source.function.blocks[self.block]
+            .body
+            .iter()
+            .filter(|&&v| source.function.def(v).access().is_some());
+        if window.stride == 0
+            && accesses.count() == window.offsets.len()
+            && source.trips(around).is_none()
+        {
+            return true;
+        }
         // A local array can be given more read ports.
         self.accesses.len() > 2
             && (memory.kind == MemoryKind::Argument

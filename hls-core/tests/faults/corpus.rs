@@ -3,7 +3,8 @@
 use hls_core::front::{self, Program, Request};
 use std::path::Path;
 
-const FOLDERS: [&str; 6] = [
+const FOLDERS: [&str; 7] = [
+    "hls-core/tests/opt/sources",
     "examples/src/generators",
     "hls-core/tests/rtl/sources",
     "examples/src/kernels",

@@ -162,7 +162,12 @@ impl<'a> Checker<'a, '_> {
             .filter(|mem| mem.index() < function.memories.len())
         {
             let relation = cut.memories.iter().find(|(m, _)| *m == mem);
-            self.same_memory(mem, relation.map(|(_, expr)| expr), old.pos, unrelated)?;
+            let relation = relation.map(|(_, expr)| expr);
+            let listed = match relation {
+                Some(Expr::Words(words)) => Some(words.len() as u64),
+                _ => None,
+            };
+            self.same_memory(mem, relation, listed, old.pos, unrelated)?;
         }
         let rank = cut
             .wait
@@ -177,13 +182,23 @@ impl<'a> Checker<'a, '_> {
     pub(super) fn same_rams(&mut self, pos: Pos, unrelated: &mut Arrays) -> Result<(), Refusal> {
         let memories = self.before.function.memories.iter_enumerated();
         let mut rams = memories.filter(|(_, memory)| memory.kind == MemoryKind::Argument);
-        rams.try_for_each(|(mem, _)| self.same_memory(mem, None, pos, unrelated))
+        rams.try_for_each(|(mem, memory)| {
+            let from = &self.witness.cuts[self.index];
+            let listed = from
+                .memories
+                .iter()
+                .any(|(own, expr)| *own == mem && matches!(expr, Expr::Words(_)));
+            // Words beyond the end of the RAM do not exist, so the list need not cover them.
+            self.same_memory(mem, None, listed.then_some(memory.words), pos, unrelated)
+        })
     }
 
+    /// Proves a relation at each of the first `listed` addresses, or else at any address.
     fn same_memory(
         &mut self,
         mem: Mem,
         relation: Option<&Expr>,
+        listed: Option<u64>,
         pos: Pos,
         unrelated: &mut Arrays,
     ) -> Result<(), Refusal> {
@@ -196,10 +211,16 @@ impl<'a> Checker<'a, '_> {
         }
         let function = self.before.function;
         let memory = &function.memories[mem];
+        let store = self
+            .before
+            .writes
+            .get(&mem)
+            .and_then(|writes| writes.first());
+        let pos = store.map_or(pos, |store| function.values[store.value].pos);
         let width = memory.address_width();
-        let addresses: Vec<Term> = match relation {
-            Some(Expr::Words(words)) => (0..words.len())
-                .map(|at| self.terms.constant(at as u128, width))
+        let addresses: Vec<Term> = match listed {
+            Some(count) => (0..count)
+                .map(|at| self.terms.constant(at.into(), width))
                 .collect(),
             _ => vec![self.terms.variable("the address", width)],
         };

@@ -1,0 +1,141 @@
+//! Each pass fires where it should, is proved, keeps the meaning and saves the cycles it should.
+
+use expect_test::expect;
+use fastrand::Rng;
+use hls_core::front::{self, Request};
+use hls_core::ir::{Ending, Function, Passing, interpret, mask};
+use hls_core::{check::Chain, opt, schedule};
+
+const SOURCE: &str = include_str!("sources/loops.rs");
+
+/// Passes that run on nearly every function.
+const ROUTINE: [&str; 7] = [
+    "simplify",
+    "tidy",
+    "rotate",
+    "narrow",
+    "copy tails",
+    "if-convert",
+    "confine",
+];
+
+fn inputs(function: &Function, rng: &mut Rng) -> (Vec<u128>, Vec<Vec<u128>>) {
+    let widths = function.interface.argument_fields();
+    let values = widths
+        .iter()
+        .map(|&width| rng.u128(..=mask(width)))
+        .collect();
+    let mut rams = Vec::new();
+    for argument in &function.interface.arguments {
+        if let Passing::Ram { mem, .. } = argument.passing {
+            let memory = &function.memories[mem];
+            rams.push(
+                (0..memory.words)
+                    .map(|_| rng.u128(..=mask(memory.lanes[0])))
+                    .collect(),
+            );
+        }
+    }
+    (values, rams)
+}
+
+/// The most cycles of some seeded calls, and the passes that ran.
+fn outcome(name: &str) -> String {
+    let request = Request {
+        root: "lib.rs".into(),
+        name: name.into(),
+        ..Request::default()
+    };
+    let program = front::lower(&[("lib.rs", SOURCE)], &request)
+        .unwrap_or_else(|_| panic!("{name} is refused"));
+    let mut chain = Chain::start(program.function.clone()).unwrap();
+    let log = opt::optimise(&mut chain, &program.options).unwrap();
+    assert_eq!(log.dropped, [], "{name}");
+    let plan = schedule::schedule(chain.function(), chain.facts(), &program.options).unwrap();
+    let (mut rng, mut most) = (Rng::with_seed(1), 0);
+    for _ in 0..20 {
+        let (values, mut before) = inputs(&program.function, &mut rng);
+        let (mut after, mut cycles) = (before.clone(), 0);
+        let expected = interpret(&program.function, &values, &mut before, 100_000, |_, _| {});
+        let count = |block, exit| cycles += plan.schedule.cost(block, exit);
+        assert_eq!(
+            interpret(chain.function(), &values, &mut after, 100_000, count),
+            expected,
+            "{name}"
+        );
+        assert!(
+            matches!(expected, Ending::Return(_)) && before == after,
+            "{name}"
+        );
+        most = most.max(cycles);
+    }
+    let mut steps = chain.steps().to_vec();
+    steps.retain(|step| !ROUTINE.contains(step));
+    format!("{name}: {most} cycles; {}", steps.join(", "))
+        .trim_end_matches([';', ' '])
+        .to_owned()
+        + "\n"
+}
+
+fn outcomes(names: &[&str]) -> String {
+    hls_core::on_large_stack(|| names.iter().map(|name| outcome(name)).collect())
+}
+
+#[test]
+fn simple_loops_run_at_the_rate_of_their_recurrence() {
+    expect![[r#"
+        running_maximum: 103 cycles; carry
+        running_sum: 103 cycles
+        recursive_filter: 202 cycles; carry, multiply
+        hexadecimal: 11 cycles
+    "#]]
+    .assert_eq(&outcomes(&[
+        "running_maximum",
+        "running_sum",
+        "recursive_filter",
+        "hexadecimal",
+    ]));
+}
+
+#[test]
+fn nests_become_one_pipeline() {
+    expect![[r#"
+        row_sums: 47 cycles; carry, flatten, multiply
+        triangle: 81 cycles; flatten, multiply
+        residues: 69 cycles; carry, several steps
+        multiples: 173 cycles; carry, several steps
+    "#]]
+    .assert_eq(&outcomes(&[
+        "row_sums",
+        "triangle",
+        "residues",
+        "multiples",
+    ]));
+}
+
+#[test]
+fn memory_is_touched_only_where_it_must_be() {
+    expect![[r#"
+        tally: 45 cycles; forward
+        reversed: 75 cycles; remove clears, remove idle loops
+        cross: 81 cycles; flatten, balance, line buffers, multiply
+        sink: 20 cycles; carry
+        either_end: 19 cycles; balance
+    "#]]
+    .assert_eq(&outcomes(&[
+        "tally",
+        "reversed",
+        "cross",
+        "sink",
+        "either_end",
+    ]));
+}
+
+#[test]
+fn small_and_hinted_arrays_get_more_ports() {
+    expect![[r#"
+        stir: 107 cycles; unroll, registers
+        shuffle: 28 cycles; unroll, registers
+        banked: 124 cycles; remove clears, remove idle loops, unroll, count iterations, partition, balance
+    "#]].assert_eq(&outcomes(&["stir", "shuffle", "banked"]));
+}

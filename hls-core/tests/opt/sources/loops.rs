@@ -1,0 +1,168 @@
+//! One small function for each thing that the optimiser does.
+
+use hls_runtime::{hint, hls};
+
+#[hls]
+pub fn running_maximum(a: &mut [i32; 100]) {
+    for i in 1..100 {
+        a[i] = a[i].max(a[i - 1]);
+    }
+}
+
+#[hls]
+pub fn running_sum(a: &mut [u32; 100]) {
+    let mut sum = 0u32;
+    for i in 0..100 {
+        sum += a[i];
+        a[i] = sum;
+    }
+}
+
+#[hls]
+pub fn recursive_filter(acc: &mut [i32; 100], x: &[i32; 100], y: &[i32; 100], c: i32) {
+    for i in 1..100 {
+        acc[i] = acc[i - 1] * c + x[i] * y[i];
+    }
+}
+
+#[hls]
+pub fn row_sums(a: &[[u8; 7]; 6], sums: &mut [u16; 6]) {
+    for i in 0..6 {
+        for j in 0..7 {
+            sums[i] += u16::from(a[i][j]) * u16::from(a[i][6 - j]);
+        }
+    }
+}
+
+#[hls]
+pub fn triangle(a: &[[u8; 12]; 12]) -> u32 {
+    let mut sum = 0;
+    for i in 0..12 {
+        for j in 0..=i {
+            sum += u32::from(a[i][j]);
+        }
+    }
+    sum
+}
+
+#[hls]
+pub fn tally(keys: &[u8; 40], counts: &mut [u8; 10]) {
+    for &key in keys {
+        counts[usize::from(key & 7)] += 1;
+    }
+}
+
+#[hls]
+pub fn reversed(a: &[u16; 70], at: u8) -> u16 {
+    let mut copy = [0; 70];
+    for i in 0..70 {
+        copy[i] = a[69 - i];
+    }
+    copy[usize::from(at & 63)]
+}
+
+#[hls]
+pub fn residues(a: &mut [u8; 20]) {
+    for x in a {
+        while *x >= 50 {
+            *x -= 50;
+        }
+    }
+}
+
+#[hls]
+pub fn multiples(limits: &[u16; 4], counts: &mut [u16; 4]) {
+    for i in 0..4 {
+        let (mut count, mut multiple) = (0, 300u32);
+        while multiple <= u32::from(limits[i]) {
+            count += 1;
+            multiple += 300;
+        }
+        counts[i] = count;
+    }
+}
+
+#[hls]
+pub fn stir(state: &mut [u16; 6]) {
+    for _ in 0..100 {
+        for i in 0..6 {
+            state[i] += state[(i + 1) % 6].rotate_left(3);
+        }
+    }
+}
+
+#[hls]
+pub fn cross(image: &[[u8; 10]; 8], sums: &mut [[u8; 8]; 6]) {
+    for y in 1..7 {
+        for x in 1..9 {
+            sums[y - 1][x - 1] =
+                image[y - 1][x] + image[y][x - 1] + image[y][x + 1] + image[y + 1][x];
+        }
+    }
+}
+
+#[hls]
+pub fn sink(a: &mut [u8; 16]) {
+    let mut j = 15;
+    while j > 0 && a[j - 1] > a[j] {
+        a.swap(j - 1, j);
+        j -= 1;
+    }
+}
+
+#[hls]
+pub fn either_end(a: &[i8; 16], out: &mut [i8; 32]) {
+    for i in 0..16 {
+        if a[i] < 0 {
+            out[i] = -a[i];
+        } else if a[i] < 50 {
+            out[31 - i] = a[i];
+        } else {
+            out[0] = 50;
+        }
+    }
+}
+
+#[hls]
+pub fn shuffle(moves: &[u8; 24]) -> u8 {
+    let mut cards = [0u8; 12];
+    cards[3] = 1;
+    for &pair in moves {
+        cards.swap(usize::from(pair & 7), usize::from(pair >> 5));
+    }
+    cards[0]
+}
+
+#[hls]
+pub fn banked(a: &[u8; 96], rounds: u8) -> u16 {
+    let mut local = [0; 96];
+    hint::partition(&local, 4);
+    for i in 0..96 {
+        local[i] = a[i] ^ rounds;
+    }
+    let mut sum = 0;
+    for i in 0..96 {
+        hint::unroll(4);
+        sum += u16::from(local[i]);
+    }
+    sum
+}
+
+fn digit(byte: u8) -> Option<u8> {
+    match byte {
+        b'0'..=b'9' => Some(byte - b'0'),
+        b'a'..=b'f' => Some(byte - b'a' + 10),
+        _ => None,
+    }
+}
+
+#[hls]
+pub fn hexadecimal(text: &[u8; 8]) -> u32 {
+    let mut number = 0;
+    for &byte in text {
+        if let Some(digit) = digit(byte) {
+            number = number << 4 | u32::from(digit);
+        }
+    }
+    number
+}

@@ -1,0 +1,152 @@
+//! A wrong pass or a false claim is refused, and the refusal names the place.
+
+use expect_test::{Expect, expect};
+use hls_core::analysis::Liveness;
+use hls_core::check::{Chain, Cut, Expr, Side, Wait, Witness};
+use hls_core::ir::{Block, Cfg, Function, Mem, Op, Value, parse};
+
+const SUM: &str = "function f
+mut a m0
+result 8
+ram a 8 x 8
+check overflow
+block b0
+  goto b1 0:3 0:8
+loop b1 v1:3 v2:8
+  v3:8 = load m0 v1
+  v4:8 = add v2 v3
+  v5:0 = store m0 v1 v4
+  v6:1 = ltu v4 v2
+  v7:1 = ltu v1 5:3
+  v8:3 = add v1 1:3
+  panic 1:16 if v6
+  goto b1 v8 v4 if v7
+  return v4";
+
+fn same_blocks(function: &Function) -> Witness {
+    let cfg = Cfg::new(function);
+    let live = Liveness::new(function, &cfg);
+    let cut = |&block: &Block| Cut {
+        values: live
+            .entering(block)
+            .iter()
+            .map(|&v| (v, Expr::Value(v)))
+            .collect(),
+        ..Cut::new(block, block)
+    };
+    Witness {
+        cuts: cfg.order.iter().map(cut).collect(),
+        ..Witness::default()
+    }
+}
+
+fn verdict(before: &str, after: &str, claim: impl FnOnce(&mut Witness)) -> String {
+    let before = parse(before).unwrap();
+    let mut witness = same_blocks(&before);
+    claim(&mut witness);
+    let mut after = parse(after).unwrap();
+    after.checks = before.checks.clone();
+    match Chain::start(before).unwrap().step("test", &after, &witness) {
+        Ok(()) => "proved".into(),
+        Err(refusal) => format!("line {}: {}", refusal.pos.line, refusal.message),
+    }
+}
+
+fn edited(old: &str, new: &str, expected: Expect) {
+    assert!(SUM.contains(old));
+    expected.assert_eq(&verdict(SUM, &SUM.replace(old, new), |_| {}));
+}
+
+#[test]
+fn another_way_to_say_the_same_is_proved() {
+    edited("add v2 v3", "add v3 v2", expect!["proved"]);
+    edited("ltu v4 v2", "ltu v4 v3", expect!["proved"]);
+}
+
+#[test]
+fn a_wrong_value_store_exit_or_result_is_refused() {
+    edited(
+        "goto b1 v8 v4",
+        "goto b1 v8 v3",
+        expect!["line 8: v2 differs on entering b1"],
+    );
+    edited(
+        "store m0 v1 v4",
+        "store m0 v1 v3",
+        expect!["line 11: the array `a` differs"],
+    );
+    edited(
+        "ltu v1 5:3",
+        "ltu v1 4:3",
+        expect!["line 17: from b1, the way to Return has no counterpart"],
+    );
+    edited(
+        "return v4",
+        "return v2",
+        expect!["line 17: field 0 of the result differs"],
+    );
+    edited(
+        "  panic 1:16 if v6\n",
+        "",
+        expect!["line 16: from b1, the way to Return has no counterpart"],
+    );
+    edited(
+        "panic 1:16",
+        "panic 2:16",
+        expect!["line 15: another check fails first"],
+    );
+}
+
+#[test]
+fn a_false_fact_or_hint_is_not_believed() {
+    let counter = Value::new(1);
+    let ranged = |span| {
+        verdict(SUM, SUM, |witness| {
+            witness.facts.ranges.extend([(counter, (0, span))])
+        })
+    };
+    expect!["proved"].assert_eq(&ranged(5));
+    expect!["line 16: v1 may leave its claimed range"].assert_eq(&ranged(4));
+    let wrong = SUM.replace("add v2 v3", "or v2 v3");
+    let sum = Value::new(4);
+    expect!["line 17: from b1, the way to Return has no counterpart"].assert_eq(&verdict(
+        SUM,
+        &wrong,
+        |witness| witness.hints.extend([(sum, Expr::Value(sum))]),
+    ));
+}
+
+#[test]
+fn the_callers_ram_can_not_be_disowned() {
+    let lazy = SUM.replace("  v5:0 = store m0 v1 v4\n", "");
+    for cut in 0..2 {
+        let disown = |witness: &mut Witness| {
+            witness.cuts[cut]
+                .memories
+                .push((Mem::new(0), Expr::Unrelated))
+        };
+        assert_ne!(verdict(SUM, &lazy, disown), "proved");
+    }
+}
+
+#[test]
+fn only_a_loop_that_ends_may_be_removed() {
+    let without = "function f\nresult\nblock b0\n goto b1\nblock b1\n return";
+    let removed = |step: u8| {
+        let before = format!(
+            "function f\nresult\nblock b0\n goto b1 0:4\nloop b1 v1:4\n v2:4 = add v1 {step}:4\n\
+             v3:1 = ltu v1 9:4\n goto b1 v2 if v3\n return"
+        );
+        verdict(&before, without, |witness| {
+            let (counter, end) = (Expr::Before(Value::new(1)), Expr::Const(9, 4));
+            witness.cuts[1].values.clear();
+            witness.cuts[1].wait = Some(Wait {
+                side: Side::After,
+                when: Expr::binary(Op::LtU, 1, counter.clone(), end.clone()),
+                rank: Expr::binary(Op::Sub, 4, end, counter),
+            });
+        })
+    };
+    expect!["proved"].assert_eq(&removed(1));
+    expect!["line 8: a loop that only one side has may not end"].assert_eq(&removed(0));
+}
