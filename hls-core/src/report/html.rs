@@ -184,13 +184,22 @@ fn verdict(subject: &Subject, slowest: &LoopReport, loops: &[LoopReport]) -> Str
         })
         .collect();
     let links: Vec<String> = places.into_iter().map(|pos| link(subject, pos)).collect();
-    let caveat = match links.is_empty() {
+    let mut caveat = match links.is_empty() {
         true => String::new(),
         false => format!(
             "<p>A loop whose trips have no proved bound may take longer still: {}.</p>\n",
             links.join(", ")
         ),
     };
+    let outer = loops[..slowest.number]
+        .iter()
+        .rfind(|report| report.nesting < slowest.nesting);
+    if let Some(outer) = outer.filter(|outer| outer.pipeline.is_some()) {
+        let (title, figures) = (title(subject, outer), outer.figures());
+        let explanation = explanation(subject, outer);
+        caveat +=
+            &format!("<h2>It runs inside {title}</h2>\n<p class=hint>{figures}</p>\n{explanation}");
+    }
     format!(
         "<section class=verdict>\n<h2>Slowest loop: {}</h2>\n<p class=hint>{} · <a href=#loop{}>schedule</a></p>\n{}{caveat}</section>\n",
         title(subject, slowest),

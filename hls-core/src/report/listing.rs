@@ -54,7 +54,7 @@ fn way(
     match (exit.target, pipelined) {
         (Target::Panic, _) => ("panic", pos),
         (Target::Block(next), Some(report)) if next == block => ("restart", report.pos),
-        (_, Some(report)) => ("last trip", report.pos),
+        (_, Some(report)) if !report.has_detours => ("last trip", report.pos),
         (Target::Return, _) => ("return", pos),
         (Target::Block(next), _) => match loops.get(&next) {
             Some(report) if rank[next] <= rank[block] => ("repeat", report.pos),

@@ -17,7 +17,9 @@ pub struct LoopReport {
     pub nesting: u32,
     /// The blocks that are in this loop and in no inner one.
     pub blocks: Vec<Block>,
-    /// The interval and the depth, if it is pipelined.
+    /// Whether a trip can leave its header for other blocks of the loop.
+    pub has_detours: bool,
+    /// The interval and the depth, if its header is pipelined.
     pub pipeline: Option<(u32, u32)>,
     /// The fewest and the most cycles of a trip, without those of inner loops.
     pub trip: (u64, u64),
@@ -42,6 +44,10 @@ impl LoopReport {
     /// Its interval, depth, trips and cycles.
     pub fn figures(&self) -> String {
         let pace = match self.pipeline {
+            Some((interval, depth)) if self.has_detours => format!(
+                "interval {interval}, depth {depth}, but up to {} of its own for a trip that leaves the pipeline",
+                counted(self.trip.1, "cycle")
+            ),
             Some((interval, depth)) => format!("interval {interval}, depth {depth}"),
             None => format!("not pipelined, {} of its own", self.pace()),
         };
@@ -99,10 +105,8 @@ fn report(subject: &Subject, nest: &Loops, found: &Loop, number: usize) -> LoopR
             .unwrap_or(subject.function().pos),
         nesting: found.depth - 1,
         blocks: nest.blocks(found).iter().copied().filter(own).collect(),
-        pipeline: timing
-            .interval
-            .filter(|_| nest.blocks(found).len() == 1)
-            .map(|interval| (interval, timing.length)),
+        pipeline: timing.interval.map(|interval| (interval, timing.length)),
+        has_detours: nest.blocks(found).len() > 1,
         trip: trip(subject, nest, found),
         trips: subject
             .trips(header)
@@ -141,7 +145,10 @@ fn tests_first(subject: &Subject, nest: &Loops, found: &Loop) -> bool {
         Target::Panic => false,
     };
     let rest = &nest.blocks(found)[1..];
-    !rest.is_empty()
+    let repeats = subject.function().blocks[found.header]
+        .successors()
+        .any(|next| next == found.header);
+    !repeats
         && !rest
             .iter()
             .any(|&block| subject.function().blocks[block].exits.iter().any(leaves))
@@ -153,8 +160,7 @@ fn drain(subject: &Subject, report: &LoopReport) -> u64 {
         .exits
         .iter()
         .enumerate();
-    let onward =
-        exits.filter(|(_, exit)| exit.target != Target::Panic && report.pipeline.is_some());
+    let onward = exits.filter(|(_, exit)| exit.target != Target::Panic && !report.has_detours);
     let longest = onward
         .map(|(index, _)| subject.schedule().cost(report.header, index))
         .max();
@@ -198,7 +204,7 @@ fn unlimited(subject: &Subject, found: &Loop, report: &LoopReport, drain: u64) -
     if info.is_some_and(|info| info.divider) {
         return Reason::new(
             "a division",
-            "These trips are the steps of a division or a remainder.",
+            "A division or a remainder finds a few bits of its result in each trip, and all else waits for it.",
             "Divide by a constant, use narrower types, or move the division out of the loops around it.",
         );
     }
