@@ -235,7 +235,7 @@ pub fn flatten_xors(source: &Source) -> Option<Step> {
         for value in data.body.iter().filter(|value| !forms.contains_key(value)) {
             function
                 .def(*value)
-                .for_operands(|operand| drop(used.insert(operand)));
+                .for_operands(|operand| _ = used.insert(operand));
         }
         let mut left = BUDGET;
         for value in data.body.iter().rev().filter(|value| used.contains(value)) {

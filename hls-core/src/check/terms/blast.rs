@@ -469,7 +469,7 @@ impl Blaster<'_> {
         for &id in order {
             let node = self.graph.at(id);
             match (node.kind, self.plan.get(id)) {
-                (Kind::Variable(_), _) => drop(sample.variables.insert(id, value(id))),
+                (Kind::Variable(_), _) => _ = sample.variables.insert(id, value(id)),
                 (Kind::Read(array), Some((_, true))) => drop(
                     sample
                         .words

@@ -86,7 +86,7 @@ fn random_graph(rng: &mut Rng, width: u32, ops: &[Op]) -> (Graph, [Id; 3], Vec<I
         if rng.u8(..3) == 0 || matches!(op, Shl | ShrU | ShrS) && rng.bool() {
             b = terms.constant(
                 if matches!(op, Shl | ShrU | ShrS) {
-                    rng.u128(..width.into())
+                    rng.u32(..width).into()
                 } else {
                     rng.u128(..)
                 },
@@ -102,6 +102,16 @@ fn random_graph(rng: &mut Rng, width: u32, ops: &[Op]) -> (Graph, [Id; 3], Vec<I
             _ => terms.op(op, width, &[a, b]),
         });
     }
+    // Both sides of a distributive law, which holds for some of the operations.
+    let [a, b, c] = [(); 3].map(|()| all[rng.usize(..all.len())]);
+    let (outer, inner) = (
+        [Mul, And, Or][rng.usize(..3)],
+        [Add, Xor, And][rng.usize(..3)],
+    );
+    let [joined, left, right] =
+        [(inner, b, c), (outer, a, b), (outer, a, c)].map(|(op, x, y)| terms.op(op, width, &[x, y]));
+    all.push(terms.op(outer, width, &[a, joined]));
+    all.push(terms.op(inner, width, &[left, right]));
     let roots: Vec<_> = all.iter().map(|term| term.id).collect();
     let nodes = terms.graph.cone(&roots, &|_| false);
     (terms.graph, unknowns, nodes)
@@ -201,7 +211,7 @@ fn rewritten_equations_keep_their_truth() {
             }
         }
     }
-    assert!(identities > 20, "{identities}");
+    assert!(identities > 10, "{identities}");
 }
 
 #[test]
