@@ -79,7 +79,7 @@ fn hardware(program: &Program, observe: &mut Observer) -> Result<Design, Diagnos
         Scheduled::new(chain, plan.schedule.clone()).map_err(unproved("the schedule"))?;
     observe("check the schedule", scheduled.function());
 
-    let bound = analysis::timing::bound(&scheduled);
+    let bound = analysis::timing::bound(&scheduled, options);
     analysis::timing::enforce(&scheduled, bound.as_ref(), options)?;
     observe("bound", scheduled.function());
 

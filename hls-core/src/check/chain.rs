@@ -2,6 +2,7 @@
 
 use super::{Facts, Refusal, Symbolic, Terms, Witness, facts, pass};
 use crate::ir::{Cfg, Function, verify};
+use std::cell::Cell;
 use std::rc::Rc;
 
 /// The latest function of a chain of checked passes, and proved facts about it.
@@ -52,14 +53,30 @@ impl Chain {
         witness: &Witness,
     ) -> Result<(), Refusal> {
         let cfg = well_formed(function)?;
-        let mut terms = Terms::new();
-        let no_facts = Facts::default();
-        let mut before = Symbolic::with_cfg(&self.function, &no_facts, Rc::new(self.cfg.clone()));
-        before.expands_divisions = witness.expands_divisions;
-        before.products = witness.products.clone();
-        let mut after = Symbolic::with_cfg(function, &witness.facts, Rc::new(cfg.clone()));
-        facts::check(&mut terms, &mut after)?;
-        pass::check(&mut terms, before, after, witness)?;
+        let summed_up = Rc::<Cell<bool>>::default();
+        let check = |in_full: bool| {
+            let (mut terms, no_facts) = (Terms::new(), Facts::default());
+            let mut before =
+                Symbolic::with_cfg(&self.function, &no_facts, Rc::new(self.cfg.clone()));
+            before.expands_divisions = witness.expands_divisions;
+            before.products = witness.products.clone();
+            let mut after = Symbolic::with_cfg(function, &witness.facts, Rc::new(cfg.clone()));
+            for side in [&mut before, &mut after] {
+                side.summed_up = summed_up.clone();
+                if in_full {
+                    side.near_stores = usize::MAX;
+                }
+            }
+            facts::check(&mut terms, &mut after)?;
+            pass::check(&mut terms, before, after, witness)
+        };
+        check(false).or_else(|refusal| {
+            if summed_up.get() {
+                check(true)
+            } else {
+                Err(refusal)
+            }
+        })?;
         (self.function, self.facts, self.cfg) = (function.clone(), witness.facts.clone(), cfg);
         self.steps.push(name);
         Ok(())

@@ -9,6 +9,7 @@ use super::{Array, Expr, Facts, Term, Terms, lemmas};
 use crate::ir::{Block, Cfg, Def, Exit, Function, Mem, MemoryKind, Op, Target, Value, mask};
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
+use std::cell::Cell;
 use std::rc::Rc;
 
 /// A store, or anything done to a stream.
@@ -18,7 +19,13 @@ pub(super) struct Effect {
     pub guard: Term,
     pub address: Term,
     pub data: Vec<Term>,
+    /// For a store and all before it: the last word of each lane, and which addresses they wrote.
+    summary: Vec<Array>,
 }
+
+/// The stores that may hit a load's address before the older ones are summed up as unknowns.
+/// Spelling all of them out takes quadratic time.
+const NEAR_STORES: usize = 12;
 
 /// The contents of a memory where the run starts, if they are not an unknown array of its own.
 pub(super) trait Origin {
@@ -53,6 +60,9 @@ pub struct Symbolic<'a> {
     pub(super) transfers: Vec<Effect>,
     /// Whether divisions are spelled out by their trusted templates.
     pub(super) expands_divisions: bool,
+    pub(super) near_stores: usize,
+    /// Whether any load went beyond `near_stores`.
+    pub(super) summed_up: Rc<Cell<bool>>,
     pub(super) products: FxHashMap<Value, u32>,
 }
 
@@ -74,6 +84,8 @@ impl<'a> Symbolic<'a> {
             writes: FxHashMap::default(),
             transfers: Vec::new(),
             expands_divisions: false,
+            near_stores: NEAR_STORES,
+            summed_up: Rc::default(),
             products: FxHashMap::default(),
         }
     }
@@ -273,10 +285,11 @@ impl<'a> Symbolic<'a> {
             guard: terms.and(guard, reached),
             address,
             data: Vec::new(),
+            summary: Vec::new(),
         };
         match def {
             Def::Load { lane, .. } => {
-                let word = self.word(terms, mem, *lane, address, origin);
+                let word = self.word_within(terms, (mem, *lane), address, origin, self.near_stores);
                 let zero = terms.constant(0, width);
                 self.bind(value, terms.mux(guard, word, zero));
             }
@@ -289,7 +302,15 @@ impl<'a> Symbolic<'a> {
         } else if memory.is_stream() {
             self.transfers.push(effect);
         } else if width == 0 {
-            self.writes.entry(mem).or_default().push(effect);
+            let writes = self.writes.entry(mem).or_default();
+            for lane in 0..=effect.data.len() {
+                let data = effect.data.get(lane).copied();
+                let key = [effect.guard, address].into_iter().chain(data).collect();
+                let earlier = writes.last().map(|write| write.summary[lane]);
+                let width = data.map_or(1, |data| terms.width(data));
+                effect.summary.push(terms.array_for((earlier, key), width));
+            }
+            writes.push(effect);
         }
     }
 
@@ -319,14 +340,43 @@ impl<'a> Symbolic<'a> {
         address: Term,
         origin: &mut dyn Origin,
     ) -> Term {
+        self.word_within(terms, (mem, lane), address, origin, usize::MAX)
+    }
+
+    /// The same, spelling out at most `near` stores that may hit.
+    fn word_within(
+        &mut self,
+        terms: &mut Terms,
+        (mem, lane): (Mem, u32),
+        address: Term,
+        origin: &mut dyn Origin,
+        near: usize,
+    ) -> Term {
         let first = origin.word(terms, mem, lane, address);
-        let mut word = first.unwrap_or_else(|| self.first_word(terms, mem, lane, address));
-        for write in self.writes.get(&mem).into_iter().flatten() {
+        let first = first.unwrap_or_else(|| self.first_word(terms, mem, lane, address));
+        let mut hits = Vec::new();
+        for write in self.writes.get(&mem).into_iter().flatten().rev() {
+            if hits.len() == near {
+                let (data, written) = (
+                    write.summary[lane as usize],
+                    write.summary[write.data.len()],
+                );
+                hits.push((terms.read(written, address), terms.read(data, address)));
+                self.summed_up.set(true);
+                break;
+            }
             let same = terms.eq(write.address, address);
             let hit = terms.and(write.guard, same);
-            word = terms.mux(hit, write.data[lane as usize], word);
+            let known = terms.as_const(hit);
+            if known != Some(0) {
+                hits.push((hit, write.data[lane as usize]));
+            }
+            if known == Some(1) {
+                break;
+            }
         }
-        word
+        hits.iter()
+            .rfold(first, |older, &(hit, data)| terms.mux(hit, data, older))
     }
 
     /// The word at `address` where the run starts.

@@ -42,7 +42,8 @@ fn observed(design: &Design) -> (Vec<u64>, u64) {
     (returning, most)
 }
 
-const FIXED: [&str; 7] = [
+const FIXED: [&str; 8] = [
+    "for i in 0..20 { for j in 0..i { a[j] += 1; } for j in 0..30 { a[j] *= a[i]; } }",
     "s = a[3] + 1;",
     "for x in a { s += *x; }",
     "for i in (3..60).step_by(7).rev() { a[i] += s; s += 1; }",
@@ -142,10 +143,10 @@ fn an_option_that_is_not_met_names_the_loop() {
             "{error}"
         );
     }
-    let exact = design(FIXED[1]).max_cycles().unwrap();
+    let exact = design(FIXED[2]).max_cycles().unwrap();
     let with = |limit: u64| {
         compile_str(
-            &source(&format!("constant_time, max_cycles = {limit}"), FIXED[1]),
+            &source(&format!("constant_time, max_cycles = {limit}"), FIXED[2]),
             "f",
         )
     };

@@ -25,33 +25,53 @@ impl<'a> Control<'a> {
             loops,
             knowable: index_vec![true; function.values.len()],
         };
+        control.spread(Vec::new(), true);
+        control
+    }
+
+    /// Marks `unknown`, the inputs and all that depends on them, but not on choices if `lenient`.
+    fn spread(&mut self, mut unknown: Vec<Value>, lenient: bool) {
+        let function = self.function;
         let mut users: IndexVec<Value, Vec<Value>> = index_vec![Vec::new(); function.values.len()];
-        let mut unknown = Vec::new();
+        self.knowable
+            .iter_mut()
+            .for_each(|knowable| *knowable = true);
         for (value, data) in function.values.iter_enumerated() {
             match data.def {
                 Def::Arg(_) => unknown.push(value),
-                _ if control.cfg.home[value].is_none() => {}
+                _ if self.cfg.home[value].is_none() => {}
                 Def::Load { mem, .. }
                     if !matches!(function.memories[mem].kind, MemoryKind::Rom(_)) =>
                 {
                     unknown.push(value)
                 }
-                Def::Op(Op::Mux, ref operands) => {
+                Def::Op(Op::Mux, ref operands) if lenient => {
                     operands[1..].iter().for_each(|&arm| users[arm].push(value))
                 }
-                _ => control.sources(value, &mut |source| users[source].push(value)),
+                _ => self.sources(value, &mut |source| users[source].push(value)),
             }
         }
         while let Some(value) = unknown.pop() {
-            if std::mem::replace(&mut control.knowable[value], false) {
+            if std::mem::replace(&mut self.knowable[value], false) {
                 unknown.extend(
                     users[value]
                         .iter()
-                        .filter(|&&user| !control.is_counted_bit(user, value)),
+                        .filter(|&&user| !(lenient && self.is_counted_bit(user, value))),
                 );
             }
         }
-        control
+    }
+
+    /// Gives up on the loops' parameters that data steers, other than `counters`. They would only
+    /// multiply the states of a walk.
+    pub fn forget_choices_but(&mut self, counters: &FxHashSet<Value>) {
+        self.spread(Vec::new(), false);
+        let params = self
+            .loops
+            .all()
+            .flat_map(|around| &self.function.blocks[around.header].params);
+        let steered = params.filter(|&&param| !self.knowable[param] && !counters.contains(&param));
+        self.spread(steered.copied().collect(), true);
     }
 
     /// Whether `user` is a bit that was widened to be added to a counter, as `i + zext(done)` is.

@@ -3,7 +3,7 @@
 use super::control::Control;
 use crate::analysis::Loop;
 use crate::check::{Fall, Ranks, Route};
-use crate::ir::{Block, Def, Op, Value};
+use crate::ir::{Block, Def, Op, Target, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The most passes that are stepped through, by the ranks: of one block, and of a larger loop.
@@ -15,7 +15,7 @@ const MAX_PASSES_TO_REPORT: [u64; 2] = [100_000, 4_000];
 /// The most bits of one block that are tried both ways.
 const MAX_GUESSES: usize = 5;
 
-fn rank_values(ranks: &Ranks, header: Block) -> Vec<Value> {
+pub fn rank_values(ranks: &Ranks, header: Block) -> Vec<Value> {
     let mut values = Vec::new();
     ranks
         .get(header)
@@ -23,24 +23,30 @@ fn rank_values(ranks: &Ranks, header: Block) -> Vec<Value> {
     values
 }
 
+/// Whether something that changes in the loop, and can be worked out, bears on its end.
+fn ends_knowably(control: &Control, around: &Loop) -> bool {
+    let is_logic = |value: Value| {
+        !control.knowable[value] && control.is_telling(value) && control.is_inside(around, value)
+    };
+    let [guards, _] = control.guards(around);
+    let slice = control.slice(guards, is_logic);
+    slice
+        .iter()
+        .any(|&value| control.knowable[value] && control.is_inside(around, value))
+}
+
+/// Whether some loop is beyond both ranks and stepping.
+pub fn is_endless(control: &Control, ranks: &Ranks) -> bool {
+    control
+        .loops
+        .all()
+        .any(|around| ranks.get(around.header).is_none() && !ends_knowably(control, around))
+}
+
 /// The loops for which multiplying one pass by a rank might be less than exact.
 pub fn worth_stepping(control: &Control, ranks: &Ranks) -> FxHashSet<Block> {
     let function = control.function;
-    let ends_knowably = |around: &Loop| {
-        let slice = control.slice(control.guards(around)[0].clone(), |value| {
-            !control.knowable[value]
-                && control.is_telling(value)
-                && control.is_inside(around, value)
-        });
-        slice
-            .iter()
-            .any(|&value| control.knowable[value] && control.is_inside(around, value))
-    };
-    let endless = control
-        .loops
-        .all()
-        .any(|around| ranks.get(around.header).is_none() && !ends_knowably(around));
-    let limits = if endless {
+    let limits = if is_endless(control, ranks) {
         MAX_PASSES_TO_REPORT
     } else {
         MAX_PASSES
@@ -96,12 +102,12 @@ pub fn worth_stepping(control: &Control, ranks: &Ranks) -> FxHashSet<Block> {
             {
                 steers || rank.fall != Fall::ByOne
             }
-            _ => ends_knowably(around),
+            _ => ends_knowably(control, around),
         };
         // A range may say far more than a loop with a knowable end really takes.
         let small = count <= limits[usize::from(control.loops.blocks(around).len() > 1)];
         let loose = proved.is_some_and(|(rank, most)| rank.fall != Fall::ByOne && *most >= 1 << 30)
-            && ends_knowably(around);
+            && ends_knowably(control, around);
         let steps = worth && (small || loose);
         passes.insert(header, if steps && small { count } else { outer });
         stepped.extend(steps.then_some(header));
@@ -172,6 +178,9 @@ pub fn plan(control: &Control, ranks: &Ranks, stepped: FxHashSet<Block>) -> Rout
         }
     }
     add_guesses(control, &mut route, chosen);
+    cfg.order
+        .iter()
+        .for_each(|&block| guess_ends(control, &mut route, block));
     Route { stepped, ..route }
 }
 
@@ -195,5 +204,36 @@ fn add_guesses(control: &Control, route: &mut Route, conditions: Vec<Value>) {
             route.followed.insert(bit);
             route.guessed.insert(bit);
         }
+    }
+}
+
+/// Where a block ends several loops, tries the end of the innermost both ways if it is unknown, so
+/// that the guards of the others keep their meaning.
+fn guess_ends(control: &Control, route: &mut Route, block: Block) {
+    let function = control.function;
+    let mut onward = function.blocks[block]
+        .exits
+        .iter()
+        .filter(|exit| exit.target != Target::Panic);
+    let (Some(first), Some(_)) = (onward.next(), onward.nth(1)) else {
+        return;
+    };
+    let is_logic = |value| {
+        function.width(value) == 1
+            && matches!(function.def(value), Def::Op(Op::And | Op::Or | Op::Not, _))
+    };
+    let slice = control.slice(vec![first.guard], is_logic);
+    let mut bits: Vec<_> = slice
+        .into_iter()
+        .filter(|&bit| !is_logic(bit) && control.cfg.home[bit] == Some(block))
+        .collect();
+    bits.sort();
+    for bit in bits
+        .into_iter()
+        .filter(|&bit| control.knowable[bit])
+        .take(MAX_GUESSES / 2)
+    {
+        route.followed.insert(bit);
+        route.guessed.insert(bit);
     }
 }

@@ -25,6 +25,8 @@ pub struct Route {
     pub guessed: FxHashSet<Value>,
     /// The values that are remembered on entering each block.
     pub remembered: FxHashMap<Block, Vec<Value>>,
+    /// The instructions that the walk may run.
+    pub budget: u64,
 }
 
 /// What is proved of the time that a call takes, stalls on streams aside.

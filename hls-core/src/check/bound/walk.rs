@@ -6,8 +6,7 @@ use crate::ir::{Block, ENTRY, Target, mask};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 
-/// The budget, in instructions; a new place counts as [`PLACE`] of them.
-const BUDGET: u64 = 16_000_000;
+/// The instructions that a new place counts as.
 const PLACE: u64 = 160;
 
 /// The passes of so many loops are counted.
@@ -199,7 +198,7 @@ impl Walk<'_> {
     ) -> Option<()> {
         let body = program.body.as_slice();
         self.spent += (body.len() - at + 8) as u64;
-        if self.spent > BUDGET {
+        if self.spent > self.route.budget {
             return None;
         }
         while at < body.len() {

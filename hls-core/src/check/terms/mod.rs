@@ -36,6 +36,7 @@ mod words;
 use crate::ir::{Op, mask};
 use graph::{Contents, FALSE, Graph, Id, Kind, TRUE};
 use range::{Range, ones};
+use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
 /// A bit vector that depends on variables and arrays. Equal terms have equal values.
@@ -78,6 +79,7 @@ impl Verdict {
 pub struct Terms {
     graph: Graph,
     stack: prove::Stack,
+    keyed: FxHashMap<(Option<Array>, Vec<Term>), Array>,
 }
 
 impl Terms {
@@ -196,6 +198,20 @@ impl Terms {
             rom: None,
         });
         Array(self.graph.arrays.len() - 1)
+    }
+
+    /// The one unknown array for this key. It may stand for any function of the key's values.
+    pub fn array_for(&mut self, key: (Option<Array>, Vec<Term>), width: u32) -> Array {
+        if let Some(&known) = self.keyed.get(&key) {
+            assert!(
+                self.graph.arrays[known.0].width == width,
+                "a key has one width"
+            );
+            return known;
+        }
+        let array = self.array("earlier stores", width);
+        self.keyed.insert(key, array);
+        array
     }
 
     /// The one array with these contents, and 0 beyond them.

@@ -108,8 +108,8 @@ fn random_graph(rng: &mut Rng, width: u32, ops: &[Op]) -> (Graph, [Id; 3], Vec<I
         [Mul, And, Or][rng.usize(..3)],
         [Add, Xor, And][rng.usize(..3)],
     );
-    let [joined, left, right] =
-        [(inner, b, c), (outer, a, b), (outer, a, c)].map(|(op, x, y)| terms.op(op, width, &[x, y]));
+    let [joined, left, right] = [(inner, b, c), (outer, a, b), (outer, a, c)]
+        .map(|(op, x, y)| terms.op(op, width, &[x, y]));
     all.push(terms.op(outer, width, &[a, joined]));
     all.push(terms.op(inner, width, &[left, right]));
     let roots: Vec<_> = all.iter().map(|term| term.id).collect();
