@@ -63,6 +63,7 @@ fn examine(program: &mut Program, rng: &mut Rng, widths: &[u32], tally: &mut Tal
             program.binary(Op::Eq, at, other),
         ]);
     }
+    compare_choices(program, rng, &assumed, &rows);
     for goal in goals {
         let (holds, term) = (
             rows.iter().all(|&row| program.lines[goal].values[row] == 1),
@@ -84,6 +85,23 @@ fn examine(program: &mut Program, rng: &mut Rng, widths: &[u32], tally: &mut Tal
         tally.proved += u32::from(verdict.is_proved());
         tally.refuted += u32::from(refuted);
     }
+}
+
+/// Asks whether a choice, by logic over the assumptions, always has its first arm's value.
+fn compare_choices(program: &mut Program, rng: &mut Rng, assumed: &[usize], rows: &[usize]) {
+    let Some(&last) = assumed.last() else { return };
+    let other = program.pick(rng, 1);
+    let mut condition = program.binary(if rng.bool() { Op::And } else { Op::Or }, last, other);
+    if rng.bool() {
+        condition = program.op(Op::Not, 1, &[condition]);
+    }
+    let (a, b) = (program.pick(rng, 6), program.pick(rng, 6));
+    let choice = program.op(Op::Mux, 6, &[condition, a, b]);
+    let assumptions: Vec<_> = assumed.iter().map(|&at| program.lines[at].term).collect();
+    let (choice, a) = (&program.lines[choice], &program.lines[a]);
+    let holds = rows.iter().all(|&row| choice.values[row] == a.values[row]);
+    let verdict = program.terms.prove_equal(&assumptions, choice.term, a.term);
+    assert!(holds || !verdict.is_proved(), "{assumed:?}\n{program}");
 }
 
 #[test]

@@ -11,6 +11,7 @@ mod circuit;
 mod context;
 mod eliminate;
 mod fields;
+mod given;
 mod graph;
 mod identity;
 mod integers;
@@ -299,11 +300,18 @@ impl Terms {
         self.stack.prove(&mut self.graph, goal)
     }
 
-    pub fn prove_equal(&mut self, assumptions: &[Term], a: Term, b: Term) -> Verdict {
+    pub fn prove_equal(&mut self, assumptions: &[Term], mut a: Term, mut b: Term) -> Verdict {
         if a == b {
             return Verdict::Proved;
         }
-        let (a, b) = (self.chosen(assumptions, a), self.chosen(assumptions, b));
+        let is_choice = |term: Term| self.graph.at(term.id).kind == Kind::Mux;
+        if let Some(last) = assumptions.last().filter(|_| is_choice(a) || is_choice(b)) {
+            let mut given = given::Given::new(&self.graph, last.id);
+            (a.id, b.id) = (
+                given.choose(&self.graph, a.id),
+                given.choose(&self.graph, b.id),
+            );
+        }
         let goal = self.eq(a, b);
         self.prove(assumptions, goal)
     }
@@ -327,24 +335,6 @@ impl Terms {
             || assumptions.last().is_some_and(|last| {
                 last.id == FALSE || self.graph.plainly_implies(last.id, goal.id)
             })
-    }
-
-    /// `term` without the choices at its top that the last assumption plainly settles.
-    fn chosen(&mut self, assumptions: &[Term], mut term: Term) -> Term {
-        while let Some(last) = assumptions.last()
-            && let node = self.graph.node(term.id)
-            && let (Kind::Mux, &[condition, then, otherwise]) =
-                (node.kind, node.operands.as_slice())
-        {
-            let inverse = self.graph.not(condition);
-            term.id = match [condition, inverse].map(|bit| self.graph.plainly_implies(last.id, bit))
-            {
-                [true, _] => then,
-                [_, true] => otherwise,
-                _ => break,
-            };
-        }
-        term
     }
 
     /// The values of `terms` when these variables have these values, which are within their
