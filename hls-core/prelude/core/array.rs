@@ -57,6 +57,9 @@ impl<T, const N: usize> Iterator for IntoIter<T, N> {
     fn __len(&self) -> usize {
         wrapping_sub(self.end, self.start)
     }
+    fn __is_empty(&self) -> bool {
+        self.start >= self.end
+    }
     fn __at(&mut self, index: usize) -> T {
         read(element::<T>(&self.array, wrapping_add(self.start, index)))
     }

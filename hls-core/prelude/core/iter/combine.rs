@@ -1,6 +1,6 @@
 //! The adaptors that draw on several iterators.
 
-use crate::intrinsics::{is_known, wrapping_sub};
+use crate::intrinsics::{is_known, wrapping_add, wrapping_sub};
 use crate::iter::access::{
     BACKWARD, FORWARD, LOCKSTEP, PURE, SEQUENTIAL, go_on, has, no_hint, search_by_index,
 };
@@ -164,17 +164,20 @@ impl<A: Iterator, B: Iterator> DoubleEndedIterator for Chain<A, B> {
 #[derive(Clone)]
 pub struct Cycle<I> {
     pub first: I,
+    /// The place in `first`, where that can be indexed; otherwise `iter` runs.
+    pub index: usize,
     pub iter: I,
 }
 
 impl<I: Iterator> Iterator for Cycle<I> {
     type Item = I::Item;
     fn next(&mut self) -> Option<I::Item> {
-        if has(&self.iter, FORWARD) {
-            if I::__len(&self.iter) == 0 {
-                self.iter = Clone::clone(&self.first);
-            }
-            return Iterator::next(&mut self.iter);
+        // Both flags together follow from the type alone, so every call takes the same way.
+        if has(&self.first, PURE) && has(&self.first, LOCKSTEP) {
+            let (index, len) = (self.index, I::__len(&self.first));
+            let next = wrapping_add(index, 1);
+            self.index = if next < len { next } else { 0 };
+            return (len > 0).then(|| I::__at(&mut self.first, index));
         }
         Iterator::next(&mut self.iter).or_else(|| {
             self.iter = Clone::clone(&self.first);

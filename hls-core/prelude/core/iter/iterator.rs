@@ -16,7 +16,7 @@ pub trait Iterator {
     type Item;
 
     fn next(&mut self) -> Option<Self::Item> {
-        if Self::__len(self) == 0 {
+        if Self::__is_empty(self) {
             return None;
         }
         let item = Self::__at(self, 0);
@@ -37,6 +37,10 @@ pub trait Iterator {
     }
     fn __len(&self) -> usize {
         unreachable!()
+    }
+    /// As a comparison of two positions, this also tells the optimiser how far they can go.
+    fn __is_empty(&self) -> bool {
+        Self::__len(self) == 0
     }
     fn __at(&mut self, _index: usize) -> Self::Item {
         unreachable!()
@@ -170,6 +174,7 @@ pub trait Iterator {
     fn cycle(self) -> Cycle<Self> {
         Cycle {
             first: <Self as Clone>::clone(&self),
+            index: 0,
             iter: self,
         }
     }

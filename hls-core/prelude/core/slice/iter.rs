@@ -70,6 +70,9 @@ impl<S: View> Iterator for Elements<S> {
     fn __len(&self) -> usize {
         wrapping_sub(self.end, self.start)
     }
+    fn __is_empty(&self) -> bool {
+        self.start >= self.end
+    }
     fn __at(&mut self, index: usize) -> S::Element {
         S::__element(&self.slice, wrapping_add(self.start, index))
     }

@@ -77,6 +77,9 @@ impl<S: View> Iterator for Pieces<S> {
     fn __len(&self) -> usize {
         wrapping_sub(self.end, self.start)
     }
+    fn __is_empty(&self) -> bool {
+        self.start >= self.end
+    }
     fn __at(&mut self, index: usize) -> S {
         let offset = wrapping_mul(wrapping_add(self.start, index), self.stride);
         let left = wrapping_sub(S::__count(&self.slice), offset);

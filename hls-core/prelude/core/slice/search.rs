@@ -1,16 +1,22 @@
 //! Searching a slice.
 
 use crate::cmp::Ordering;
-use crate::intrinsics::{element, len, select, wrapping_add, wrapping_sub};
+use crate::intrinsics::{element, is_static, len, select, shr, wrapping_add, wrapping_sub};
 use crate::slice::compare::equal;
 
 /// The last index at which `beyond` is false, or 0. The number of steps follows from the length.
 fn bisect<T, F: FnMut(&T) -> bool>(slice: &[T], mut beyond: F) -> usize {
     let (mut base, mut left) = (0usize, len(slice));
+    // No position exceeds the length, which the optimiser can't see by itself.
+    let used = if is_static(left) {
+        shr(usize::MAX, left.leading_zeros())
+    } else {
+        usize::MAX
+    };
     for _ in 0..usize::BITS - wrapping_sub(len(slice), 1).leading_zeros() {
-        let middle = wrapping_add(base, left / 2);
+        let middle = wrapping_add(base, left / 2) & used;
         base = select(beyond(element(slice, middle)), base, middle);
-        left = wrapping_sub(left, left / 2);
+        left = wrapping_sub(left, left / 2) & used;
     }
     base
 }

@@ -256,7 +256,10 @@ pub const STATEMENT: Forms = &[
     (14, "$M[@index] @update @t;"),
     (6, "$G[@row][@column] @update @t;"),
     (1, "($V, $M[@index]) = (@T, @T);"),
-    (2, "$M.swap(@index, @index);"),
+    (
+        2,
+        "{\nlet ($x, $y) = (@index, @index);\n$M.swap($x, $y);\n}",
+    ),
     (1, "core::mem::swap(&mut $M[@index], &mut $V);"),
     (
         1,
