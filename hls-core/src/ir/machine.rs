@@ -211,7 +211,7 @@ impl<'a> Machine<'a> {
     /// Whether the tokens of both states may be active in one cycle.
     pub fn concur(&self, a: State, b: State) -> bool {
         let phases = self.phases(self.states[a].block).unwrap_or(1);
-        self.coexist(a, b) && a.raw().abs_diff(b.raw()) % phases == 0
+        self.coexist(a, b) && a.raw().abs_diff(b.raw()).is_multiple_of(phases)
     }
 
     /// The cycle of its block in which logic, a RAM or a port shows `value`; after that it needs
