@@ -22,6 +22,7 @@ mod pages {
         reference "docs/reference.md",
         report "docs/report.md",
         staging "docs/staging.md",
+        tuning "docs/tuning.md",
         tutorial "docs/tutorial.md",
     }
 }

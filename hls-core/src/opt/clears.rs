@@ -97,8 +97,8 @@ pub fn remove_clears(source: &Source) -> Option<Step> {
     Some(step)
 }
 
-/// The store of a loop that does nothing else to memory.
-fn only_store(source: &Source, around: &Loop) -> Option<Value> {
+/// The store of a loop that writes one value, and does nothing else to memory.
+pub fn only_store(source: &Source, around: &Loop) -> Option<Value> {
     let function = &source.function;
     let blocks = source.loops.blocks(around);
     let mut accesses = source

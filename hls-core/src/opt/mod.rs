@@ -140,6 +140,6 @@ pub fn optimise_observed<'a>(
     if passes.run("multiply", |source| multiply::multiply(source, options)) {
         passes.run("tidy", simplify::tidy);
     }
-    passes.run("confine", confine::confine);
+    passes.run(pipeline::LAST, confine::confine);
     Ok(passes.log)
 }

@@ -9,6 +9,9 @@ use rustc_hash::{FxHashMap, FxHashSet};
 /// Is shown each step before the checker is. Tests break steps with it, and tools print them.
 pub type Observer<'a> = dyn FnMut(&'static str, &Chain, &Step) + 'a;
 
+/// The step that leaves the chain with its facts, even if it changes nothing.
+pub const LAST: &str = "confine";
+
 pub struct Pipeline<'a> {
     chain: &'a mut Chain,
     observer: &'a mut Observer<'a>,
@@ -31,6 +34,15 @@ impl<'a> Pipeline<'a> {
         let Some(step) = pass(&self.source) else {
             return false;
         };
+        // The chain already has this function, and later steps prove the facts that they use.
+        if step.function.blocks == self.source.function.blocks
+            && step.function.values == self.source.function.values
+            && name != LAST
+        {
+            self.source = Source::new(step.function, step.witness.facts);
+            self.log.notes.extend(step.notes);
+            return false;
+        }
         match self.check(name, step) {
             Ok(facts) => self.source = Source::new(self.chain.function().clone(), facts),
             Err(refusal) => {

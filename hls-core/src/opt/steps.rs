@@ -1,11 +1,12 @@
 //! Runs several trips of a loop in one iteration: as a hint asks, or as many as fit in a cycle.
 
+use super::clears::only_store;
 use super::copy::copy;
 use super::{Edit, Source, Step};
 use crate::analysis::Loop;
 use crate::check::Expr;
 use crate::device::{self, Arrival, LUT, Picos};
-use crate::ir::{Block, Op, Value};
+use crate::ir::{Block, MemoryKind, Op, Value};
 use rustc_hash::FxHashMap;
 
 /// The most LUTs of all the steps of one loop, and the most steps.
@@ -36,10 +37,23 @@ fn repeat(source: &Source, times: impl Fn(&Loop) -> Option<u32>) -> Option<Step>
     })
 }
 
+/// A fill of the caller's RAM counts as hinted to take two words at a time.
 pub fn unroll_as_hinted(source: &Source) -> Option<Step> {
     repeat(source, |around| {
-        source.function.blocks[around.header].header?.unroll
+        let info = source.function.blocks[around.header].header?;
+        info.unroll
+            .or((info.interval.is_none() && fills_an_argument(source, around)).then_some(2))
     })
+}
+
+/// Whether a loop only fills the caller's RAM, whose second port is there anyway.
+fn fills_an_argument(source: &Source, around: &Loop) -> bool {
+    let function = &source.function;
+    let store = only_store(source, around).and_then(|store| function.def(store).access());
+    store.is_some_and(|(mem, address, _)| {
+        function.memories[mem].kind == MemoryKind::Argument && source.is_regular(around, address)
+    }) && around.depth == 1
+        && source.trips(around).is_some_and(|trips| trips >= 32)
 }
 
 /// For the short searching loops that an outer loop waits for.
