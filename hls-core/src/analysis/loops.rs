@@ -108,6 +108,12 @@ impl Loops {
         self.headed_by(self.innermost[block]?)
     }
 
+    /// The innermost loop that holds two blocks.
+    pub fn around_both(&self, a: Block, b: Block) -> Option<&Loop> {
+        let mut outward = std::iter::successors(self.around(a), |inner| self.parent(inner));
+        outward.find(|around| self.contains(around, b))
+    }
+
     pub fn parent(&self, inner: &Loop) -> Option<&Loop> {
         self.headed_by(inner.parent?)
     }

@@ -65,10 +65,12 @@ pub fn copy<C: Clone + Default + Eq + Hash>(
         }
     }
     let cuts = cfg.order.iter().map(|&copy| {
-        let around = source
-            .loops
-            .around(original[copy])
-            .filter(|_| cfg.is_header(copy));
+        let latches = cfg.entries[copy]
+            .iter()
+            .filter(|(from, _)| cfg.rank[*from] >= cfg.rank[copy]);
+        let closed = latches
+            .filter_map(|&(from, _)| source.loops.around_both(original[from], original[copy]));
+        let around = closed.max_by_key(|around| around.depth);
         function.blocks[copy].header = around.and_then(|around| old.blocks[around.header].header);
         let version = |value: Value| {
             entering

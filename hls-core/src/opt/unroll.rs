@@ -82,6 +82,10 @@ struct Planner<'a> {
 }
 
 impl Planner<'_> {
+    fn hint(&self, header: Block) -> Option<u32> {
+        self.source.function.blocks[header].header?.unroll
+    }
+
     fn is_open(&self, header: Block) -> bool {
         let info = self.source.function.blocks[header].header;
         self.ranges.reaches(header) && info.is_none_or(|info| info.interval.is_none())
@@ -102,7 +106,11 @@ impl Planner<'_> {
             .copied()
             .filter(|&b| loops.headed_by(b).is_some())
             .collect();
-        if !inner.is_empty() && inner.iter().all(|&header| self.is_open(header)) {
+        if !inner.is_empty()
+            && inner
+                .iter()
+                .all(|&header| self.is_open(header) && self.hint(header).is_none())
+        {
             let mut accesses = source
                 .body(blocks)
                 .filter_map(|v| source.function.def(v).access());
@@ -146,10 +154,11 @@ impl Planner<'_> {
                 .take_while(|&&header| self.is_open_leaf(header))
                 .count();
             let attempt = |count: usize| {
-                let hint = self.source.function.blocks[first]
-                    .header
-                    .and_then(|info| info.unroll);
-                let price = match hint.filter(|_| count == 1) {
+                let hinted = siblings[..count]
+                    .iter()
+                    .any(|&header| self.hint(header).is_some());
+                (count == 1 || !hinted).then_some(())?;
+                let price = match self.hint(first) {
                     Some(trips) => Price::hinted(trips),
                     None => Price::new(budget * count as u64, Some(&self.wanted)),
                 };

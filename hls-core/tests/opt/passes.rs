@@ -117,7 +117,7 @@ fn nests_become_one_pipeline() {
 fn memory_is_touched_only_where_it_must_be() {
     expect![[r#"
         tally: 45 cycles; forward
-        reversed: 75 cycles; remove clears, remove idle loops
+        reversed: 74 cycles; remove clears, remove idle loops
         cross: 81 cycles; flatten, balance, line buffers, multiply
         sink: 20 cycles; carry
         either_end: 19 cycles; balance
@@ -137,5 +137,6 @@ fn small_and_hinted_arrays_get_more_ports() {
         stir: 107 cycles; unroll, registers
         shuffle: 28 cycles; unroll, registers
         banked: 124 cycles; remove clears, remove idle loops, unroll, count iterations, partition, balance
-    "#]].assert_eq(&outcomes(&["stir", "shuffle", "banked"]));
+        only_the_hinted_loop: 803 cycles; unroll, count iterations, flatten, multiply
+    "#]].assert_eq(&outcomes(&["stir", "shuffle", "banked", "only_the_hinted_loop"]));
 }

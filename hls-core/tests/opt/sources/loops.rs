@@ -148,6 +148,18 @@ pub fn banked(a: &[u8; 96], rounds: u8) -> u16 {
     sum
 }
 
+#[hls]
+pub fn only_the_hinted_loop(a: &[[u8; 40]; 40]) -> u32 {
+    let mut sum = 0;
+    for row in a {
+        for &x in row {
+            hint::unroll(2);
+            sum += u32::from(x);
+        }
+    }
+    sum
+}
+
 fn digit(byte: u8) -> Option<u8> {
     match byte {
         b'0'..=b'9' => Some(byte - b'0'),
