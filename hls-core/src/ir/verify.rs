@@ -25,7 +25,6 @@ pub fn verify(function: &Function) -> Result<Cfg, Flaw> {
     let mut verifier = Verifier {
         function,
         cfg: &cfg,
-        arguments: function.interface.argument_fields(),
         results: function.interface.result_fields(),
         defined: index_vec![false; function.values.len()],
     };
@@ -46,6 +45,16 @@ fn tables(function: &Function) -> Result<(), &'static str> {
         {
             return Err("a block names a value or block that does not exist");
         }
+    }
+    // A fact or a witness may name any of these, even one that no instruction uses.
+    let arguments = function.interface.argument_fields();
+    let has_its_width = |data: &ValueData| match data.def {
+        Def::Const(bits) => bits <= mask(data.width),
+        Def::Arg(field) => arguments.get(field as usize) == Some(&data.width),
+        _ => true,
+    };
+    if !function.values.iter().all(has_its_width) {
+        return Err("a constant or an argument does not fit its width");
     }
     for memory in &function.memories {
         let fits = |width: &u32| (1..=MAX_WIDTH).contains(width);
@@ -103,7 +112,6 @@ impl Function {
 struct Verifier<'a> {
     function: &'a Function,
     cfg: &'a Cfg,
-    arguments: Vec<u32>,
     results: Vec<u32>,
     defined: IndexVec<Value, bool>,
 }
@@ -199,8 +207,7 @@ impl Verifier<'_> {
             return 0;
         };
         let usable = match data.def {
-            Def::Const(bits) => bits <= mask(data.width),
-            Def::Arg(field) => self.arguments.get(field as usize) == Some(&data.width),
+            Def::Const(_) | Def::Arg(_) => true,
             _ => {
                 let home = self.cfg.home[value];
                 self.defined[value]

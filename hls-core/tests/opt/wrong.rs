@@ -3,7 +3,7 @@
 use expect_test::{Expect, expect};
 use hls_core::analysis::Liveness;
 use hls_core::check::{Chain, Cut, Expr, Side, Wait, Witness};
-use hls_core::ir::{Block, Cfg, Function, Mem, Op, Value, parse};
+use hls_core::ir::{Block, Cfg, Def, Function, Mem, Op, Value, parse};
 
 const SUM: &str = "function f
 mut a m0
@@ -149,4 +149,27 @@ fn only_a_loop_that_ends_may_be_removed() {
     };
     expect!["proved"].assert_eq(&removed(1));
     expect!["line 8: a loop that only one side has may not end"].assert_eq(&removed(0));
+}
+
+#[test]
+fn a_value_that_only_a_witness_names_can_not_narrow_an_argument() {
+    let whole = "function f\nvalue x 8\nresult 16\nblock b0\n goto b1\nblock b1\n\
+                 v1:16 = zext arg0\n return v1";
+    let before = parse(whole).unwrap();
+    let mut after = parse(&whole.replace("return v1", "v2:16 = and v1 1:16\n return v2")).unwrap();
+    let narrow = Expr::Value(after.add(Def::Arg(0), 1, after.pos));
+    let mut witness = same_blocks(&before);
+    let harmless = Expr::binary(Op::Eq, 1, narrow.clone(), narrow);
+    witness.facts.holds.insert(Block::new(1), vec![harmless]);
+    let mut chain = Chain::start(before).unwrap();
+    let refusal = chain.step("test", &after, &witness).unwrap_err();
+    assert!(refusal.message.contains("its width"), "{refusal}");
+}
+
+#[test]
+fn a_constant_that_nothing_uses_must_fit_its_width() {
+    let mut function = parse(SUM).unwrap();
+    function.add(Def::Const(256), 8, function.pos);
+    let refusal = Chain::start(function).unwrap_err();
+    assert!(refusal.message.contains("its width"), "{refusal}");
 }
