@@ -176,3 +176,9 @@ fn an_address_beyond_the_last_word() {
         "wrong size",
     );
 }
+
+#[test]
+fn a_ram_without_a_clock() {
+    let text = "function f\ncomb\nmut a m0\nram a 4 x 8\nblock b0\n return";
+    refused(text, |_| {}, "ram a", "needs a clock");
+}

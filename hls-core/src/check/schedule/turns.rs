@@ -16,6 +16,11 @@ enum Resource {
 
 pub fn memories(function: &Function, schedule: &Schedule) -> Result<(), Refusal> {
     for (memory, plan) in function.memories.iter().zip(&schedule.memories) {
+        let is_outside = memory.kind == MemoryKind::Argument || memory.is_stream();
+        if is_outside && function.interface.calls == Calls::Combinational {
+            let message = format!("`{}` needs a clock, which `comb` lacks", memory.name);
+            return Err(Refusal::new(memory.pos, message));
+        }
         let own_size = plan.words == memory.words;
         let legal = match memory.kind {
             MemoryKind::Argument => own_size && plan.ports.len() == 2,
