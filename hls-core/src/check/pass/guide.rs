@@ -14,7 +14,7 @@ impl Guide for Plain {
         None
     }
 
-    fn merge(&mut self, _: &mut Terms, _: Value, _: usize, _: &[Arrival]) -> Option<Term> {
+    fn merge(&mut self, _: &mut Terms, _: Value, _: Term, _: usize, _: &[Arrival]) -> Option<Term> {
         None
     }
 }
@@ -124,12 +124,13 @@ impl Guide for Related<'_, '_> {
         &mut self,
         terms: &mut Terms,
         param: Value,
+        merged: Term,
         position: usize,
         entries: &[Arrival],
     ) -> Option<Term> {
         let hinted = self.hint(terms, param);
         let hinted = hinted.filter(|&hinted| terms.width(hinted) == self.before.width(param))?;
         let agrees = |way: &Arrival| self.equal_when(terms, way.taken, way.args[position], hinted);
-        entries.iter().all(agrees).then_some(hinted)
+        (hinted == merged || entries.iter().all(agrees)).then_some(hinted)
     }
 }

@@ -27,11 +27,13 @@ pub(super) trait Guide: Origin {
         reached: Term,
     ) -> Option<Term>;
 
-    /// A term that is proved to equal each entry's argument at `position` when it is taken.
+    /// A term that is proved to equal each entry's argument at `position` when it is taken,
+    /// as `merged` does.
     fn merge(
         &mut self,
         terms: &mut Terms,
         param: Value,
+        merged: Term,
         position: usize,
         entries: &[Arrival],
     ) -> Option<Term>;
@@ -117,14 +119,24 @@ fn enter(
     guide: &mut impl Guide,
 ) {
     for (position, &param) in state.function.blocks[block].params.iter().enumerate() {
-        let merged = guide.merge(terms, param, position, entries);
-        let merged = merged.unwrap_or_else(|| {
-            let mut merged = entries[0].args[position];
-            for entry in &entries[1..] {
-                merged = terms.mux(entry.taken, entry.args[position], merged);
-            }
-            merged
-        });
-        state.bind(param, merged);
+        let merged = choice(terms, entries, position).1;
+        let hinted = guide.merge(terms, param, merged, position, entries);
+        state.bind(param, hinted.unwrap_or(merged));
     }
+}
+
+/// Whether one of `entries` is taken, and then its argument. The tree is balanced, as hardware is.
+fn choice(terms: &mut Terms, entries: &[Arrival], position: usize) -> (Term, Term) {
+    if let [only] = entries {
+        return (only.taken, only.args[position]);
+    }
+    let (first, rest) = entries.split_at(entries.len() / 2);
+    let (first, rest) = (
+        choice(terms, first, position),
+        choice(terms, rest, position),
+    );
+    (
+        terms.or(first.0, rest.0),
+        terms.mux(first.0, first.1, rest.1),
+    )
 }
