@@ -136,3 +136,27 @@ fn a_load_keeps_its_mask_only_where_its_zero_can_be_seen() {
     let refusal = scheduled.verilog(text, &module.witness).unwrap_err();
     assert!(refusal.message.contains("garbage"), "{refusal}");
 }
+
+#[test]
+fn a_register_that_nothing_sets_is_refused_even_where_it_cancels() {
+    let hardware = Hardware::from_text(DOT, None).unwrap();
+    let verdict = |updates: &str| {
+        let text = (hardware
+            .text
+            .replacen(");", "); reg [3:0] p; reg [3:0] q;", 1))
+        .replace("i + 4'd1", "i + p + 4'd1 - p")
+        .replace(
+            "endmodule",
+            &format!("always @(posedge ap_clk) begin {updates} end endmodule"),
+        );
+        hardware
+            .scheduled
+            .verilog(text, &hardware.module.witness)
+            .map(drop)
+    };
+    for updates in ["", "if (ap_start) p <= p;", "p <= q + i; q <= p;"] {
+        let refusal = verdict(updates).expect_err(updates);
+        assert!(refusal.message.contains("sets `p`"), "{refusal}");
+    }
+    assert_eq!(verdict("p <= q; q <= ap_rst ? 4'd0 : p;"), Ok(()));
+}

@@ -26,6 +26,7 @@ mod masks;
 mod memories;
 mod streams;
 mod tokens;
+mod unset;
 mod values;
 mod witness;
 
@@ -34,7 +35,7 @@ pub use witness::{Buffer, Place, PortUse, Witness};
 
 use super::{Refusal, Scheduled, Term, Terms, Verdict};
 use crate::diagnostic::Pos;
-use crate::ir::netlist::{Net, Netlist};
+use crate::ir::netlist::{Net, Netlist, Register};
 use crate::ir::{Function, Machine, Schedule, State, Value};
 use circuit::{Case, Circuit};
 use index_vec::IndexVec;
@@ -99,6 +100,10 @@ fn implements(
     checker.check_memories()?;
     checker.check_streams()?;
     checker.check_claims()?;
+    if let Some(Register { name, line, .. }) = unset::never_set(&netlist) {
+        let message = format!("line {line} of the Verilog: nothing ever sets `{name}`");
+        return Err(Refusal::new(function.pos, message));
+    }
     Ok(netlist)
 }
 
