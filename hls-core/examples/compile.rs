@@ -14,6 +14,8 @@ use std::time::Instant;
 
 const ROOT: &str = "compile_root.rs";
 
+type Render = fn(&Design) -> String;
+
 struct Folder {
     path: PathBuf,
     root: String,
@@ -94,7 +96,7 @@ fn run(file: &str, name: &str, wanted: &[&str]) -> Result<(), String> {
     }
     let rust =
         |it: &Design| [it.model_source(), it.cycles_source(), it.hardware_source()].join("\n");
-    let outputs: [(_, fn(&Design) -> String); 4] = [
+    let outputs: [(_, Render); 4] = [
         ("verilog", |design| design.verilog().into()),
         ("report", Design::report),
         ("html", Design::html),

@@ -9,6 +9,8 @@ use hls_runtime::{Rng, hls};
 
 /// For one port.
 type Packets = Vec<Vec<i64>>;
+/// From a number to an incoming beat, and from an outgoing beat to a number.
+type Conversions<A, B> = (fn(i64) -> A, fn(&B) -> i64);
 
 fn packets(seed: u64, lengths: &[usize], end: i64) -> Packets {
     let mut rng = Rng::with_seed(seed);
@@ -41,7 +43,7 @@ fn filter<A, B>(
     (top, verilog): (&str, &str),
     function: fn(&mut Input<A>, &mut Output<B>),
     rx: Packets,
-    (beat, bits): (fn(i64) -> A, fn(&B) -> i64),
+    (beat, bits): Conversions<A, B>,
 ) {
     let answer = |packet: &Vec<i64>| {
         let mut tx = Output::default();

@@ -157,7 +157,7 @@ impl<'a> Simplifier<'a> {
         let entries = self.entries(block);
         let edit = &mut self.edit;
         edit.block = block;
-        let mut seen: FxHashMap<(Vec<(Option<Value>, u128)>, u32), Value> = FxHashMap::default();
+        let mut seen: FxHashMap<(Vec<_>, u32), Value> = FxHashMap::default();
         let mut changed = false;
         for (index, &param) in params.iter().enumerate() {
             if edit.now(param) != param || entries.is_empty() {

@@ -86,7 +86,7 @@ fn group(
         let base = Affine::of(function, address, &|v| {
             ranges.at(function, v, around.header)
         });
-        let steps = base
+        let mut steps = base
             .terms
             .iter()
             .map(|&(term, factor)| match source.cfg.home[term] {
@@ -95,9 +95,7 @@ fn group(
                 }
                 _ => Some(0),
             });
-        let Some(stride) = steps.fold(Some(0), |sum: Option<i128>, step| {
-            Some(sum?.wrapping_add(step?))
-        }) else {
+        let Some(stride) = steps.try_fold(0i128, |sum, step| Some(sum.wrapping_add(step?))) else {
             continue;
         };
         let stride = signed(stride as u128, base.width);

@@ -152,7 +152,7 @@ impl<'a> Session<'a> {
                 Ok(None) => {
                     work += self.fuel;
                     self.counts.exhausted += 1;
-                    if self.counts.returned == 0 && self.counts.exhausted % 4 == 0 {
+                    if self.counts.returned == 0 && self.counts.exhausted.is_multiple_of(4) {
                         self.fuel = LAST_FUEL.min(self.fuel * 8);
                         seen.clear();
                     }

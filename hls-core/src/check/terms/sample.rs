@@ -47,7 +47,7 @@ impl Sample {
         match (self.seed % 4, kind % 4) {
             // Long chains of gates show nothing unless nearly all their inputs are alike.
             (0, _) if self.seed > 4 && kind % 64 != 0 => {
-                if self.seed % 8 == 0 {
+                if self.seed.is_multiple_of(8) {
                     range.low
                 } else {
                     range.high

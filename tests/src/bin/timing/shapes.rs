@@ -1,7 +1,9 @@
 //! Functions whose size is a parameter, to see how build time grows.
 
 /// A shape's name, and what writes its body for a size.
-pub const SHAPES: [(&str, fn(u32) -> String); 6] = [
+type Shape = (&'static str, fn(u32) -> String);
+
+pub const SHAPES: [Shape; 6] = [
     ("straight", straight),
     ("branches", branches),
     ("match", arms),
