@@ -12,6 +12,9 @@ pub type Known = Option<u128>;
 /// A place in [`Program::slots`]. Nothing is ever written to the first.
 pub type Slot = usize;
 
+/// A parameter's first value, how far it may be beyond that, and its width.
+type Span = (u128, u128, u32);
+
 const UNKNOWN: Slot = 0;
 
 enum Work {
@@ -34,7 +37,7 @@ pub struct Way {
     pub cost: u64,
     pub is_back: bool,
     /// What the target remembers, each with a range that it is proved to be in.
-    pub state: Vec<(Slot, Option<(u128, u128, u32)>)>,
+    pub state: Vec<(Slot, Option<Span>)>,
     /// The target's rank as it stands, and after this exit.
     pub rank: [Slot; 2],
 }
