@@ -11,7 +11,7 @@ mod symbolic;
 mod terms;
 pub mod verilog;
 
-pub use bound::{Bound, Fall, Rank, Ranks, Route};
+pub use bound::{Bound, Fall, Rank, Ranks, Route, Stride};
 pub use chain::Chain;
 pub use expr::Expr;
 pub use facts::{Claim, Facts};

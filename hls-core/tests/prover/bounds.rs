@@ -1,7 +1,7 @@
 //! Bounds on cycles are true, tight, and not to be had with a wrong rank or route.
 
 use hls_core::analysis::timing::propose;
-use hls_core::check::{Expr, Fall, Rank};
+use hls_core::check::{Expr, Fall, Rank, Stride};
 use hls_core::ir::{Op, interpret};
 use hls_core::{Design, compile_str};
 
@@ -42,7 +42,8 @@ fn observed(design: &Design) -> (Vec<u64>, u64) {
     (returning, most)
 }
 
-const FIXED: [&str; 8] = [
+const FIXED: [&str; 9] = [
+    "for i in 0..60 { for j in 0..=i { s += a[j] ^ a[i]; } }",
     "for i in 0..20 { for j in 0..i { a[j] += 1; } for j in 0..30 { a[j] *= a[i]; } }",
     "s = a[3] + 1;",
     "for x in a { s += *x; }",
@@ -105,6 +106,19 @@ fn a_huge_nest_is_not_stepped_through() {
 }
 
 #[test]
+fn a_large_triangle_is_crossed_a_row_at_a_time() {
+    let cycles = |size: u64| {
+        let design = design(&format!(
+            "for i in 0..{size}u32 {{ for j in 0..=i {{ s = s.rotate_left(1) ^ j; }} }}"
+        ));
+        assert!(design.bound().unwrap().is_constant());
+        design.max_cycles().unwrap() - size * (size + 1) / 2
+    };
+    assert_eq!(cycles(5_000), cycles(4_999));
+    assert!(cycles(5_000) < 10);
+}
+
+#[test]
 fn a_loop_that_may_not_end_has_no_bound() {
     for body in [
         "while a[n & 63] != s { s = s * 5 + 2; }",
@@ -143,10 +157,10 @@ fn an_option_that_is_not_met_names_the_loop() {
             "{error}"
         );
     }
-    let exact = design(FIXED[2]).max_cycles().unwrap();
+    let exact = design(FIXED[3]).max_cycles().unwrap();
     let with = |limit: u64| {
         compile_str(
-            &source(&format!("constant_time, max_cycles = {limit}"), FIXED[2]),
+            &source(&format!("constant_time, max_cycles = {limit}"), FIXED[3]),
             "f",
         )
     };
@@ -195,6 +209,26 @@ fn seed_faults() {
             .filter_map(|&header| Some((header, ranks.get(header)?.0.clone())))
             .collect();
         for (header, rank) in ranked {
+            if let Some(stride) = ranks.stride(header).cloned() {
+                for at in 0..stride.steps.len() {
+                    let mut wrong = stride.clone();
+                    wrong.steps[at].1 += 1;
+                    assert!(!ranks.prove_stride(header, &wrong), "{body}: {wrong:?}");
+                }
+                let Expr::Op(_, width, _) = stride.length else {
+                    unreachable!()
+                };
+                let length = Expr::binary(
+                    Op::Add,
+                    width,
+                    stride.length.clone(),
+                    Expr::constant(1, width),
+                );
+                assert!(
+                    !ranks.prove_stride(header, &Stride { length, ..stride }),
+                    "{body}"
+                );
+            }
             for wrong in understatements(&rank, &design) {
                 if ranks.prove(header, &wrong).is_err() {
                     refused += 1;

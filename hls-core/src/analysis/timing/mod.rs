@@ -8,16 +8,19 @@ mod route;
 pub use limits::enforce;
 
 use super::Loops;
-use crate::check::{Bound, Ranks, Route, Scheduled};
+use crate::check::{Bound, Fall, Rank, Ranks, Route, Scheduled};
 use crate::options::Options;
 use control::Control;
 
 /// How many loops are given up on, one at a time, before all are.
 const RETRIES: usize = 2;
 
+/// A loop with fewer trips is stepped through faster than a stride is proved.
+const LONG: u128 = 2_000;
+
 /// The budgets of a walk: where it may give an exact or required bound, where it branches on data,
 /// and where some loop has no bound anyway.
-const BUDGETS: [u64; 3] = [16_000_000, 1_200_000, 200_000];
+const BUDGETS: [u64; 3] = [40_000_000, 1_200_000, 200_000];
 
 /// The ranks that could be proved, and the route that is likeliest to give a tight bound.
 pub fn propose(scheduled: &Scheduled) -> (Ranks<'_>, Route) {
@@ -36,6 +39,16 @@ fn first_route<'a>(scheduled: &'a Scheduled, control: &mut Control) -> (Ranks<'a
         .all()
         .flat_map(|around| route::rank_values(&ranks, around.header));
     control.forget_choices_but(&ranked.collect());
+    for around in control
+        .loops
+        .all()
+        .filter(|around| around.children.is_empty())
+    {
+        let is_long = |(rank, most): &(Rank, u128)| rank.fall != Fall::ByOne && *most > LONG;
+        if ranks.get(around.header).is_some_and(is_long) {
+            ranks::find_stride(control, &mut ranks, around);
+        }
+    }
     let mut route = route::plan(control, &ranks, route::worth_stepping(control, &ranks));
     let branches = route.guessed.iter().any(|&bit| !control.knowable[bit]);
     route.budget = BUDGETS[if route::is_endless(control, &ranks) {

@@ -2,7 +2,7 @@
 
 use super::control::Control;
 use crate::analysis::Loop;
-use crate::check::{Expr, Fall, Rank, Ranks};
+use crate::check::{Expr, Fall, Rank, Ranks, Stride};
 use crate::ir::{Def, Op, Value, mask, signed};
 
 /// The most operations between a guard and a counter that are looked through.
@@ -72,6 +72,50 @@ pub fn find(control: &Control, ranks: &mut Ranks, around: &Loop) {
     };
     if let Some((_, best)) = proved.into_iter().min_by_key(worth) {
         prove(&best.value, best.fall);
+    }
+}
+
+/// Looks for the rows of a flattened nest, along which only its innermost counters move.
+pub fn find_stride(control: &Control, ranks: &mut Ranks, around: &Loop) {
+    let guesser = Guesser::new(control, around);
+    let step = |&(param, counter): &(Value, Counter)| {
+        (
+            param,
+            if counter.stays {
+                0
+            } else {
+                counter.step as u128
+            },
+        )
+    };
+    let steps: Vec<_> = guesser
+        .params
+        .iter()
+        .filter(|(param, _)| control.knowable[*param])
+        .map(step)
+        .collect();
+    let sides = guesser
+        .comparisons
+        .iter()
+        .filter_map(|&comparison| guesser.sides(comparison));
+    for ([counter, end], width, step) in sides.take(MAX_SOURCES) {
+        let (high, low) = if step > 0 {
+            (end, counter)
+        } else {
+            (counter, end)
+        };
+        let before = Expr::binary(Op::LtU, 1, low.clone(), high.clone());
+        let distance = divided(Expr::binary(Op::Sub, width, high, low), width, step);
+        let length = Expr::mux(width, before, distance, Expr::constant(0, width));
+        if ranks.prove_stride(
+            around.header,
+            &Stride {
+                length,
+                steps: steps.clone(),
+            },
+        ) {
+            return;
+        }
     }
 }
 
@@ -295,12 +339,13 @@ impl<'a> Guesser<'a> {
         let Def::Op(_, operands) = function.def(comparison) else {
             return None;
         };
-        let (side, step) = (0..2).find_map(|side| {
+        let moving = (0..2).filter_map(|side| {
             let moves = |(param, counter): &&(Value, Counter)| {
                 counter.step != 0 && self.offsets(operands[side], *param, DEPTH) != [None]
             };
-            Some((side, self.params.iter().find(moves)?.1.step))
-        })?;
+            Some((side, self.params.iter().find(moves)?.1))
+        });
+        let (side, Counter { step, .. }) = moving.min_by_key(|(_, counter)| counter.stays)?;
         let sides = [
             self.inline(operands[side], DEPTH)?,
             self.inline(operands[1 - side], DEPTH)?,

@@ -7,10 +7,13 @@ use crate::ir::{Block, Def, Op, Target, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The most passes that are stepped through, by the ranks: of one block, and of a larger loop.
-const MAX_PASSES: [u64; 2] = [2_000_000, 40_000];
+const MAX_PASSES: [u64; 2] = [2_000_000, 70_000];
 
 /// The same, where another loop has no bound, and so the counts are only for the report.
 const MAX_PASSES_TO_REPORT: [u64; 2] = [100_000, 4_000];
+
+/// What a stride is taken to cross, at best.
+const ROW: u64 = 10_000;
 
 /// The most bits of one block that are tried both ways.
 const MAX_GUESSES: usize = 5;
@@ -108,7 +111,8 @@ pub fn worth_stepping(control: &Control, ranks: &Ranks) -> FxHashSet<Block> {
         let small = count <= limits[usize::from(control.loops.blocks(around).len() > 1)];
         let loose = proved.is_some_and(|(rank, most)| rank.fall != Fall::ByOne && *most >= 1 << 30)
             && ends_knowably(control, around);
-        let steps = worth && (small || loose);
+        let strides = ranks.stride(header).is_some() && count / ROW <= limits[0];
+        let steps = worth && (small || loose || strides);
         passes.insert(header, if steps && small { count } else { outer });
         stepped.extend(steps.then_some(header));
     }

@@ -7,9 +7,11 @@
 
 mod program;
 mod ranks;
+mod strides;
 mod walk;
 
 pub use ranks::{Fall, Rank, Ranks};
+pub use strides::Stride;
 
 use crate::ir::{Block, Value};
 use rustc_hash::{FxHashMap, FxHashSet};

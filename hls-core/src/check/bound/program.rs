@@ -48,6 +48,10 @@ pub struct Program {
     pub slots: Vec<Known>,
     pub body: Vec<Instruction>,
     pub ways: Vec<Way>,
+    /// The length of the block's stride.
+    pub length: Slot,
+    /// What a pass of it adds to each remembered value, if that is proved, and the value's width.
+    pub steps: Vec<(Known, u32)>,
 }
 
 impl Instruction {
@@ -124,6 +128,20 @@ impl Program {
             let way = builder.way(block, index, exit);
             builder.program.ways.push(way);
         }
+        if let Some(stride) = ranks.stride(block) {
+            builder.program.length = builder.expr(&stride.length, &|value| value).0;
+            let step = |value: Value| match function.blocks[block].params.contains(&value) {
+                true => stride
+                    .steps
+                    .iter()
+                    .find(|step| step.0 == value)
+                    .map(|step| step.1),
+                false => Some(0),
+            };
+            let steps =
+                remembered(ranks, route, block).map(|value| (step(value), function.width(value)));
+            builder.program.steps = steps.collect();
+        }
         builder.program
     }
 }
@@ -184,7 +202,7 @@ impl Builder<'_> {
         self.places.insert(value, slot);
     }
 
-    /// A proved rank, with each of its values replaced by what `now` says.
+    /// A proved rank or length, with each of its values replaced by what `now` says.
     fn expr(&mut self, expr: &Expr, now: &dyn Fn(Value) -> Value) -> (Slot, u32) {
         match *expr {
             Expr::Value(value) => self.value(now(value)),
@@ -193,7 +211,7 @@ impl Builder<'_> {
                 let operands = operands.iter().map(|part| self.expr(part, now)).collect();
                 (self.push(Work::Op(op), operands, width, false), width)
             }
-            _ => unreachable!("a proved rank has no other parts"),
+            _ => unreachable!("a proved expression has no other parts"),
         }
     }
 

@@ -3,6 +3,7 @@
 //! A *back edge* is an exit to a block that dominates its own. The values in a rank are the
 //! header's parameters or come from before the loop, so they stay the same until a back edge.
 
+use super::Stride;
 use crate::check::{Expr, Refusal, Scheduled, Symbolic, Term, Terms};
 use crate::ir::{Block, Cfg, Op, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -45,8 +46,9 @@ pub struct Ranks<'a> {
     pub(super) scheduled: &'a Scheduled,
     /// Each with its greatest value.
     pub(super) proved: FxHashMap<Block, (Rank, u128)>,
-    terms: Terms,
-    state: Symbolic<'a>,
+    pub(super) strides: FxHashMap<Block, Stride>,
+    pub(super) terms: Terms,
+    pub(super) state: Symbolic<'a>,
     /// Of the loop that was last asked about.
     edges: Option<(Block, Vec<Edge>)>,
 }
@@ -56,6 +58,7 @@ impl<'a> Ranks<'a> {
         Self {
             scheduled,
             proved: FxHashMap::default(),
+            strides: FxHashMap::default(),
             terms: Terms::new(),
             state: Symbolic::new(scheduled.function(), scheduled.facts()),
             edges: None,
@@ -68,7 +71,7 @@ impl<'a> Ranks<'a> {
 
     /// Makes `rank` that of the loop at `header`, if it is proved. Gives its greatest value.
     pub fn prove(&mut self, header: Block, rank: &Rank) -> Result<u128, Refusal> {
-        let (function, cfg) = (self.scheduled.function(), self.scheduled.chain().cfg());
+        let function = self.scheduled.function();
         let info = function.blocks.get(header).and_then(|data| data.header);
         let refusal = || {
             Refusal::new(
@@ -76,11 +79,7 @@ impl<'a> Ranks<'a> {
                 format!("the loop at {header} may go round more often than its rank says"),
             )
         };
-        let mut in_scope = |part: &Expr| match *part {
-            Expr::Value(value) => cfg.available(function, value, header),
-            _ => matches!(part, Expr::Const(..) | Expr::Op(..)),
-        };
-        if !cfg.order.contains(&header) || !rank.value.all(&mut in_scope) {
+        if !self.is_in_scope(header, &rank.value) {
             return Err(refusal());
         }
         let edges = match self.edges.take() {
@@ -97,6 +96,15 @@ impl<'a> Ranks<'a> {
             .ok_or_else(refusal)?;
         self.proved.insert(header, (rank.clone(), most));
         Ok(most)
+    }
+
+    pub(super) fn is_in_scope(&self, header: Block, expr: &Expr) -> bool {
+        let (function, cfg) = (self.scheduled.function(), self.scheduled.chain().cfg());
+        let mut in_scope = |part: &Expr| match *part {
+            Expr::Value(value) => cfg.available(function, value, header),
+            _ => matches!(part, Expr::Const(..) | Expr::Op(..)),
+        };
+        header.index() < function.blocks.len() && cfg.reaches(header) && expr.all(&mut in_scope)
     }
 
     /// What `expr` never exceeds on entering `header`.

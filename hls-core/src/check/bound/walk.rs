@@ -44,6 +44,11 @@ impl Cost {
         self
     }
 
+    fn advance(&mut self, cycles: u64) {
+        self.least = self.least.saturating_add(cycles);
+        self.most[0] = self.most[0].saturating_add(cycles);
+    }
+
     fn add_to(self, costs: &mut Costs, end: Target) {
         let Some((_, old)) = costs.iter_mut().find(|(known, _)| *known == end) else {
             return costs.push((end, self));
@@ -158,6 +163,17 @@ impl Walk<'_> {
             if let Some(at) = counted {
                 so_far.most[at] += 1;
             }
+            if let (true, Some(length @ 2..0xffff_ffff)) = (steps, slots[program.length]) {
+                moves.clear();
+                stride(
+                    &program,
+                    length as u64,
+                    counted,
+                    (&mut so_far, &mut costs),
+                    &mut state,
+                );
+                continue;
+            }
             let again = |at: &usize| {
                 steps
                     && matches!(program.ways[moves[*at].0].target, Target::Block(next) if next == block)
@@ -170,7 +186,7 @@ impl Walk<'_> {
             };
             while let Some((index, state, rank)) = moves.pop() {
                 let (way, mut start) = (&program.ways[index], so_far.clone());
-                (start.least, start.most[0]) = (start.least + way.cost, start.most[0] + way.cost);
+                start.advance(way.cost);
                 self.spent += 20 + start.most.len() as u64;
                 for (end, cost) in self.after(way, state, rank)?.iter() {
                     start.clone().plus(cost, (1, 1)).add_to(&mut costs, *end);
@@ -182,8 +198,8 @@ impl Walk<'_> {
             if next == state {
                 return Err(block);
             }
-            so_far.least += program.ways[index].cost;
-            (so_far.most[0], state) = (so_far.least, next);
+            so_far.advance(program.ways[index].cost);
+            state = next;
         }
     }
 
@@ -266,6 +282,34 @@ impl Walk<'_> {
                 .map(|(end, cost)| (end, cost.plus(&round, rounds)))
                 .collect(),
         ))
+    }
+}
+
+/// Takes `length` passes at once. The first is already counted.
+fn stride(
+    program: &Program,
+    length: u64,
+    counted: Option<usize>,
+    (so_far, costs): (&mut Cost, &mut Costs),
+    state: &mut [Known],
+) {
+    counted.inspect(|&at| so_far.most[at] += length - 1);
+    let each = program.ways[0].cost;
+    so_far.advance((length - 1) * each);
+    for way in program
+        .ways
+        .iter()
+        .filter(|way| way.target == Target::Panic)
+    {
+        let mut latest = so_far.clone();
+        latest.advance(way.cost);
+        latest.add_to(costs, Target::Panic);
+    }
+    so_far.advance(each);
+    for (value, &(step, width)) in state.iter_mut().zip(&program.steps) {
+        *value = value.zip(step).map(|(value, step)| {
+            value.wrapping_add(step.wrapping_mul(length.into())) & mask(width)
+        });
     }
 }
 

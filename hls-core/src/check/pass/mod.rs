@@ -195,11 +195,11 @@ impl<'a> Checker<'a, '_> {
     fn progress(&mut self, rank: Option<Term>, old: &Arrival) -> Result<(), Refusal> {
         let verdict = match (rank, self.rank) {
             (_, None) => Verdict::Proved,
-            (Some(now), Some(then)) => {
+            (Some(now), Some(then)) if self.terms.width(now) == self.terms.width(then) => {
                 let lower = self.terms.op(Op::LtU, 1, &[now, then]);
                 self.terms.prove(&self.known, lower)
             }
-            (None, Some(_)) => Verdict::Unknown,
+            _ => Verdict::Unknown,
         };
         demand(verdict, old.pos, || {
             "a loop that only one side has may not end".into()
