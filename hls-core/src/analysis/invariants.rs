@@ -179,16 +179,16 @@ pub fn add_recalls(
             if let Def::Op(_, operands) = function.def(value) {
                 queue.extend(operands);
             }
-            let all = speakers
-                .get(&value)
-                .into_iter()
-                .flatten()
+            let all = speakers.get(&value).map_or(&[][..], Vec::as_slice);
+            let dominates = |above: &&Block| cfg.dominates(**above, block);
+            let nearest = all
+                .iter()
                 .rev()
-                .take(4 * NEAREST);
-            for &above in all
-                .filter(|&&above| cfg.dominates(above, block))
-                .take(NEAREST)
-            {
+                .take(4 * NEAREST)
+                .filter(dominates)
+                .take(NEAREST);
+            // The first to speak of a value is usually the test that bounds it.
+            for &above in nearest.chain(all.iter().take(2).filter(dominates)) {
                 if !recalled.contains(&above) {
                     recalled.push(above);
                     queue.extend(&topics[&above]);

@@ -8,6 +8,9 @@ use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 use std::hash::Hash;
 
+/// The most instructions that one pass adds; beyond that, it does nothing.
+const MOST_COPIED: usize = 50_000;
+
 /// Makes one copy of a block for each context in which it is reached, if that changes anything.
 ///
 /// `next` is given a block, its context, the number of an exit and that exit's target, and says in
@@ -22,8 +25,12 @@ pub fn copy<C: Clone + Default + Eq + Hash>(
     let mut known: FxHashMap<(Block, C), Block> = FxHashMap::default();
     let mut targets: Vec<(Block, usize, Block)> = Vec::new();
     let mut queue = std::collections::VecDeque::from([(ENTRY, C::default())]);
+    let mut room = MOST_COPIED;
     while let Some((copy, context)) = queue.pop_front() {
         let block = original[copy];
+        if copy != block {
+            room = room.checked_sub(1 + old.blocks[block].body.len())?;
+        }
         for (index, exit) in old.blocks[block].exits.iter().enumerate() {
             let Target::Block(to) = exit.target else {
                 continue;

@@ -10,6 +10,7 @@ mod deferred;
 mod divide;
 mod edit;
 mod flatten;
+mod follow;
 mod forward;
 mod idle;
 mod linear;
@@ -107,7 +108,8 @@ pub fn optimise_observed<'a>(
     if passes.run("if-convert", convert::convert_inner_loops) {
         passes.run("simplify", simplify_deeply);
     }
-    if passes.run("carry", |source| carry::carry(source, true)) {
+    let followed = passes.run("follow", follow::follow);
+    if passes.run("carry", |source| carry::carry(source, true)) || followed {
         passes.run("simplify", simplify);
     }
     if passes.run("flatten", flatten::flatten) {

@@ -68,8 +68,11 @@ impl<'a> Price<'a> {
         let stretches = self.registers.is_none() || self.saved <= FEW_TRIPS;
         let affordable =
             self.spent <= self.budget || stretches && self.spent <= self.saved * LUTS_PER_TRIP;
-        // Every access would take its turn on a port, also in the trips that are not made.
-        let wasteful = self.uncertain && self.accesses.values().any(|&count| count > MOST_STORES);
+        // Every access would take its turn on a port, and every word would need a choice, also for the trips
+        // that are not made.
+        let wasteful = self.uncertain
+            && (self.accesses.values().any(|&count| count > MOST_STORES)
+                || self.words.len() > FEW_TRIPS as usize);
         self.trips.is_some() || affordable && !wasteful
     }
 

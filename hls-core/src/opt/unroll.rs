@@ -222,14 +222,18 @@ impl<'a> Run<'a> {
 
     fn finish(mut self) -> Option<Plan> {
         let mut fuel = if self.price.trips.is_some() {
-            usize::MAX
+            10 * FUEL
         } else {
             FUEL
         };
-        let mut priced = FxHashSet::default();
+        let mut visits: FxHashMap<Node, u32> = FxHashMap::default();
         while let Some(node) = self.queue.pop_front() {
             fuel = fuel.checked_sub(4 + self.source.function.blocks[node.0].body.len())?;
-            let first_time = !node.1.laps.is_empty() && priced.insert(node.clone());
+            let count = visits.entry(node.clone()).or_default();
+            *count += 1;
+            // Ranges that keep growing at one header are going round a loop that remains.
+            (*count <= MOST_TRIPS || !self.source.cfg.is_header(node.0)).then_some(())?;
+            let first_time = !node.1.laps.is_empty() && *count == 1;
             self.visit(node, first_time)?;
         }
         (self.price.is_worthwhile() && self.is_acyclic()).then_some(self.plan)

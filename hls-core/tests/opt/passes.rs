@@ -88,12 +88,14 @@ fn simple_loops_run_at_the_rate_of_their_recurrence() {
         running_sum: 103 cycles
         recursive_filter: 202 cycles; carry, multiply
         hexadecimal: 11 cycles
+        position_of_least: 53 cycles; follow
     "#]]
     .assert_eq(&outcomes(&[
         "running_maximum",
         "running_sum",
         "recursive_filter",
         "hexadecimal",
+        "position_of_least",
     ]));
 }
 
@@ -104,12 +106,14 @@ fn nests_become_one_pipeline() {
         triangle: 81 cycles; flatten, multiply
         residues: 69 cycles; carry, several steps
         multiples: 173 cycles; carry, several steps
+        bubble: 653 cycles; carry
     "#]]
     .assert_eq(&outcomes(&[
         "row_sums",
         "triangle",
         "residues",
         "multiples",
+        "bubble",
     ]));
 }
 
@@ -138,5 +142,6 @@ fn small_and_hinted_arrays_get_more_ports() {
         shuffle: 28 cycles; unroll, registers
         banked: 124 cycles; remove clears, remove idle loops, unroll, count iterations, partition, balance
         only_the_hinted_loop: 803 cycles; unroll, count iterations, flatten, multiply
-    "#]].assert_eq(&outcomes(&["stir", "shuffle", "banked", "only_the_hinted_loop"]));
+        hinted_without_end: 25 cycles; unroll, balance
+    "#]].assert_eq(&outcomes(&["stir", "shuffle", "banked", "only_the_hinted_loop", "hinted_without_end"]));
 }

@@ -160,6 +160,38 @@ pub fn only_the_hinted_loop(a: &[[u8; 40]; 40]) -> u32 {
     sum
 }
 
+#[hls]
+pub fn position_of_least(a: &[u16; 50]) -> usize {
+    let mut best = 0;
+    for j in 1..50 {
+        if a[j] < a[best] {
+            best = j;
+        }
+    }
+    best
+}
+
+#[hls]
+pub fn hinted_without_end(a: &[u8; 16], step: u32) -> u32 {
+    let (mut at, limit) = (0u32, 1 << 20);
+    while at < limit + (step & 1) {
+        hint::unroll(2);
+        at += 50_000 + u32::from(a[at as usize % 16]);
+    }
+    at
+}
+
+#[hls]
+pub fn bubble(a: &mut [u32; 32]) {
+    for i in 0..32 {
+        for j in 0..31 - i {
+            if a[j] > a[j + 1] {
+                a.swap(j, j + 1);
+            }
+        }
+    }
+}
+
 fn digit(byte: u8) -> Option<u8> {
     match byte {
         b'0'..=b'9' => Some(byte - b'0'),
