@@ -95,7 +95,7 @@ fn the_bound_is_within_a_tenth_where_timing_varies() {
 #[test]
 fn a_huge_nest_is_not_stepped_through() {
     let design = design(
-        "for i in 0..100_000u32 { for j in 0..100_000u32 { s = s.rotate_left(1) ^ (i + j); } }",
+        "s = a[0]; for i in 0..100_000u32 { for j in 0..100_000u32 { s = s.rotate_left(1) ^ (i + j); } }",
     );
     assert!(
         design
@@ -109,13 +109,21 @@ fn a_huge_nest_is_not_stepped_through() {
 fn a_large_triangle_is_crossed_a_row_at_a_time() {
     let cycles = |size: u64| {
         let design = design(&format!(
-            "for i in 0..{size}u32 {{ for j in 0..=i {{ s = s.rotate_left(1) ^ j; }} }}"
+            "s = a[0]; for i in 0..{size}u32 {{ for j in 0..=i {{ s = s.rotate_left(1) ^ j; }} }}"
         ));
         assert!(design.bound().unwrap().is_constant());
         design.max_cycles().unwrap() - size * (size + 1) / 2
     };
     assert_eq!(cycles(5_000), cycles(4_999));
     assert!(cycles(5_000) < 10);
+}
+
+#[test]
+fn a_triangle_three_deep_needs_no_fact_about_its_counters() {
+    let design = design(
+        "for i in 0..200 { for j in 0..i { for k in 0..j { a[i & 63] ^= a[k & 63] + j as u32; } } }",
+    );
+    assert!(design.bound().unwrap().is_constant());
 }
 
 #[test]

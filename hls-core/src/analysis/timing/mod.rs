@@ -20,7 +20,7 @@ const LONG: u128 = 2_000;
 
 /// The budgets of a walk: where it may give an exact or required bound, where it branches on data,
 /// and where some loop has no bound anyway.
-const BUDGETS: [u64; 3] = [40_000_000, 1_200_000, 200_000];
+const BUDGETS: [u64; 3] = [24_000_000, 1_200_000, 200_000];
 
 /// The ranks that could be proved, and the route that is likeliest to give a tight bound.
 pub fn propose(scheduled: &Scheduled) -> (Ranks<'_>, Route) {

@@ -314,6 +314,7 @@ impl<'a> Guesser<'a> {
                 } else {
                     (counter.clone(), end)
                 };
+                let before = Expr::binary(Op::LtU, 1, low.clone(), high.clone());
                 let distance = Expr::binary(Op::Sub, width, high, low);
                 let with = |slack: u128| {
                     let sum = Expr::binary(
@@ -324,10 +325,10 @@ impl<'a> Guesser<'a> {
                     );
                     divided(sum, width, step)
                 };
-                guesses.push(vec![
-                    with(step.unsigned_abs() - 1),
-                    with(step.unsigned_abs()),
-                ]);
+                let (tight, loose) = (with(step.unsigned_abs() - 1), with(step.unsigned_abs()));
+                // This form needs no fact that the counter has not yet passed its end.
+                let floored = Expr::mux(width, before, tight.clone(), Expr::constant(0, width));
+                guesses.push(vec![floored, tight, loose]);
             }
         }
         guesses
