@@ -60,10 +60,14 @@ fn run(source: &Source, deeply: bool) -> Option<Step> {
     simplifier.entered[ENTRY] = true;
     simplifier.redundant_params();
     let mut paths = Vec::new();
-    for &block in &source.loops.order {
-        if simplifier.entered[block] {
-            paths.push(simplifier.chain(block));
-        }
+    // With some exits gone, a block may be entered only from one that came later.
+    let mut left = source.loops.order.clone();
+    while left.iter().any(|&block| simplifier.entered[block]) {
+        left.retain(|&block| {
+            let entered = simplifier.entered[block];
+            paths.extend(entered.then(|| simplifier.chain(block)));
+            !entered
+        });
     }
     Some(simplifier.finish(paths, facts))
 }
