@@ -69,11 +69,20 @@ fn operators(setting: &Setting, schedule: &Schedule) -> (Area, u32) {
     let function = setting.function;
     let mut built: FxHashSet<Unit> = FxHashSet::default();
     let (mut area, mut multipliers) = (Area::default(), 0);
+    let unordered = |pair: &[Value]| (pair[0].min(pair[1]), pair[0].max(pair[1]));
+    let differences: FxHashSet<(Value, Value)> = (setting.instructions())
+        .filter_map(|value| match function.def(value) {
+            Def::Op(Op::Sub, operands) => Some(unordered(operands)),
+            _ => None,
+        })
+        .collect();
     for value in setting.instructions() {
         match function.def(value) {
             Def::Op(..) if schedule.slots[value].unit.is_some_and(|u| !built.insert(u)) => {
                 area += Area::mux(2, function.width(value));
             }
+            // Synthesis takes the borrow of a subtraction that is there anyway.
+            Def::Op(Op::LtU, operands) if differences.contains(&unordered(operands)) => {}
             Def::Op(op, _) => {
                 area += device::area(function, value);
                 multipliers += u32::from(*op == Op::Mul);
