@@ -12,7 +12,7 @@ use crate::device::Arrival;
 use crate::ir::MemoryKind;
 
 /// A recurrence that moves itself in so many rounds will never stop.
-const STRIKES: u32 = 5;
+const STRIKES: u32 = 4;
 const ROUNDS: u32 = 256;
 /// Accesses that are more iterations apart are kept in order without asking.
 const MAX_DISTANCE: u32 = 24;
@@ -106,15 +106,12 @@ impl<'a, 'q> Pipeliner<'a, 'q> {
             .map(|node| self.placer.dice.roll(node + 1, 2) == 1)
             .collect();
         for round in 0.. {
-            let outcome = self.settle(interval, &bypass);
-            let Err(Obstacle::Recurrence(nodes)) = &outcome else {
-                return outcome;
-            };
-            let is_param = |node: usize| self.placer.graph.nodes[node].kind == Kind::Param;
-            if nodes.iter().all(|&node| bypass[node] || !is_param(node)) {
+            let mut wanted = bypass.clone();
+            let outcome = self.settle(interval, &bypass, &mut wanted);
+            if outcome.is_ok() || wanted == bypass {
                 return outcome;
             }
-            nodes.iter().for_each(|&node| bypass[node] = true);
+            bypass = wanted;
             if round == 3 {
                 bypass.fill(true);
             }
@@ -122,9 +119,16 @@ impl<'a, 'q> Pipeliner<'a, 'q> {
         unreachable!("every parameter may be a bypass by now")
     }
 
-    fn settle(&mut self, interval: u32, bypass: &[bool]) -> Result<Placement, Obstacle> {
+    /// Marks in `wanted` the parameters of each recurrence that pushes itself.
+    fn settle(
+        &mut self,
+        interval: u32,
+        bypass: &[bool],
+        wanted: &mut [bool],
+    ) -> Result<Placement, Obstacle> {
         let mut floors = self.placer.no_floors();
         let (mut strikes, mut recurrence) = (0, Vec::new());
+        let mut moves = vec![0; floors.len()];
         for _ in 0..ROUNDS {
             let mut placement = (self.placer.place(Overlap::Exactly(interval), &floors))
                 .map_err(|crowded| Obstacle::Pool(crowded.pool))?;
@@ -137,10 +141,16 @@ impl<'a, 'q> Pipeliner<'a, 'q> {
             if raised.is_empty() {
                 return Ok(placement);
             }
+            raised.sort_unstable();
+            raised.dedup();
             for &node in &raised {
+                moves[node] += 1;
                 placement.causes[node] = floors[node].cause;
             }
-            if let Some(found) = circle(&placement.causes, &raised) {
+            if let Some(found) = circle(&placement.causes, &raised, &moves) {
+                for &node in &found {
+                    wanted[node] |= self.placer.graph.nodes[node].kind == Kind::Param;
+                }
                 (strikes, recurrence) = (strikes + 1, found);
             }
             if strikes == STRIKES {
@@ -278,10 +288,8 @@ pub fn entering(next: Arrival) -> Arrival {
     Arrival::gate(&[Arrival::REGISTER, Arrival::REGISTER, next])
 }
 
-/// A cycle among the causes that has one of `raised` on it.
-fn circle(causes: &[Option<usize>], raised: &[usize]) -> Option<Vec<usize>> {
-    let mut moved = vec![false; causes.len()];
-    raised.iter().for_each(|&node| moved[node] = true);
+/// A cycle among the causes that one of `raised` leads to, and that has moved more than once.
+fn circle(causes: &[Option<usize>], raised: &[usize], moves: &[u32]) -> Option<Vec<usize>> {
     let mut seen = vec![false; causes.len()];
     raised.iter().find_map(|&start| {
         let walk = std::iter::successors(Some(start), |&node| causes[node]);
@@ -290,6 +298,6 @@ fn circle(causes: &[Option<usize>], raised: &[usize]) -> Option<Vec<usize>> {
             .collect();
         let end = causes[*path.last()?]?;
         let found = path.split_off(path.iter().position(|&node| node == end)?);
-        found.iter().any(|&node| moved[node]).then_some(found)
+        found.iter().any(|&node| moves[node] > 1).then_some(found)
     })
 }

@@ -213,3 +213,19 @@ fn a_long_shift_register_follows_a_late_value() {
         .replace("next onward at", "next onward second");
     assert_eq!(shape(&plan(&text)).0, 1);
 }
+
+/// The word that is stored comes back both through registers and through the RAM, and the two
+/// ways push each other in turn until the registers are bypassed.
+#[test]
+fn two_recurrences_that_take_turns_are_found() {
+    let source = "#[hls_runtime::hls] fn relax(costs: &[i32; 900]) -> i32 {
+        let mut d = [[0; 30]; 30];
+        for i in 0..30 { for j in 0..30 { d[i][j] = costs[i * 30 + j]; } }
+        for k in 0..30 { for i in 0..30 { for j in 0..30 {
+            d[i][j] = d[i][j].min(d[i][k] + d[k][j]);
+        } } }
+        d[3][4]
+    }";
+    let design = hls_core::compile_str(source, "relax").unwrap();
+    assert!(design.max_cycles() < Some(33_000), "{}", design.report());
+}
