@@ -15,6 +15,10 @@ const BUDGET: u32 = 6_000;
 /// The levels of two-input gates that a network must save.
 const GAIN: u32 = 3;
 
+/// The XORs into a single bit that a chain must have in a row. Chains of whole words, as in a
+/// hash, gain little and are often too hard to prove.
+const TAPS: u32 = 3;
+
 /// What a choice and a look-up in a table count as, in those levels.
 const MUX_DEPTH: u32 = 2;
 const ROM_DEPTH: u32 = 10;
@@ -174,6 +178,7 @@ fn operation(
 /// The form of each value of `block` that has one over other values.
 fn forms(function: &Function, block: Block) -> FxHashMap<Value, Form> {
     let mut forms: FxHashMap<Value, Form> = FxHashMap::default();
+    let mut taps: FxHashMap<Value, u32> = FxHashMap::default();
     for &value in &function.blocks[block].body {
         let of = |&value: &Value| {
             forms
@@ -207,10 +212,27 @@ fn forms(function: &Function, block: Block) -> FxHashMap<Value, Form> {
             },
             _ => None,
         };
-        forms.extend(
-            form.filter(|form| form.columns.len() <= MAX_COLUMNS)
-                .map(|form| (value, form)),
-        );
+        let Some(form) = form.filter(|form| form.columns.len() <= MAX_COLUMNS) else {
+            continue;
+        };
+        let (mut before, mut wide) = (0, false);
+        function.def(value).for_operands(|operand| {
+            before = before.max(taps.get(&operand).copied().unwrap_or(0));
+            wide |= forms
+                .get(&operand)
+                .is_some_and(|form| form.varying().count_ones() > 1);
+        });
+        let is_tap = form.depth > 0 && form.varying().is_power_of_two();
+        let own = match function.def(value) {
+            Def::Load { .. } => TAPS,
+            Def::Op(op, _) => u32::from(is_tap && (wide || *op == Op::Xor)),
+            _ => 0,
+        };
+        taps.insert(value, before + own);
+        forms.insert(value, form);
+    }
+    for (value, form) in &mut forms {
+        form.depth *= u32::from(taps[value] >= TAPS);
     }
     forms
 }

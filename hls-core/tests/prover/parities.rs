@@ -46,6 +46,16 @@ fn every_way_to_write_a_crc() {
 }
 
 #[test]
+fn a_hash_of_whole_words_is_left_alone() {
+    let body =
+        "let mut h = 7u64; for k in 0..12 { h = h.rotate_left(7) ^ (x >> k) as i8 as u64; } h";
+    let source = format!("#[hls(ii = 1)] fn f(x: u32) -> u64 {{ {body} }}");
+    let design = hls_core::compile_str(&source, "f").unwrap();
+    assert_eq!(design.log().dropped, []);
+    assert!(!design.scheduled().chain().steps().contains(&"flatten XORs"));
+}
+
+#[test]
 fn feedback_and_parity() {
     let feedback = |x: u32| x << 1 | (x >> 31 ^ x >> 21 ^ x >> 1 ^ x) & 1;
     is_shallow(

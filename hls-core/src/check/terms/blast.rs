@@ -149,7 +149,7 @@ impl Blaster<'_> {
             Kind::Sum(_) if self.graph.complement_of(id).is_some() => 0,
             Kind::Sum(_) => {
                 let rows = |at: usize| {
-                    digits(node.weights[at], width as u32).len() as u64 * size(at).min(width)
+                    digits(node.weights[at], width as u32, -1).len() as u64 * size(at).min(width)
                 };
                 (5 * (0..node.operands.len()).map(rows).sum::<u64>())
                     .saturating_sub(4 * width)
@@ -309,15 +309,7 @@ impl Blaster<'_> {
     fn sum(&mut self, mut start: i128, operands: &[Id], weights: &[i128], width: u32) -> Vec<Bit> {
         let mut total = constant(0, width);
         for (&x, &weight) in operands.iter().zip(weights) {
-            if self.graph.at(x).is_bit() && weight > 0 && weight.trailing_zeros() < width {
-                let bits: Vec<_> = constant(weight, width)
-                    .iter()
-                    .map(|on| on * self.bit(x, 0))
-                    .collect();
-                self.circuit.add(&mut total, &bits, OFF);
-                continue;
-            }
-            for (shift, negative) in digits(weight, width) {
+            for (shift, negative) in digits(weight, width, self.graph.at(x).bits) {
                 let mut bits = self.word(x, width - shift);
                 if negative {
                     // Minus a number is its complement, less all the ones that were flipped.
@@ -482,8 +474,17 @@ impl Blaster<'_> {
     }
 }
 
-/// `weight`, modulo `2^width`, as few powers of two: each with its exponent and whether it is negative.
-pub fn digits(mut weight: i128, width: u32) -> Vec<(u32, bool)> {
+/// `weight`, modulo `2^width`, as powers of two: each with its exponent and whether it is negative.
+/// They are few, unless plain binary moves the operand's `bits` to places that don't overlap.
+fn digits(mut weight: i128, width: u32, bits: i128) -> Vec<(u32, bool)> {
+    let shifts = (0..width).filter(move |shift| weight >> shift & 1 == 1);
+    let apart = |taken: i128, shift: u32| {
+        let moved = bits << shift & ones(width);
+        (taken & moved == 0).then_some(taken | moved)
+    };
+    if weight > 0 && shifts.clone().try_fold(0, apart).is_some() {
+        return shifts.map(|shift| (shift, false)).collect();
+    }
     let mut digits = Vec::new();
     while weight.trailing_zeros() < width {
         let shift = weight.trailing_zeros();
