@@ -64,7 +64,7 @@ pub const INTEGER: Forms = &[
     ),
     (2, "({ let $x = @U; #x:U @T })"),
     (1, "({ $V ^= @t; @T })"),
-    (1, "('$l: { if @bool { break '$l @T; } @t })"),
+    (1, "('$l: { if @bool { break '$l @T; } @T })"),
     (1, "(@T, @U).0"),
     (1, "[@T, @t, @t][@usize % 3]"),
     (3, "(TABLE[@usize % 8] as $T)"),
