@@ -186,6 +186,10 @@ impl<'a> Builder<'a> {
 
     fn update(&mut self, section: usize, target: Signal, mut arms: Vec<(Expr, Expr)>) {
         arms.retain(|arm| arm.0 != FALSE);
+        if arms.is_empty() {
+            // Synthesis may make anything of a register that nothing sets.
+            arms.push((TRUE, Expr::Const(0, self.module.signals[target].width)));
+        }
         (self.module.sections[section].updates).push(Update { target, arms });
     }
 

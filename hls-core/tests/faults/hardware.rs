@@ -6,9 +6,10 @@ use fastrand::Rng;
 use hls_core::check::Scheduled;
 use hls_core::check::verilog::Witness;
 use hls_core::diagnostic::Sources;
-use hls_core::ir::{Def, Function, Schedule, verify};
+use hls_core::ir::{Def, Function, Op, Schedule, Value, verify};
 use hls_core::model::sim::Bench;
 use hls_core::{rtl, schedule, verilog};
+use std::collections::BTreeMap;
 use std::panic::{AssertUnwindSafe, catch_unwind, set_hook, take_hook};
 
 struct Target<'a> {
@@ -141,29 +142,34 @@ impl Target<'_> {
         campaign.record("cost labels", fate);
     }
 
-    /// Puts an access on another port, or two operations on one operator.
+    /// Puts two accesses that are made at once on one port, or two such operations on one operator.
     fn wrong_binding(&self, rng: &mut Rng) -> Fate {
-        let (function, mut faulty) = (
-            self.built.scheduled.function(),
-            self.built.scheduled.schedule().clone(),
-        );
-        let block = *rng
-            .choice(&self.built.scheduled.chain().cfg().order)
-            .unwrap();
-        let body = &function.blocks[block].body;
-        let Some(&value) = rng.choice(body) else {
+        let scheduled = &self.built.scheduled;
+        let (function, mut faulty) = (scheduled.function(), scheduled.schedule().clone());
+        let mut kinds: BTreeMap<_, Vec<Value>> = BTreeMap::new();
+        for &block in &scheduled.chain().cfg().order {
+            let interval = faulty.blocks[block].interval.unwrap_or(u32::MAX);
+            for &value in &function.blocks[block].body {
+                let kind = match *function.def(value) {
+                    Def::Op(Op::Not | Op::Zext | Op::Sext | Op::Slice(_) | Op::Concat, _) => {
+                        continue;
+                    }
+                    Def::Op(op, _) => Ok(op),
+                    ref access => Err(access.access().map(|(mem, ..)| mem)),
+                };
+                let phase = faulty.slots[value].cycle % interval;
+                kinds.entry((block, phase, kind)).or_default().push(value);
+            }
+        }
+        let rivals: Vec<_> = kinds
+            .into_values()
+            .filter(|alike| alike.len() > 1)
+            .collect();
+        let Some(mut alike) = rng.choice(rivals) else {
             return Fate::IllFormed;
         };
-        let alike = |&&other: &&_| match (function.def(value), function.def(other)) {
-            _ if other == value => false,
-            (Def::Op(a, _), Def::Op(b, _)) => a == b,
-            (a, b) => a
-                .access()
-                .is_some_and(|a| b.access().is_some_and(|b| a.0 == b.0)),
-        };
-        let Some(&other) = rng.choice(body.iter().filter(alike).collect::<Vec<_>>()) else {
-            return Fate::IllFormed;
-        };
+        rng.shuffle(&mut alike);
+        let (value, other) = (alike[0], alike[1]);
         if function.def(value).access().is_some() {
             faulty.slots[value].port = faulty.slots[other].port;
         } else {

@@ -1,4 +1,4 @@
-//! Functions that only hints and options lead through some passes. This file is compiled by the
+//! Functions that lead through passes which the examples seldom need. This file is compiled by the
 //! tests, not by rustc.
 
 use hls_runtime::{hint, hls};
@@ -29,4 +29,29 @@ fn three_point(a: &[u8; 40], out: &mut [u16; 40]) {
     for i in 2..38 {
         out[i] = a[i - 2..=i + 2].iter().map(|&x| u16::from(x)).sum();
     }
+}
+
+#[hls]
+fn doubled_past(limits: &mut [u16; 4], start: u8) {
+    for limit in limits {
+        let mut scaled = u32::from(start | 1);
+        while scaled <= u32::from(*limit) {
+            scaled <<= 1;
+        }
+        *limit = (scaled >> 1) as u16;
+    }
+}
+
+#[hls]
+fn counted_up(values: &[u8; 4], step: u8) -> u32 {
+    let (step, mut total) = (u32::from(step | 1), 0);
+    for &value in values {
+        let (mut multiple, mut count) = (step, 0);
+        while multiple <= u32::from(value) {
+            multiple += step;
+            count += 1;
+        }
+        total = total * 3 + count;
+    }
+    total
 }
