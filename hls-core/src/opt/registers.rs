@@ -110,13 +110,34 @@ pub fn for_crowded_arrays(source: &Source) -> Option<Step> {
     promote(source, crowded(source).into_iter().collect())
 }
 
+/// The arrays with an access whose range goes beyond their last word.
+fn straying(source: &Source) -> FxHashSet<Mem> {
+    let (function, ranges) = (&source.function, source.ranges());
+    let strays = |value: Value| {
+        let (mem, address, _) = function.def(value).access()?;
+        let (_, most) = ranges
+            .at(function, address, source.cfg.home[value]?)
+            .unsigned_bounds();
+        (most >= function.memories[mem].words.into()).then_some(mem)
+    };
+    source.body(&source.cfg.order).filter_map(strays).collect()
+}
+
 fn promote(source: &Source, mut chosen: Vec<Mem>) -> Option<Step> {
     let memories = &source.function.memories;
+    chosen.first()?;
+    // Where an address is not plainly in range, every address gets a word, as 3AC's meaning has it.
+    let straying = straying(source);
+    chosen.retain(|mem| memories[*mem].kind == MemoryKind::Local || !straying.contains(mem));
     chosen.sort();
     chosen.first()?;
+    let size = |mem: Mem| match straying.contains(&mem) {
+        true => 1 << memories[mem].address_width(),
+        false => memories[mem].words,
+    };
     let words: Vec<Word> = chosen
         .iter()
-        .flat_map(|&m| (0..memories[m].words).map(move |w| (m, w)))
+        .flat_map(|&m| (0..size(m)).map(move |w| (m, w)))
         .collect();
     let mut edit = Edit::new(source, None);
     let mut file = File::default();
@@ -142,7 +163,9 @@ fn promote(source: &Source, mut chosen: Vec<Mem>) -> Option<Step> {
     }
     edit.rewrite(|edit, value, def| {
         let (mem, ..) = def.access()?;
-        chosen.contains(&mem).then(|| file.access(edit, value, def))
+        chosen
+            .contains(&mem)
+            .then(|| file.access(edit, value, def, size(mem)))
     });
     file.write_back(&mut edit, &words);
     let entering = thread(
@@ -158,7 +181,7 @@ fn promote(source: &Source, mut chosen: Vec<Mem>) -> Option<Step> {
     let contents = |block: Block, mem: Mem| match block {
         ENTRY => Expr::Const(0, memories[mem].lanes[0]),
         _ => Expr::Words(
-            (0..memories[mem].words)
+            (0..size(mem))
                 .map(|w| Expr::Value(edit.now(entering[&(block, (mem, w))])))
                 .collect(),
         ),
@@ -241,9 +264,8 @@ impl File {
     }
 
     /// Gives the result of a load, or the store itself, which is left out.
-    fn access(&mut self, edit: &mut Edit<'_>, value: Value, def: &Def) -> Value {
+    fn access(&mut self, edit: &mut Edit<'_>, value: Value, def: &Def, words: u64) -> Value {
         let (mem, address, guard) = def.access().expect("a load or store");
-        let words = edit.function.memories[mem].words;
         let reachable = match edit.constant_of(address) {
             Some(at) => (at as u64).min(words - 1)..(at as u64 + 1).min(words),
             None => 0..words,
