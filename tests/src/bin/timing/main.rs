@@ -2,7 +2,7 @@
 //!
 //! `cargo run -p hls-tests --bin timing [-- rebuild|scale|edit|simulate [NAME..]]`
 //!
-//! Builds are timed in processor seconds, by GNU `time`. `simulate` needs Icarus and Verilator.
+//! All is timed in processor seconds, by GNU `time`. `simulate` needs Icarus and Verilator.
 
 mod shapes;
 
@@ -34,8 +34,8 @@ fn main() {
     }
 }
 
-/// The processor seconds and the peak megabytes of a command and its children.
-fn cost(command: &Command) -> (f64, f64) {
+/// The processor seconds and peak megabytes of a command with its children, and what it printed.
+fn cost(command: &Command) -> (f64, f64, String) {
     let mut time = Command::new("time");
     time.args(["-f", "%U %S %M"])
         .arg(command.get_program())
@@ -48,7 +48,7 @@ fn cost(command: &Command) -> (f64, f64) {
     let text = tools::run(time.current_dir(command.get_current_dir().unwrap()));
     let figures = text.lines().last().unwrap().split(' ');
     let figures: Vec<f64> = figures.map(|figure| figure.parse().unwrap()).collect();
-    (figures[0] + figures[1], figures[2] / 1024.0)
+    (figures[0] + figures[1], figures[2] / 1024.0, text)
 }
 
 fn seconds(command: &Command) -> f64 {
@@ -122,7 +122,7 @@ fn scale(project: &Project, chosen: &dyn Fn(&str) -> bool) {
     );
     for (name, body) in shapes::SHAPES.into_iter().filter(|it| chosen(it.0)) {
         for small in [30, 100] {
-            let [(s1, m1), (s2, m2)] = [small, 10 * small].map(|size| {
+            let [(s1, m1, _), (s2, m2, _)] = [small, 10 * small].map(|size| {
                 start_cold(project, &shapes::source(&body(size)));
                 cost(&project.cargo("build"))
             });
@@ -151,7 +151,7 @@ fn edit(project: &Project, _: &dyn Fn(&str) -> bool) {
     build("after no edit");
 }
 
-/// Its test prints the rate between a short run and a long one, which leaves out start-up.
+/// A matrix product, repeated.
 const PRODUCTS: &str = r#"
 #[hls_runtime::hls]
 pub fn products(a: &[[i16; 16]; 16], b: &[[i16; 16]; 16], c: &mut [[i32; 16]; 16], rounds: u16) {
@@ -168,36 +168,35 @@ pub fn products(a: &[[i16; 16]; 16], b: &[[i16; 16]; 16], c: &mut [[i32; 16]; 16
 #[test]
 fn rate() {
     let a = std::array::from_fn(|i| std::array::from_fn(|j| (i * 991 + j * 77) as i16));
-    let run = |rounds| {
-        let start = std::time::Instant::now();
-        let cycles = products_hw::simulate(&a, &a, &mut [[0; 16]; 16], rounds).cycles;
-        (cycles as f64, start.elapsed().as_secs_f64())
-    };
-    let long = if std::env::var("HLS_SIM").unwrap() == "icarus" { 100 } else { 10_000 };
-    let [_, short, long] = [1, 1, long].map(run);
-    println!("rate {}", (long.0 - short.0) / (long.1 - short.1));
+    let rounds = std::env::var("ROUNDS").unwrap().parse().unwrap();
+    println!("cycles {}", products_hw::simulate(&a, &a, &mut [[0; 16]; 16], rounds).cycles);
 }
 "#;
 
 fn simulate(project: &Project, _: &dyn Fn(&str) -> bool) {
     project.write("src/lib.rs", PRODUCTS);
-    for (simulator, profile) in [
-        ("icarus", "dev"),
-        ("builtin", "dev"),
-        ("verilator", "dev"),
-        ("builtin", "release"),
-    ] {
+    let runs = [
+        ("icarus", "dev", 30),
+        ("builtin", "dev", 4000),
+        ("verilator", "dev", 4000),
+        ("builtin", "release", 8000),
+    ];
+    for (simulator, profile, rounds) in runs {
         let mut cargo = project.cargo(&format!(
             "test --lib --profile {profile} rate -- --nocapture"
         ));
-        let text = tools::run(cargo.env("HLS_SIM", simulator));
-        let rate = text
-            .split("rate ")
-            .find_map(|rest| rest.lines().next()?.parse::<f64>().ok());
-        println!(
-            "{simulator:10}{profile:8}{:8.2} million cycles a second",
-            rate.unwrap() / 1e6
-        );
+        cargo
+            .env("HLS_SIM", simulator)
+            .env("HLS_CYCLE_LIMIT", "1000000000");
+        // The first run builds, and the second is the start-up to subtract from the third.
+        let [_, short, long] = [1, 1, rounds].map(|rounds| {
+            let (seconds, _, text) = cost(cargo.env("ROUNDS", rounds.to_string()));
+            let mut after = text.split("cycles ");
+            let cycles = after.find_map(|rest| rest.lines().next()?.parse::<f64>().ok());
+            (cycles.unwrap(), seconds)
+        });
+        let rate = (long.0 - short.0) / (long.1 - short.1) / 1e6;
+        println!("{simulator:10}{profile:8}{rate:8.2} million cycles a second");
     }
     let (_, dot) = kernels(project)
         .into_iter()

@@ -141,9 +141,10 @@ impl Infer<'_, '_> {
         {
             Ok(Some(def)) => Ok(!matches!(self.types.def(def).kind, Kind::Fn)),
             Err(found) if is_capital => Err(found),
-            Ok(None)
-                if is_capital && let Some(source) = self.types.unknown_names(self.site.scope) =>
-            {
+            Ok(None) if is_capital => {
+                let Some(source) = self.types.unknown_names(self.site.scope) else {
+                    return Ok(false);
+                };
                 let cause = format!(
                     "`{word}` is either a new variable or a constant from {source}, whose source is not known"
                 );
