@@ -132,11 +132,13 @@ fn choices(setting: &Setting, schedule: &Schedule) -> Area {
     muxes.sum::<Area>() + Area::luts(accesses)
 }
 
+/// The sources exclude each other, so a LUT takes about two more of them.
+///
 /// A constant costs next to nothing: it is a register's reset, or an input that a LUT has spare.
 fn mux(function: &Function, values: &FxHashSet<Value>) -> Area {
     let varying = values.iter().filter(|&&v| function.as_const(v).is_none());
     let width = values.iter().map(|&v| function.width(v)).max();
-    Area::mux(varying.count(), width.unwrap_or(0))
+    Area::luts(Area::mux(varying.count(), width.unwrap_or(0)).luts / 2)
 }
 
 /// A block's registers and its part of the state machine.

@@ -29,7 +29,9 @@ pub fn place(verilog: &str, cache: &Path) -> Result<Placed, Box<dyn Error>> {
         "read_verilog -sv -defer design.v; synth_ecp5 -no-rw-check -top {TOP} -json design.json"
     );
     let mut hasher = DefaultHasher::new();
-    (&text, &synthesis, ROUTE).hash(&mut hasher);
+    let code = text.lines().filter_map(|line| line.split("//").next());
+    code.for_each(|line| line.trim_end().hash(&mut hasher));
+    (&synthesis, ROUTE).hash(&mut hasher);
     let directory = cache.join(format!("{}-{:016x}", netlist.name, hasher.finish()));
     let report = directory.join("report.json");
     if !report.exists() {
