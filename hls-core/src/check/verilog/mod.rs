@@ -16,7 +16,7 @@
 //! function's results, is the schedule's check. Since tokens move as the machine's do, a call takes
 //! the cycles that [`crate::ir::Schedule::cost`] adds up to.
 //!
-//! Each claim is proved in a [`Case`] that fixes the bit of one state, clears those that it
+//! Each claim is proved in a `Case` that fixes the bit of one state, clears those that it
 //! excludes and leaves the others unknown, so that no combinations of bits are ever listed.
 
 mod circuit;
