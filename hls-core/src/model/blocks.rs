@@ -12,6 +12,10 @@ use std::fmt::Write;
 /// How deeply blocks are nested into one root.
 const MAX_DEPTH: u32 = 16;
 
+/// rustc's time grows with the square of a function's size, so more roots than this are divided
+/// among closures.
+const ROOTS_IN_A_PART: usize = 100;
+
 /// The items of a model whose function is `run`; with a schedule, of the cycle model.
 pub fn emit(function: &Function, schedule: Option<&Schedule>) -> String {
     let cfg = Cfg::new(function);
@@ -178,27 +182,38 @@ impl Writer<'_> {
             "let values: &[u128] = &call.values; let mut memories = call.memories.clone();\n";
         let afterwards = self.memories();
         self.variables();
-        self.text +=
-            "let mut cycles = 0u64; let mut at = 0u32;\nlet ending = 'run: loop { match at {\n";
-        for &block in self.cfg.order.iter().rev() {
-            if self.roots[block] == block {
-                let pattern = if block == ENTRY {
-                    "_".into()
-                } else {
-                    block.index().to_string()
-                };
-                let _ = writeln!(self.text, "{pattern} => loop {{");
-                let start = self.text.len();
-                self.tree(block);
-                self.text
-                    .insert_str(start, &declare(&std::mem::take(&mut self.locals)));
-                self.text += "},\n";
+        self.text += "let mut cycles = 0u64; let mut at = 0u32;\nlet ending = ";
+        let order = self.cfg.order.iter().copied();
+        let roots: Vec<Block> = order.filter(|&block| self.roots[block] == block).collect();
+        if roots.len() <= ROOTS_IN_A_PART {
+            self.dispatch(&roots, "sim::wrong_call()");
+        } else {
+            self.text += "loop { let ended = match at {\n";
+            for part in roots.chunks(ROOTS_IN_A_PART).rev() {
+                let _ = write!(self.text, "{}.. => (|| Some(", self.cfg.rank[part[0]]);
+                self.dispatch(part, "return None");
+                self.text += "))(),\n";
             }
+            self.text += "}; if let Some(ending) = ended { break ending; } }";
         }
         let _ = writeln!(
             self.text,
-            "}} }};\n{afterwards}sim::Outcome {{ ending, cycles, memories }} }}"
+            ";\n{afterwards}sim::Outcome {{ ending, cycles, memories }} }}"
         );
+    }
+
+    /// A loop that runs these roots, and has the call's ending as its value.
+    fn dispatch(&mut self, roots: &[Block], elsewhere: &str) {
+        self.text += "'run: loop { match at {\n";
+        for &root in roots {
+            let _ = writeln!(self.text, "{} => loop {{", self.cfg.rank[root]);
+            let start = self.text.len();
+            self.tree(root);
+            let locals = declare(&std::mem::take(&mut self.locals));
+            self.text.insert_str(start, &locals);
+            self.text += "},\n";
+        }
+        let _ = write!(self.text, "_ => {elsewhere} }} }}");
     }
 
     /// Names the memories, and gives the code that tidies them after the call.
@@ -422,7 +437,7 @@ impl Writer<'_> {
         let _ = match self.roots[to] == to {
             false => return Some(to),
             true if to == self.roots[from] => writeln!(self.text, "continue;"),
-            true => writeln!(self.text, "at = {}u32; continue 'run;", to.index()),
+            true => writeln!(self.text, "at = {}u32; continue 'run;", self.cfg.rank[to]),
         };
         None
     }

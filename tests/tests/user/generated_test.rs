@@ -75,6 +75,27 @@ fn it_counts_its_inputs_and_fails_without_any() {
     assert!(!passed && text.contains("HLS_CASES is \"many\""), "{text}");
 }
 
+/// The models and the simulator of so large a function are written in several parts.
+#[test]
+fn it_passes_on_a_function_with_many_loops() {
+    let one = |n: u32| {
+        format!(
+            "for i in 0..x % 4 + {} {{
+                x = x.rotate_left({n}) ^ a[(i + y) as usize % 32];
+                a[i as usize] ^= x.min(y);
+                (y, z) = (z, y ^ i);
+            }}\n",
+            n % 5
+        )
+    };
+    let loops: String = (0..110).map(one).collect();
+    let project = Project::new("large");
+    let header = "#[hls_runtime::hls] pub fn top(a: &mut [u32; 32], mut x: u32) -> u32";
+    let source = format!("{header} {{ let (mut y, mut z) = (1, 2);\n{loops}x ^ y ^ z }}");
+    project.write("src/lib.rs", &source);
+    assert!(project.run("test --lib").contains("1 passed"));
+}
+
 #[test]
 #[ignore = "needs iverilog"]
 fn its_testbench_runs_alone() {
