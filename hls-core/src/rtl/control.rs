@@ -180,7 +180,21 @@ impl Builder<'_> {
         self.control.chosen[&(state, exit)].clone()
     }
 
-    /// Whether they choose any of these exits of one state.
+    /// Tells this exit from all others that may be taken in the same cycle. A token that waits
+    /// for a stream may have chosen its exit while an older one leaves.
+    pub(super) fn singled_out(&self, state: State, exit: usize) -> Expr {
+        let machine = self.machine;
+        let has_exits = |other: State| other != state && !machine.states[other].exits.is_empty();
+        let data = &machine.states[state];
+        match data.stalls && machine.interval(data.block).is_some() {
+            true if machine.states_of(data.block).any(has_exits) => {
+                self.control.moves[state].clone() & self.chosen(state, exit)
+            }
+            _ => self.chosen(state, exit),
+        }
+    }
+
+    /// Whether the guards choose any of these exits of one state.
     pub(super) fn chosen_among(&self, state: State, exits: &[usize]) -> Expr {
         if exits.len() > 1 && exits.len() == self.machine.states[state].exits.len() {
             return !self.control.stays[&state].clone();

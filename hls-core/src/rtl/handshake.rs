@@ -41,7 +41,7 @@ impl Builder<'_> {
     fn exit_arm(&self, state: State, exit: usize, value: Expr) -> Arm {
         Arm {
             state,
-            only_if: self.chosen(state, exit),
+            only_if: self.singled_out(state, exit),
             value,
         }
     }

@@ -290,7 +290,7 @@ impl Builder<'_> {
         let mut arms = Vec::new();
         for write in &register.writes {
             let only_if = match write.exit {
-                Some(exit) => self.chosen(write.state, exit),
+                Some(exit) => self.singled_out(write.state, exit),
                 None => {
                     let rival = |w: &&Write| self.machine.concur(w.state, write.state);
                     let rivals = register.writes.iter().filter(rival);
