@@ -93,6 +93,7 @@ fn implements(
         positions: machine.param_positions(),
         tokens: tokens::Memo::default(),
         values: FxHashMap::default(),
+        writers: FxHashMap::default(),
         claims: Vec::new(),
         claimed: FxHashSet::default(),
     };
@@ -117,6 +118,8 @@ struct Checker<'a> {
     positions: IndexVec<Value, usize>,
     tokens: tokens::Memo,
     values: FxHashMap<(Case, State, Value), Term>,
+    /// For the next value of a register, the states in which it may change, in order.
+    writers: FxHashMap<Net, Vec<State>>,
     /// Those that were relied on and are still to be proved.
     claims: Vec<values::Claim>,
     claimed: FxHashSet<values::Claim>,

@@ -175,6 +175,10 @@ impl<'a> Checker<'a> {
                 }
             }
         }
+        if let Some(since) = self.untouched_since(state, value, register)? {
+            self.rely_on(Claim::Held(since, value));
+            return Ok(());
+        }
         if data.cycle > 0 {
             return self.check_carried(state - 1, Way::Advancing, value, register);
         }
@@ -196,6 +200,33 @@ impl<'a> Checker<'a> {
         starter.map_or(Ok(()), |from| {
             self.check_carried(from, Way::Starting, value, register)
         })
+    }
+
+    /// An earlier state of the block, if `register` is the place of `value` there too and nothing
+    /// writes it on the way to `state`. A long life then costs one claim, not one for each cycle.
+    fn untouched_since(
+        &mut self,
+        state: State,
+        value: Value,
+        register: &Register,
+    ) -> Checked<Option<State>> {
+        let block = self.machine.states[state].block;
+        if self.machine.spacing(block).is_some()
+            || self.net(Case::Nowhere, register.next) != self.net(Case::Nowhere, register.net)
+        {
+            return Ok(None);
+        }
+        let writers = self.writers.entry(register.next).or_insert_with(|| {
+            let mut states = self.circuit.wakers(&self.terms, register.next);
+            states.sort_unstable();
+            states
+        });
+        let earlier = &writers[..writers.partition_point(|&writer| writer < state)];
+        let written = earlier.last().map_or(START, |&writer| writer + 1);
+        let since = written.max(self.machine.state(block, 0));
+        let there = self.place(since, value)?;
+        let is_same = there.is_some_and(|there| there.net == register.net);
+        Ok((since < state && is_same).then_some(since))
     }
 
     /// Proves that `register` gets `value` of the token that leaves `state` in this way.
