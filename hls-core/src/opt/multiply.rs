@@ -26,9 +26,9 @@ pub fn multiply(source: &Source, options: &Options) -> Option<Step> {
     let count = values
         .filter(|&&v| matches!(function.def(v), Def::Op(Op::Mul, _)))
         .count();
-    let scarce = options
-        .multipliers
-        .is_some_and(|limit| (limit as usize) < count);
+    let limit = options.multipliers.filter(|&it| (it as usize) < count);
+    let scarce = limit.is_some();
+    let choice = device::mux_delay(limit.map_or(0, |it| count.div_ceil(it.max(1) as usize)));
     let budget = device::budget(options.clock_mhz);
     let mut edit = Edit::new(source, None);
     let mut products = FxHashMap::default();
@@ -37,7 +37,6 @@ pub fn multiply(source: &Source, options: &Options) -> Option<Step> {
             return None;
         };
         let operator = Operator::of(function, value);
-        let choice = device::mux_delay(if scarce { 4 } else { 0 });
         let too_slow = Arrival::REGISTER.time + operator.delay() + choice > budget;
         let dsps = operator.area().dsps;
         for (x, constant) in [(operands[0], operands[1]), (operands[1], operands[0])] {

@@ -4,8 +4,8 @@ use super::graph::Kind;
 use super::modulo::Obstacle;
 use super::place::Placer;
 use super::resources::Resources;
-use super::{Limit, Setting, least_that_works};
-use crate::device::{self, Arrival, Storage};
+use super::{Estimate, Limit, Setting, least_that_works};
+use crate::device::{self, Arrival};
 use crate::diagnostic::{Diagnostic, Pos};
 use crate::ir::{Def, Function, LoopInfo, Mem, Op, Value};
 use crate::options::{Calls, Options};
@@ -214,9 +214,10 @@ pub fn no_division_is_left(setting: &Setting) -> Result<(), Diagnostic> {
 /// Refuses a clock that some operator misses even between registers.
 pub fn operators_meet_clock(setting: &Setting) -> Result<(), Diagnostic> {
     let function = setting.function;
+    let resources = Resources::new(function, &setting.cfg, setting.options);
     let alone = |value: Value| match *function.def(value) {
-        Def::Load { mem, .. } => Storage::of(&function.memories[mem], 1).read().time,
-        _ => device::arrival(function, value, |_| Arrival::REGISTER).time,
+        Def::Load { .. } => resources.loaded(function, value).time,
+        _ => device::arrival(function, value, |_| Arrival::REGISTER).time + resources.choice(value),
     };
     let slowest = setting
         .instructions()
@@ -234,20 +235,49 @@ pub fn operators_meet_clock(setting: &Setting) -> Result<(), Diagnostic> {
         }
         _ => "read of a block RAM",
     };
-    let works = device::clock_mhz(time).floor();
-    Err(Diagnostic::new(
-        if data.pos.line == 0 {
-            function.pos
+    let (how, or) = match resources.choice(value) {
+        0 => ("on its own", ""),
+        _ => ("on an operator that it shares", ", or allow more operators"),
+    };
+    let cause = format!(
+        "this {width}-bit {what} takes {:.1} ns {how}",
+        1e3 / device::clock_mhz(time)
+    );
+    Err(clock_unmet(
+        setting,
+        data.pos,
+        &cause,
+        device::clock_mhz(time),
+        or,
+    ))
+}
+
+/// Refuses a clock that the control, or the choice in front of a port, misses.
+pub fn paths_meet_clock(setting: &Setting, estimate: &Estimate) -> Result<(), Diagnostic> {
+    let mhz = estimate.clock_mhz;
+    if mhz >= device::clock_mhz(setting.budget) {
+        return Ok(());
+    }
+    let cause = format!(
+        "choosing what to do or to access here takes {:.1} ns",
+        1e3 / mhz
+    );
+    Err(clock_unmet(setting, estimate.slowest, &cause, mhz, ""))
+}
+
+fn clock_unmet(setting: &Setting, pos: Pos, cause: &str, works: f64, or: &str) -> Diagnostic {
+    Diagnostic::new(
+        if pos.line == 0 {
+            setting.function.pos
         } else {
-            data.pos
+            pos
         },
         format!(
-            "`clock_mhz = {}` can't be met: this {width}-bit {what} takes {:.1} ns on its own",
-            setting.options.clock_mhz,
-            1e3 / device::clock_mhz(time),
+            "`clock_mhz = {}` can't be met: {cause}",
+            setting.options.clock_mhz
         ),
-        format!("use `clock_mhz = {works}` or less"),
-    ))
+        format!("use `clock_mhz = {}` or less{or}", works.floor()),
+    )
 }
 
 fn noun(op: Op) -> &'static str {

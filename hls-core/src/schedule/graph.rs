@@ -156,15 +156,9 @@ impl Node {
         inputs: &[Arrival],
         resources: &Resources,
     ) -> Arrival {
-        let choice = if self.demand.is_some() {
-            resources.turn
-        } else if !resources.dividers.is_empty() && resources.dividers.contains_key(&self.values[0])
-        {
-            device::mux_delay(4)
-        } else {
-            0
-        };
-        operator.after(inputs).plus(choice)
+        operator
+            .after(inputs)
+            .plus(resources.choice(self.values[0]))
     }
 
     pub fn writes(&self) -> bool {

@@ -37,7 +37,9 @@ pub fn schedule(function: &Function, facts: &Facts, options: &Options) -> Result
     let setting = Setting::new(function, facts, options, Dice::NONE);
     explain::no_division_is_left(&setting)?;
     explain::operators_meet_clock(&setting)?;
-    setting.plan()
+    let plan = setting.plan()?;
+    explain::paths_meet_clock(&setting, &plan.estimate)?;
+    Ok(plan)
 }
 
 /// What stays the same while a function is scheduled.

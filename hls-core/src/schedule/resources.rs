@@ -118,7 +118,7 @@ impl Resources {
             };
             this.set_ports(function, mem, pool);
         }
-        this.pool_multipliers(&products, function.interface.calls, options.multipliers);
+        this.pool_multipliers(function, &products, options);
         this
     }
 
@@ -146,10 +146,24 @@ impl Resources {
         }
     }
 
-    fn pool_multipliers(&mut self, products: &[(Value, Class)], calls: Calls, limit: Option<u32>) {
+    /// The delay of the choice in front of the operator of `value`, if that is shared.
+    pub fn choice(&self, value: Value) -> Picos {
+        match self.pooled.contains_key(&value) {
+            true => self.turn,
+            false if self.dividers.contains_key(&value) => device::mux_delay(4),
+            false => 0,
+        }
+    }
+
+    fn pool_multipliers(
+        &mut self,
+        function: &Function,
+        products: &[(Value, Class)],
+        options: &Options,
+    ) {
         let count = products.len() as u32;
-        let limit = limit.filter(|&limit| limit < count);
-        let ways = match (calls, limit) {
+        let limit = options.multipliers.filter(|&limit| limit < count);
+        let ways = match (function.interface.calls, limit) {
             (Calls::Every(n @ 2..), _) => n.min(count),
             (_, Some(limit)) => count.div_ceil(limit.max(1)),
             _ => return,
@@ -157,6 +171,10 @@ impl Resources {
         self.turn = device::mux_delay(ways as usize);
         let mut pools = FxHashMap::default();
         for &(value, class) in products {
+            let alone = device::arrival(function, value, |_| Arrival::REGISTER);
+            if limit.is_none() && alone.time + self.turn > device::budget(options.clock_mhz) {
+                continue;
+            }
             let key = limit.is_none().then_some(class);
             let pool = *pools.entry(key).or_insert_with(|| {
                 self.pools
