@@ -42,10 +42,9 @@ pub fn print(workloads: &[Example], others: &[Example]) -> Result<(), Box<dyn Er
 }
 
 fn measure(examples: &[Example]) -> Result<Vec<Row>, Box<dyn Error>> {
-    let cache = std::env::current_exe()?.with_file_name("placed");
     let mut rows = Vec::new();
     for example in examples {
-        let placed = place(example.verilog, &cache)?;
+        let placed = place(example.verilog)?;
         let estimate = |label: &str| {
             let number = example.report.split_once(label)?.1.split(' ').next()?;
             number.replace(',', "").parse().ok()
@@ -67,7 +66,7 @@ fn measure(examples: &[Example]) -> Result<Vec<Row>, Box<dyn Error>> {
     Ok(rows)
 }
 
-fn heading(columns: &str) {
+pub fn heading(columns: &str) {
     let numbers = "--:|".repeat(columns.matches('|').count());
     println!("\n| {columns} |\n|---|{numbers}");
 }

@@ -1,37 +1,49 @@
 //! Prints our cycles beside those of other compilers and of hand-written RTL.
 //!
-//! `cargo run -p hls-examples --bin bench [-- [--place] NAME..]`
+//! `cargo run -p hls-examples --bin bench [-- [--place | --mhz=N] NAME..]`
 //!
 //! With `--place` it places and routes each design, and prints clock, time and area instead.
+//! With `--mhz=N` it compiles the workloads and kernels for that clock, and prints what they reach.
 
+mod clocks;
 mod hardware;
 mod place;
 mod wrap;
 
 use hls_examples::catalogue::{self, Example, geometric_mean};
+use std::error::Error;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
     let mut names: Vec<String> = std::env::args().skip(1).collect();
     let placing = names.extract_if(.., |name| name == "--place").count() > 0;
+    let clock = |name: &str| name.strip_prefix("--mhz=")?.parse::<f64>().ok();
+    let mhz = names.iter().find_map(|name| clock(name));
+    names.retain(|name| clock(name).is_none());
     let all = catalogue::all();
     if let Some(name) = names
         .iter()
         .find(|&name| all.iter().all(|it| it.name != name))
     {
         let known: Vec<&str> = all.iter().map(|example| example.name).collect();
-        eprintln!("`{name}` is not `--place` or one of: {}", known.join(" "));
+        eprintln!(
+            "`{name}` is not `--place`, `--mhz=N` or one of: {}",
+            known.join(" ")
+        );
         return ExitCode::FAILURE;
     }
     let chosen = |example: &Example| names.is_empty() || names.iter().any(|it| it == example.name);
     let workloads = catalogue::workloads().into_iter().map(|it| it.example);
     let workloads: Vec<Example> = workloads.filter(chosen).collect();
     let kernels: Vec<Example> = catalogue::kernels().into_iter().filter(chosen).collect();
+    if let Some(mhz) = mhz {
+        let both: Vec<Example> = workloads.into_iter().chain(kernels).collect();
+        return status(clocks::print(&both, mhz));
+    }
     if placing {
         let others = catalogue::others().into_iter().filter(chosen);
         let rest: Vec<Example> = kernels.into_iter().chain(others).collect();
-        let outcome = hardware::print(&workloads, &rest).inspect_err(|error| eprintln!("{error}"));
-        return outcome.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS);
+        return status(hardware::print(&workloads, &rest));
     }
     let peer = |name: &str, tool: &str| Some(catalogue::peer(name, &tool.to_lowercase())?.cycles);
     table(&workloads, &["Bambu", "Vericert"], peer);
@@ -39,6 +51,11 @@ fn main() -> ExitCode {
         catalogue::expert_cycles(name)
     });
     ExitCode::SUCCESS
+}
+
+fn status(outcome: Result<(), Box<dyn Error>>) -> ExitCode {
+    let outcome = outcome.inspect_err(|error| eprintln!("{error}"));
+    outcome.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
 /// Each ratio is our cycles over the other's.

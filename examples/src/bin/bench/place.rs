@@ -21,8 +21,9 @@ pub struct Placed {
     pub block_rams: f64,
 }
 
-/// The tools' files stay in a directory of `cache`, with the slowest path in `route.log`.
-pub fn place(verilog: &str, cache: &Path) -> Result<Placed, Box<dyn Error>> {
+/// The tools' files stay under `placed`, beside this program, with the slowest path in `route.log`.
+pub fn place(verilog: &str) -> Result<Placed, Box<dyn Error>> {
+    let cache = std::env::current_exe()?.with_file_name("placed");
     let netlist = hls_core::verilog::read(verilog).map_err(|error| error.to_string())?;
     let text = format!("{verilog}\n{}", wrapper(&netlist));
     let synthesis = format!(
