@@ -11,6 +11,17 @@ const CONE: usize = 96;
 /// How many of the nearest blocks that speak of a value are recalled.
 const NEAREST: usize = 6;
 
+/// Drops the facts that speak of a value which their block does not have.
+pub fn keep_in_scope(function: &Function, cfg: &Cfg, facts: &mut Facts) {
+    for (&block, holds) in &mut facts.holds {
+        let mut in_scope = |part: &Expr| match *part {
+            Expr::Value(value) => cfg.available(function, value, block),
+            _ => true,
+        };
+        holds.retain(|fact| fact.all(&mut in_scope));
+    }
+}
+
 /// Drops claims until the rest are proved together.
 pub fn weaken(function: &Function, cfg: &Cfg, facts: &mut Facts, ranges_too: bool) {
     loop {

@@ -11,7 +11,7 @@ pub mod timing;
 
 pub use affine::Affine;
 pub use interval::Interval;
-pub use invariants::{add_orders, add_recalls, recall_all, weaken};
+pub use invariants::{add_orders, add_recalls, keep_in_scope, recall_all, weaken};
 pub use liveness::Liveness;
 pub use loops::{Loop, Loops};
 pub use ranges::Ranges;

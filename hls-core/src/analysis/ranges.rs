@@ -6,6 +6,7 @@ use crate::ir::{Block, Cfg, Def, ENTRY, Function, Op, Target, Value, mask};
 use index_vec::{IndexVec, index_vec};
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
+use std::rc::Rc;
 
 /// How often a parameter may grow before only the ends of its type are tried.
 const PATIENCE: u32 = 12;
@@ -13,8 +14,9 @@ const PATIENCE: u32 = 12;
 /// How many of a value's latest refinements are looked through.
 const MEMORY: usize = 12;
 
-pub struct Ranges<'a> {
-    cfg: &'a Cfg,
+#[derive(Clone)]
+pub struct Ranges {
+    cfg: Rc<Cfg>,
     own: IndexVec<Value, Option<Interval>>,
     /// What the conditions for entering a block say about a value.
     refined: FxHashMap<Value, Vec<(Block, Interval)>>,
@@ -24,9 +26,9 @@ pub struct Ranges<'a> {
     feasible: IndexVec<Block, Vec<bool>>,
 }
 
-impl<'a> Ranges<'a> {
+impl Ranges {
     /// No parameter gets a wider range than it has in `prior`.
-    pub fn new(function: &Function, cfg: &'a Cfg, loops: &Loops, prior: &Facts) -> Self {
+    pub fn new(function: &Function, cfg: &Rc<Cfg>, loops: &Loops, prior: &Facts) -> Self {
         let mut solver = Solver {
             function,
             loops,
@@ -37,7 +39,7 @@ impl<'a> Ranges<'a> {
             unstable: Vec::new(),
             refinements: index_vec![Vec::new(); function.blocks.len()],
             ranges: Self {
-                cfg,
+                cfg: cfg.clone(),
                 own: index_vec![None; function.values.len()],
                 refined: FxHashMap::default(),
                 ordered: orders(function, cfg, prior),
@@ -200,7 +202,7 @@ impl Function {
     }
 }
 
-struct Solver<'a, 'f> {
+struct Solver<'f> {
     function: &'f Function,
     loops: &'f Loops,
     prior: &'f Facts,
@@ -211,10 +213,10 @@ struct Solver<'a, 'f> {
     refinements: IndexVec<Block, Vec<Value>>,
     /// Blocks whose parameters grew after they were visited.
     unstable: Vec<Block>,
-    ranges: Ranges<'a>,
+    ranges: Ranges,
 }
 
-impl Solver<'_, '_> {
+impl Solver<'_> {
     fn solve(&mut self) {
         let loops = self.loops;
         self.reached[ENTRY] = true;

@@ -1,7 +1,7 @@
 //! Runs a function's blocks on terms.
 //!
 //! A run starts at a block, in any state that the facts allow. Parameters and loads from before
-//! that point are unknowns. Any other earlier value is its definition, applied to those unknowns:
+//! that point are unknowns, though a ROM's load is no greater than its words. Any other earlier value is its definition, applied to those unknowns:
 //! in SSA that equation holds wherever the value is available. Memories are unknown arrays under
 //! a list of guarded writes.
 
@@ -270,7 +270,7 @@ impl<'a> Symbolic<'a> {
         };
         let memory = &function.memories[mem];
         let (mut address, mut guard) = (self.value(terms, address), self.value(terms, guard));
-        if memory.kind == MemoryKind::Argument && !memory.fills_its_addresses() {
+        if memory.can_be_overrun() {
             let words = terms.constant(memory.words.into(), memory.address_width());
             let inside = terms.op(Op::LtU, 1, &[address, words]);
             guard = terms.and(guard, inside);
@@ -446,6 +446,13 @@ impl<'a> Symbolic<'a> {
                 let first = terms.constant(first, width);
                 terms.op(Op::Add, width, &[first, offset])
             }
+            Def::Load { mem, .. } => match &self.function.memories[*mem].kind {
+                MemoryKind::Rom(words) => {
+                    let most = words.iter().map(|word| word & mask(width)).max();
+                    terms.bounded(&name(), width, 0, most.unwrap_or(0))
+                }
+                _ => terms.variable(&name(), width),
+            },
             _ => terms.variable(&name(), width),
         }
     }

@@ -118,6 +118,25 @@ impl Def {
             _ => None,
         }
     }
+
+    /// The same, to be changed.
+    pub fn access_mut(&mut self) -> Option<(&mut Mem, &mut Value, &mut Value)> {
+        match self {
+            Def::Load {
+                mem,
+                address,
+                guard,
+                ..
+            }
+            | Def::Store {
+                mem,
+                address,
+                guard,
+                ..
+            } => Some((mem, address, guard)),
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -220,6 +239,11 @@ impl Memory {
     /// Whether every address has a word.
     pub fn fills_its_addresses(&self) -> bool {
         u128::from(self.words) == 1 << self.address_width()
+    }
+
+    /// Whether it is the caller's RAM, and some address lies beyond its end.
+    pub fn can_be_overrun(&self) -> bool {
+        self.kind == MemoryKind::Argument && !self.fills_its_addresses()
     }
 
     pub fn is_stream(&self) -> bool {

@@ -46,7 +46,7 @@ pub fn remove_clears(source: &Source) -> Option<Step> {
             }
             let mut tracker = Tracker {
                 source,
-                ranges: &ranges,
+                ranges,
                 oracle: &mut oracle,
                 mem,
                 frontiers: Frontiers::default(),
@@ -128,7 +128,7 @@ fn relation(source: &Source, mem: Mem, frontier: &Affine) -> Expr {
 
 struct Tracker<'a, 'o> {
     source: &'a Source,
-    ranges: &'a Ranges<'a>,
+    ranges: &'a Ranges,
     oracle: &'a mut Oracle<'o>,
     mem: Mem,
     frontiers: Frontiers,

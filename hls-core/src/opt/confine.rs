@@ -2,28 +2,17 @@
 
 use super::oracle::Oracle;
 use super::{Edit, Source, Step};
-use crate::ir::{Def, MemoryKind, Op, Target, Value};
+use crate::ir::{Def, Op, Target, Value};
 use rustc_hash::FxHashSet;
 
-/// Always gives a step, which leaves the chain without dead code and with its facts proved.
-pub fn confine(source: &Source) -> Option<Step> {
+/// The step also leaves the chain without dead code, and with its facts proved.
+pub fn confine(source: &Source) -> Step {
     let mut straying = straying(source);
     straying.extend(speculated(source));
     let mut edit = Edit::new(source, None);
     edit.rewrite(|edit, value, def| {
         let mut def = def.clone();
-        if let Def::Load {
-            mem,
-            address,
-            guard,
-            ..
-        }
-        | Def::Store {
-            mem,
-            address,
-            guard,
-            ..
-        } = &mut def
+        if let Some((mem, address, guard)) = def.access_mut()
             && straying.contains(&value)
         {
             let words = edit.function.memories[*mem].words;
@@ -33,10 +22,10 @@ pub fn confine(source: &Source) -> Option<Step> {
         edit.keep(value, def);
         Some(value)
     });
-    Some(Step {
+    Step {
         needs_facts: true,
         ..edit.finish()
-    })
+    }
 }
 
 fn straying(source: &Source) -> FxHashSet<Value> {
@@ -46,7 +35,7 @@ fn straying(source: &Source) -> FxHashSet<Value> {
     let mut strays = |value: Value| {
         let (mem, address, guard) = function.def(value).access()?;
         let memory = &function.memories[mem];
-        (memory.kind == MemoryKind::Argument && !memory.fills_its_addresses()).then_some(())?;
+        memory.can_be_overrun().then_some(())?;
         let oracle = oracle.at(source.cfg.home[value]?);
         let (address, guard) = (oracle.value(address), oracle.value(guard));
         let words = oracle
@@ -80,9 +69,7 @@ fn speculated(source: &Source) -> Vec<Value> {
                     .iter()
                     .filter(|&&value| match *function.def(value) {
                         Def::Load { mem, address, .. } => {
-                            let memory = &function.memories[mem];
-                            memory.kind == MemoryKind::Argument
-                                && !memory.fills_its_addresses()
+                            function.memories[mem].can_be_overrun()
                                 && function.as_const(address).is_none()
                         }
                         _ => false,

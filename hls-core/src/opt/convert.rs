@@ -61,11 +61,21 @@ fn convert_regions(source: &Source, heads: IndexVec<Block, Block>) -> Option<Ste
     facts.ranges.retain(|&param, _| edit.now(param) == param);
     let witness = Witness {
         cuts,
-        hints: edit.hints(),
+        hints: hints(&edit),
         facts,
         ..Witness::default()
     };
     Some(edit.finish_with(witness, false))
+}
+
+/// Stores get other guards, so the two sides spell out a word that was written in different ways.
+fn hints(edit: &Edit<'_>) -> FxHashMap<Value, Expr> {
+    let source = edit.source;
+    let is_load = |value: &Value| matches!(source.function.def(*value), Def::Load { .. });
+    let loads = source.body(&source.cfg.order).filter(is_load);
+    let mut hints: FxHashMap<_, _> = loads.map(|load| (load, Expr::Value(load))).collect();
+    hints.extend(edit.hints());
+    hints
 }
 
 /// A block of the region by its position, or one past the last for the way back to the head.
@@ -240,7 +250,7 @@ impl<'e, 'a> Region<'e, 'a> {
 
     fn instruction(&mut self, node: Node, value: Value) {
         let mut def = self.edit.open(value);
-        if let Def::Load { mem, guard, .. } | Def::Store { mem, guard, .. } = &mut def {
+        if let Some((mem, _, guard)) = def.access_mut() {
             let on_stream = self.edit.function.memories[*mem].is_stream();
             if on_stream || self.edit.width(value) == 0 {
                 let reached =

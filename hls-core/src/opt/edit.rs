@@ -13,7 +13,7 @@ pub struct Edit<'a> {
     pub source: &'a Source,
     pub function: Function,
     /// Valid only while instructions stay under the conditions of their blocks.
-    pub ranges: Option<Ranges<'a>>,
+    pub ranges: Option<Ranges>,
     /// The source's block that new instructions count as part of.
     pub block: Block,
     /// The place that new instructions get.
@@ -27,11 +27,11 @@ pub struct Edit<'a> {
 }
 
 impl<'a> Edit<'a> {
-    pub fn new(source: &'a Source, ranges: Option<Ranges<'a>>) -> Self {
+    pub fn new(source: &'a Source, ranges: Option<&Ranges>) -> Self {
         Self {
             source,
             function: source.function.clone(),
-            ranges,
+            ranges: ranges.cloned(),
             block: ENTRY,
             pos: source.function.pos,
             body: Vec::new(),

@@ -32,7 +32,7 @@ pub fn flatten(source: &Source) -> Option<Step> {
     let mut nests: FxHashMap<Block, (&Loop, &Loop)> = FxHashMap::default();
     for inner in loops.all().filter(|inner| source.is_one_block(inner)) {
         let levels = std::iter::successors(loops.parent(inner), |outer| loops.parent(outer));
-        let fitting = levels.take_while(|outer| fits(source, &ranges, inner, outer));
+        let fitting = levels.take_while(|outer| fits(source, ranges, inner, outer));
         if let Some(outer) = fitting.last() {
             nests.extend(
                 loops

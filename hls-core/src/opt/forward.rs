@@ -126,7 +126,8 @@ fn distance(source: &Source, block: Block, load: Value, store: Value, period: Pi
                 (cycle, arrival) = (cycle + 1, Arrival::at(arrival.time + device::LUT))
             }
             Def::Store { data, .. } => {
-                cycle += usize::from(within(data[0]).time + 3 * device::LUT > period)
+                let is_late = |&part: &Value| within(part).time + 3 * device::LUT > period;
+                cycle += usize::from(data.iter().any(is_late))
             }
             _ if arrival.time > period => {
                 cycle += (device::arrival(function, value, |_| Arrival::REGISTER).time / period)
@@ -225,7 +226,7 @@ fn hand_on(edit: &mut Edit<'_>, block: Block, store: Value, recent: &[Recent]) -
         data: data[0],
     };
     let memory = &edit.source.function.memories[mem];
-    if memory.kind == MemoryKind::Argument && !memory.fills_its_addresses() {
+    if memory.can_be_overrun() {
         edit.forget_shared();
         let inside = edit.with_constant(Op::LtU, address, memory.words.into());
         latest.valid = edit.and(guard, inside);

@@ -18,7 +18,7 @@ pub fn remove_idle_loops(source: &Source) -> Option<Step> {
     let mut witness = source.witness(Expr::Value);
     let mut emptied = FxHashSet::default();
     for (around, leaving) in idle {
-        let Some(cut) = waiting_cut(source, &ranges, around, leaving) else {
+        let Some(cut) = waiting_cut(source, ranges, around, leaving) else {
             continue;
         };
         let exit = source.function.blocks[around.header].exits[leaving].clone();

@@ -142,6 +142,5 @@ pub fn optimise_observed<'a>(
     if passes.run("multiply", |source| multiply::multiply(source, options)) {
         passes.run("tidy", simplify::tidy);
     }
-    passes.run(pipeline::LAST, confine::confine);
-    Ok(passes.log)
+    Ok(passes.finish("confine", confine::confine))
 }

@@ -16,7 +16,7 @@ struct Kept {
 pub fn narrow(source: &Source) -> Option<Step> {
     let old = &source.function;
     let ranges = source.ranges();
-    let demanded = demands(source, &ranges);
+    let demanded = demands(source, ranges);
     let keep = |(value, &demand): (Value, &u32)| match source.cfg.home[value] {
         Some(_) if old.width(value) > 0 && !matches!(old.def(value), Def::Load { .. }) => {
             kept(ranges.of(old, value), demand)
@@ -30,7 +30,7 @@ pub fn narrow(source: &Source) -> Option<Step> {
         edit: Edit::new(source, None),
         kept: demanded.iter_enumerated().map(keep).collect(),
         new: old.values.indices().collect(),
-        ranges: &ranges,
+        ranges,
     };
     for &block in &source.cfg.order {
         for &param in &old.blocks[block].params {
@@ -109,12 +109,14 @@ fn demands(source: &Source, ranges: &Ranges) -> IndexVec<Value, u32> {
         } = kept(ranges.of(function, value), bits);
         // A range that is relied on must still follow from the ranges that it came from.
         let relied_on = extension.is_some() && bits < function.width(value);
-        let asks = |part: Value, bits: u32| match relied_on && !ranges.of(function, part).is_full()
-        {
+        let home = source.cfg.home[value];
+        let is_bounded =
+            |part: Value| home.is_some_and(|b| !ranges.at(function, part, b).is_full());
+        let asks = |part: Value, bits: u32| match relied_on && is_bounded(part) {
             true => (part, function.width(part)),
             false => (part, bits),
         };
-        match (function.def(value), source.cfg.home[value]) {
+        match (function.def(value), home) {
             (Def::Op(op, operands), _) => {
                 let each = operands.iter().enumerate();
                 stack.extend(each.map(|(i, &v)| asks(v, demand(function, *op, operands, i, bits))));
@@ -158,7 +160,7 @@ fn demand(function: &Function, op: Op, operands: &[Value], index: usize, bits: u
 
 struct Narrower<'a> {
     edit: Edit<'a>,
-    ranges: &'a Ranges<'a>,
+    ranges: &'a Ranges,
     kept: IndexVec<Value, Kept>,
     new: IndexVec<Value, Value>,
 }

@@ -35,8 +35,7 @@ pub fn partition(source: &Source) -> Option<Step> {
     let (mut banks, mut notes) = (Vec::new(), Vec::new());
     for (mem, memory) in asked {
         let bits = memory.partition?.next_power_of_two().ilog2();
-        let low =
-            best_bits(source, &ranges, mem, bits).filter(|_| memory.kind == MemoryKind::Local);
+        let low = best_bits(source, ranges, mem, bits).filter(|_| memory.kind == MemoryKind::Local);
         let fate = match low {
             Some(_) => format!("is in {} banks", 1 << bits),
             None => {
@@ -50,7 +49,7 @@ pub fn partition(source: &Source) -> Option<Step> {
     edit.rewrite(|edit, value, def| {
         let (mem, address, _) = function.def(value).access()?;
         let (_, banks) = banks.iter().find(|(own, _)| *own == mem)?;
-        let known = bank_of(source, &ranges, edit.block, address, banks.low, banks.bits);
+        let known = bank_of(source, ranges, edit.block, address, banks.low, banks.bits);
         Some(banks.access(edit, value, def, known))
     });
     let mut step = Step {
@@ -156,19 +155,7 @@ impl Banks {
         let width = edit.width(value);
         let in_bank = |bank: usize| {
             let mut def = def.clone();
-            if let Def::Load {
-                mem,
-                address,
-                guard,
-                ..
-            }
-            | Def::Store {
-                mem,
-                address,
-                guard,
-                ..
-            } = &mut def
-            {
+            if let Some((mem, address, guard)) = def.access_mut() {
                 (*mem, *address) = (self.first + bank, inner);
                 if width == 0 && known.is_none() {
                     let here = edit.with_constant(Op::Eq, number, bank as u128);

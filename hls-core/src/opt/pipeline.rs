@@ -1,22 +1,19 @@
 //! Runs passes, and keeps the result of each only if the checker proves it.
 
 use super::{Log, Source, Step};
-use crate::analysis::{add_recalls, recall_all, weaken};
-use crate::check::{Chain, Cut, Expr, Facts, Refusal};
+use crate::analysis::{add_recalls, keep_in_scope, recall_all, weaken};
+use crate::check::{Chain, Cut, Refusal};
 use crate::ir::{Block, Cfg, Def, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// Is shown each step before the checker is. Tests break steps with it, and tools print them.
 pub type Observer<'a> = dyn FnMut(&'static str, &Chain, &Step) + 'a;
 
-/// The step that leaves the chain with its facts, even if it changes nothing.
-pub const LAST: &str = "confine";
-
 pub struct Pipeline<'a> {
     chain: &'a mut Chain,
     observer: &'a mut Observer<'a>,
     pub source: Source,
-    pub log: Log,
+    log: Log,
 }
 
 impl<'a> Pipeline<'a> {
@@ -30,27 +27,46 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Gives whether the pass found work to do, and was proved.
-    pub fn run(&mut self, name: &'static str, pass: impl FnOnce(&Source) -> Option<Step>) -> bool {
-        let Some(step) = pass(&self.source) else {
-            return false;
-        };
-        // The chain already has this function, and later steps prove the facts that they use.
-        if step.function.blocks == self.source.function.blocks
-            && step.function.values == self.source.function.values
-            && name != LAST
-        {
-            self.source = Source::new(step.function, step.witness.facts);
-            self.log.notes.extend(step.notes);
-            return false;
-        }
-        match self.check(name, step) {
-            Ok(facts) => self.source = Source::new(self.chain.function().clone(), facts),
-            Err(refusal) => {
-                self.log.dropped.push((name, refusal));
-                return false;
+    pub fn run(&mut self, name: &'static str, pass: impl Fn(&Source) -> Option<Step>) -> bool {
+        self.persist(name, &|this| {
+            let Some(step) = pass(&this.source) else {
+                return Ok(false);
+            };
+            let (new, old) = (&step.function, &this.source.function);
+            if new.blocks != old.blocks || new.values != old.values {
+                return this.check(name, step);
             }
-        }
-        true
+            // The chain already has this function, and later steps prove the facts that they use.
+            this.source = Source::new(step.function, step.witness.facts);
+            this.log.notes.extend(step.notes);
+            Ok(false)
+        })
+    }
+
+    /// Checks the last step even if it changes nothing, which leaves the chain with its facts.
+    pub fn finish(mut self, name: &'static str, pass: impl Fn(&Source) -> Step) -> Log {
+        self.persist(name, &|this| this.check(name, pass(&this.source)));
+        self.log
+    }
+
+    /// If `attempt` is refused, it may have rested on a belief that is true but can't be proved.
+    /// It then gets another try, from only those that can.
+    fn persist(
+        &mut self,
+        name: &'static str,
+        attempt: &dyn Fn(&mut Self) -> Result<bool, Refusal>,
+    ) -> bool {
+        let outcome = attempt(self).or_else(|refusal| match self.source.with_proved_facts() {
+            Some(source) => {
+                self.source = source;
+                attempt(self)
+            }
+            None => Err(refusal),
+        });
+        outcome.unwrap_or_else(|refusal| {
+            self.log.dropped.push((name, refusal));
+            false
+        })
     }
 
     /// For each block after a step, the values that stand for those which it used before.
@@ -74,8 +90,8 @@ impl<'a> Pipeline<'a> {
         step.witness.cuts.iter().map(of_cut).collect()
     }
 
-    /// Gives the facts for later passes.
-    fn check(&mut self, name: &'static str, mut step: Step) -> Result<Facts, Refusal> {
+    /// Goes on from `step` if it is proved.
+    fn check(&mut self, name: &'static str, mut step: Step) -> Result<bool, Refusal> {
         let cfg = Cfg::new(&step.function);
         for (block, data) in step.function.blocks.iter_mut_enumerated() {
             data.header = data
@@ -83,13 +99,7 @@ impl<'a> Pipeline<'a> {
                 .filter(|_| cfg.reaches(block) && cfg.is_header(block));
         }
         let mut believed = std::mem::take(&mut step.witness.facts);
-        for (&block, holds) in &mut believed.holds {
-            let mut in_scope = |part: &Expr| match *part {
-                Expr::Value(value) => cfg.available(&step.function, value, block),
-                _ => true,
-            };
-            holds.retain(|fact| fact.all(&mut in_scope));
-        }
+        keep_in_scope(&step.function, &cfg, &mut believed);
         if step.needs_facts {
             let used = self.used_before(&step);
             add_recalls(&step.function, &cfg, &mut believed, &|block| {
@@ -112,6 +122,7 @@ impl<'a> Pipeline<'a> {
             believed = step.witness.facts;
         }
         self.log.notes.extend(step.notes);
-        Ok(believed)
+        self.source = Source::new(step.function, believed);
+        Ok(true)
     }
 }

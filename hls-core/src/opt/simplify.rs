@@ -48,7 +48,7 @@ fn run(source: &Source, deeply: bool) -> Option<Step> {
         .collect();
     let mut decided = FxHashMap::default();
     if deeply {
-        add_orders(function, &source.cfg, &source.loops, &ranges, &mut facts);
+        add_orders(function, &source.cfg, &source.loops, ranges, &mut facts);
         decided = refute_checks(source, &facts, &mut feasible);
     }
     let mut simplifier = Simplifier {
@@ -176,7 +176,11 @@ impl<'a> Simplifier<'a> {
                 .filter(|first| others.all(|other| other == *first));
             let constant = edit.range(param).as_const();
             let constant = constant.map(|bits| edit.constant(bits, edit.width(param)));
-            let same = constant.or(only.and_then(|&(value, _)| value));
+            // What only the parameter's range says could not be proved without it.
+            let says_as_much = |&value: &Value| {
+                entries.len() == 1 || edit.range(param).contains(edit.range(value))
+            };
+            let same = constant.or(only.and_then(|&(value, _)| value).filter(says_as_much));
             let same =
                 same.unwrap_or_else(|| *seen.entry((steps, edit.width(param))).or_insert(param));
             changed |= same != param;
@@ -290,7 +294,7 @@ impl<'a> Simplifier<'a> {
             cut.before_path = path;
             cuts.push(cut);
         }
-        facts.ranges.retain(|&param, _| edit.now(param) == param);
+        pool_ranges(&edit, &mut facts);
         let witness = Witness {
             cuts,
             hints: edit.hints(),
@@ -298,6 +302,23 @@ impl<'a> Simplifier<'a> {
             ..Witness::default()
         };
         edit.finish_with(witness, true)
+    }
+}
+
+/// Of parameters that were found to be alike, the one that stays gets the tightest range.
+fn pool_ranges(edit: &Edit<'_>, facts: &mut Facts) {
+    let homes = &edit.source.cfg.home;
+    let mut gone: Vec<_> = (facts
+        .ranges
+        .extract_if(|&param, _| edit.now(param) != param))
+    .collect();
+    gone.sort_unstable();
+    for (param, range) in gone {
+        let twin = edit.now(param);
+        if *edit.function.def(twin) == Def::Param && homes[twin] == homes[param] {
+            let own = facts.ranges.entry(twin).or_insert(range);
+            *own = std::cmp::min_by_key(*own, range, |&(_, span)| span);
+        }
     }
 }
 

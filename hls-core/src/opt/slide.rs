@@ -108,9 +108,9 @@ pub fn slide(source: &Source) -> Option<Step> {
         .filter(|l| source.is_one_block(l))
         .map(|l| l.header)
     {
-        let mut stencils = rams().filter_map(|mem| stencil(source, &ranges, block, mem));
+        let mut stencils = rams().filter_map(|mem| stencil(source, ranges, block, mem));
         let stencil =
-            stencils.find(|s| pays(source, &ranges, block, s) && advances(&mut oracle, block, s));
+            stencils.find(|s| pays(source, ranges, block, s) && advances(&mut oracle, block, s));
         found.extend(stencil.map(|stencil| (block, stencil)));
     }
     found.first()?;

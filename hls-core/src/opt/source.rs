@@ -1,9 +1,11 @@
 //! What a pass starts from, and what it gives back.
 
-use crate::analysis::{Liveness, Loop, Loops, Ranges};
+use crate::analysis::{Liveness, Loop, Loops, Ranges, keep_in_scope};
 use crate::check::{Cut, Expr, Facts, Witness};
 use crate::ir::{Block, BlockData, Cfg, Def, Function, Op, Target, Value, signed};
 use index_vec::{IndexVec, index_vec};
+use std::cell::OnceCell;
+use std::rc::Rc;
 
 /// A function without its dead code, and its analyses.
 ///
@@ -12,9 +14,10 @@ pub struct Source {
     pub function: Function,
     /// Believed; they are proved again by each step that relies on them.
     pub facts: Facts,
-    pub cfg: Cfg,
+    pub cfg: Rc<Cfg>,
     pub loops: Loops,
     pub live: Liveness,
+    ranges: OnceCell<Ranges>,
 }
 
 /// The result of a pass.
@@ -46,24 +49,20 @@ impl Source {
             .ranges
             .retain(|&param, _| cfg.home.get(param).is_some_and(Option::is_some));
         facts.recalls.clear();
-        for (&block, holds) in &mut facts.holds {
-            let mut in_scope = |part: &Expr| match *part {
-                Expr::Value(value) => cfg.available(&function, value, block),
-                _ => true,
-            };
-            holds.retain(|fact| fact.all(&mut in_scope));
-        }
+        keep_in_scope(&function, &cfg, &mut facts);
         Self {
             loops: Loops::new(&function, &cfg),
             live: Liveness::new(&function, &cfg),
             function,
             facts,
-            cfg,
+            cfg: Rc::new(cfg),
+            ranges: OnceCell::new(),
         }
     }
 
-    pub fn ranges(&self) -> Ranges<'_> {
-        Ranges::new(&self.function, &self.cfg, &self.loops, &self.facts)
+    pub fn ranges(&self) -> &Ranges {
+        let find = || Ranges::new(&self.function, &self.cfg, &self.loops, &self.facts);
+        self.ranges.get_or_init(find)
     }
 
     /// The facts, ready for [`crate::check::Symbolic`].
@@ -71,6 +70,15 @@ impl Source {
         let mut facts = self.facts.clone();
         crate::analysis::add_recalls(&self.function, &self.cfg, &mut facts, &|_| Vec::new());
         facts
+    }
+
+    /// The same function without the facts that can't be proved, if it has any such.
+    pub fn with_proved_facts(&self) -> Option<Self> {
+        let mut facts = self.recalled_facts();
+        crate::analysis::recall_all(&self.cfg, &mut facts);
+        let believed = facts.clone();
+        crate::analysis::weaken(&self.function, &self.cfg, &mut facts, true);
+        (facts != believed).then(|| Self::new(self.function.clone(), facts))
     }
 
     /// A cut at which each live value equals what `now` says.

@@ -41,7 +41,7 @@ pub fn unroll(source: &Source) -> Option<Step> {
     let ranges = source.ranges();
     let mut planner = Planner {
         source,
-        ranges: &ranges,
+        ranges,
         wanted: registers::wanted(source),
         plan: Plan::default(),
         dissolved: FxHashSet::default(),
@@ -74,7 +74,7 @@ pub fn unroll(source: &Source) -> Option<Step> {
 
 struct Planner<'a> {
     source: &'a Source,
-    ranges: &'a Ranges<'a>,
+    ranges: &'a Ranges,
     /// Arrays that are on their way to becoming registers.
     wanted: FxHashSet<Mem>,
     plan: Plan,
@@ -177,7 +177,7 @@ impl Planner<'_> {
 /// One attempt to dissolve some loops.
 struct Run<'a> {
     source: &'a Source,
-    ranges: &'a Ranges<'a>,
+    ranges: &'a Ranges,
     loops: Vec<&'a Loop>,
     /// The values on which it depends whether those loops go on.
     steering: FxHashSet<Value>,

@@ -247,7 +247,7 @@ impl Finder<'_, '_> {
     fn is_inside(&mut self, window: &Window) -> bool {
         let function = &self.source.function;
         let memory = &function.memories[window.mem];
-        if memory.kind != MemoryKind::Argument || memory.fills_its_addresses() {
+        if !memory.can_be_overrun() {
             return true;
         }
         let words = self

@@ -225,8 +225,22 @@ impl Graph {
             Kind::Sum(_) if !whole || (node.exact && amount < 125) => {
                 self.shift_sum(x, amount, whole)
             }
+            Kind::Low(width) if amount < width => self.shift_wrap(x, width, amount, whole),
             _ => self.intern(Kind::Shr(amount), &[x], &[]),
         }
+    }
+
+    /// Leaves out what came in below `amount`, as it does in a shift register.
+    fn shift_wrap(&mut self, x: Id, width: u32, amount: u32, whole: bool) -> Id {
+        let mut inner = x;
+        while matches!(self.at(inner).kind, Kind::Low(own) if own >= width) {
+            inner = self.at(inner).operands[0];
+        }
+        let Some((upper, dropped)) = self.drop_low_parts(&self.linear(inner), amount + 1) else {
+            return self.intern(Kind::Shr(amount), &[x], &[]);
+        };
+        let kept = self.low(upper, width - dropped);
+        self.shift(kept, amount - dropped, whole)
     }
 
     fn shift_sum(&mut self, x: Id, amount: u32, whole: bool) -> Id {

@@ -62,6 +62,7 @@ const WHOLE: Detail = Detail {
     total: 30_000,
 };
 const LAST_BUDGET: u64 = 400_000;
+const AS_GIVEN_BUDGET: u64 = 100_000;
 
 /// How many implications inside one another are taken apart.
 const MAX_NESTING: u32 = 6;
@@ -218,10 +219,21 @@ impl Stack {
                         return verdict;
                     }
                 }
+                Outcome::Unknown if last => return Verdict::Unknown,
                 Outcome::Unknown => {}
             }
         }
-        Verdict::Unknown
+        // That solution was none, so the context may have forgotten what rules it out.
+        let mut given: Vec<_> = roots.iter().map(|&id| (id, Range::TRUE)).collect();
+        given[0].1 = Range::FALSE;
+        match Context::default().solve(graph, &given, WHOLE, AS_GIVEN_BUDGET) {
+            Outcome::Impossible => Verdict::Proved,
+            Outcome::Candidate(sample) => {
+                refutation(graph, &Context::default(), sample, roots, &order)
+                    .unwrap_or(Verdict::Unknown)
+            }
+            Outcome::Unknown => Verdict::Unknown,
+        }
     }
 }
 

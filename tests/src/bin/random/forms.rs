@@ -335,7 +335,7 @@ pub const LOOP: Forms = &[
     ),
     (
         1,
-        "~{\nlet mut $y = @iter;@freeze\n'$l: while let Some($x) = $y.next() {#x:T\n@body}\n}",
+        "~match @iter {\nmut $y => {@freeze\n'$l: while let Some($x) = $y.next() {#x:T\n@body}\n}}",
     ),
     (
         12,
