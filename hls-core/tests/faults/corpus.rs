@@ -1,28 +1,10 @@
-//! The Rust functions whose compilation is tampered with.
+//! The Rust functions in the project's folders, lowered.
 
 use hls_core::front::{self, Program, Request};
 use std::path::Path;
 
-const FOLDERS: [&str; 7] = [
-    "hls-core/tests/opt/sources",
-    "examples/src/generators",
-    "hls-core/tests/rtl/sources",
-    "examples/src/kernels",
-    "examples/src/streams",
-    "examples/src/polybench",
-    "tests/cases/semantics",
-];
-
-/// Those of the quick slice.
-const FEW: [&str; 4] = [
-    "binary_search",
-    "prefix_sum",
-    "first_panic_in_loop",
-    "run_length",
-];
-
 /// The names of the functions that have the attribute.
-fn tops(text: &str) -> impl Iterator<Item = &str> {
+pub fn tops(text: &str) -> impl Iterator<Item = &str> {
     text.split("\n#[hls").skip(1).filter_map(|rest| {
         let (_, signature) = rest.split_once("fn ")?;
         Some(signature.split_once('(')?.0.trim_start_matches("r#"))
@@ -41,9 +23,10 @@ impl front::Files for Folder<'_> {
     }
 }
 
-pub fn programs(whole: bool) -> Vec<Program> {
+/// Those of the files whose stem is `wanted`.
+pub fn programs(folders: &[&str], wanted: impl Fn(&str) -> bool) -> Vec<Program> {
     let mut all = Vec::new();
-    for folder in FOLDERS {
+    for folder in folders {
         let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
             .join("..")
             .join(folder);
@@ -59,10 +42,7 @@ pub fn programs(whole: bool) -> Vec<Program> {
             &folder,
             stems.iter().map(|stem| format!("mod {stem};")).collect(),
         );
-        for stem in stems
-            .iter()
-            .filter(|stem| whole || FEW.contains(&stem.as_str()))
-        {
+        for stem in stems.iter().filter(|stem| wanted(stem)) {
             let file = format!("{stem}.rs");
             let text = front::Files::read(&files, &file).unwrap();
             let lines = (1..)

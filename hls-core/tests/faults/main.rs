@@ -24,6 +24,25 @@ mod trial;
 use fastrand::Rng;
 use std::collections::BTreeMap;
 
+/// Where the functions are whose compilation is tampered with.
+const FOLDERS: [&str; 7] = [
+    "hls-core/tests/opt/sources",
+    "examples/src/generators",
+    "hls-core/tests/rtl/sources",
+    "examples/src/kernels",
+    "examples/src/streams",
+    "examples/src/polybench",
+    "tests/cases/semantics",
+];
+
+/// Those of the quick slice.
+const FEW: [&str; 4] = [
+    "binary_search",
+    "prefix_sum",
+    "first_panic_in_loop",
+    "run_length",
+];
+
 /// What became of one fault.
 pub enum Fate {
     IllFormed,
@@ -107,7 +126,7 @@ fn run(whole: bool) {
     }
     let (mut steps, mut unbuilt) = (Vec::new(), Vec::new());
     campaign.rounds = 1;
-    for program in corpus::programs(whole) {
+    for program in corpus::programs(&FOLDERS, |stem| whole || FEW.contains(&stem)) {
         let name = program.function.interface.name.clone();
         match passes::record(program, &mut steps) {
             Ok(built) => hardware::attack(&mut campaign, &built),

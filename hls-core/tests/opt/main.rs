@@ -1,4 +1,7 @@
 //! The optimiser's passes, and the check that follows each.
 
+#[path = "../faults/corpus.rs"]
+mod corpus;
 mod passes;
+mod proofs;
 mod wrong;

@@ -152,6 +152,91 @@ fn only_a_loop_that_ends_may_be_removed() {
 }
 
 #[test]
+fn only_a_loop_that_ends_may_be_added() {
+    let without = "function f\nresult\nblock b0\n goto b1\nblock b1\n return";
+    let added = |step: u8| {
+        let after = format!(
+            "function f\nresult\nblock b0\n goto b1 0:4\nloop b1 v1:4\n v2:4 = add v1 {step}:4\n\
+             v3:1 = ltu v1 9:4\n goto b1 v2 if v3\n return"
+        );
+        verdict(without, &after, |witness| {
+            let (counter, end) = (Expr::Value(Value::new(1)), Expr::Const(9, 4));
+            witness.cuts[1].wait = Some(Wait {
+                side: Side::Before,
+                when: Expr::binary(Op::LtU, 1, counter.clone(), end.clone()),
+                rank: Expr::binary(Op::Sub, 4, end, counter),
+            });
+        })
+    };
+    expect!["proved"].assert_eq(&added(1));
+    expect!["line 0: a loop that only one side has may not end"].assert_eq(&added(0));
+}
+
+#[test]
+fn registers_must_hold_the_words_of_their_array() {
+    let head = "function f\nvalue x 8\nvalue y 8\nresult 8\nlocal a 2 x 8\nblock b0\n";
+    let before = format!(
+        "{head} v1:0 = store m0 0:1 arg0\n v2:0 = store m0 1:1 arg1\n goto b1\n\
+         block b1\n v3:8 = load m0 1:1\n return v3"
+    );
+    let after = format!("{head} goto b1 arg0 arg1\nblock b1 v1:8 v2:8\n return v2");
+    let held_in = |registers: [usize; 2]| {
+        verdict(&before, &after, |witness| {
+            let words = registers.map(|number| Expr::Value(Value::new(number)));
+            witness.cuts[1].memories = vec![(Mem::new(0), Expr::Words(words.to_vec()))];
+        })
+    };
+    expect!["proved"].assert_eq(&held_in([1, 2]));
+    expect!["line 7: the array `a` differs"].assert_eq(&held_in([2, 2]));
+    expect!["line 7: the array `a` differs"].assert_eq(&held_in([1, 1]));
+}
+
+#[test]
+fn a_template_does_not_excuse_a_wrong_quotient_or_product() {
+    let head = "function f\nvalue x 8\nvalue y 8\nresult 8\nblock b0\n";
+    let third = |multiplier: u32| {
+        let after = format!(
+            "{head} v1:16 = zext arg0\n v2:16 = mul v1 {multiplier}:16\n v3:7 = slice.9 v2\n\
+             v4:8 = zext v3\n return v4"
+        );
+        let before = format!("{head} v1:8 = div arg0 3:8\n return v1");
+        verdict(&before, &after, |witness| witness.expands_divisions = true)
+    };
+    expect!["proved"].assert_eq(&third(171));
+    expect!["line 7: field 0 of the result differs"].assert_eq(&third(170));
+    let product = |kept: u8| {
+        let after = format!("{head} v1:8 = and arg1 {kept}:8\n v2:8 = mul arg0 v1\n return v2");
+        let before = format!("{head} v1:8 = mul arg0 arg1\n return v1");
+        verdict(&before, &after, |witness| {
+            witness.products.extend([(Value::new(1), 4)])
+        })
+    };
+    expect!["proved"].assert_eq(&product(255));
+    expect!["line 7: field 0 of the result differs"].assert_eq(&product(15));
+}
+
+#[test]
+fn beats_must_be_the_same_and_in_the_same_order() {
+    let lines = [
+        " v1:0 = store m0 0:1 arg0 0:1\n",
+        " v2:0 = store m0 0:1 arg1 1:1\n",
+    ];
+    let sending = |body: &str| {
+        format!(
+            "function f\nvalue x 8\nvalue y 8\nstream tx m0\nresult\noutput tx 1 x 8 1\nblock b0\n{body} return"
+        )
+    };
+    let before = sending(&lines.concat());
+    let instead = |body: &str| verdict(&before, &sending(body), |_| {});
+    expect!["proved"].assert_eq(&instead(&lines.concat()));
+    expect!["line 8: v1 uses a stream differently"]
+        .assert_eq(&instead(&[lines[1], lines[0]].concat()));
+    expect!["line 0: the uses of streams differ in number"].assert_eq(&instead(lines[0]));
+    expect!["line 9: v2 uses a stream differently"]
+        .assert_eq(&instead(&lines.concat().replace("arg1 1:1", "arg1 0:1")));
+}
+
+#[test]
 fn a_value_that_only_a_witness_names_can_not_narrow_an_argument() {
     let whole = "function f\nvalue x 8\nresult 16\nblock b0\n goto b1\nblock b1\n\
                  v1:16 = zext arg0\n return v1";
