@@ -1,10 +1,11 @@
 //! Measures builds and simulations as a user has them: outside the checkout, in default profiles.
 //!
-//! `cargo run -p hls-tests --bin timing [-- rebuild|scale|edit|simulate [NAME..]]`
+//! `cargo run -p hls-tests --bin timing [-- rebuild|scale|fft|edit|simulate|verdict [NAME..]]`
 //!
-//! All is timed in processor seconds, by GNU `time`. `simulate` needs Icarus and Verilator.
+//! All is timed in processor seconds, by GNU `time`. The last two need Icarus and Verilator.
 
 mod shapes;
+mod simulators;
 
 use hls_tests::project::{Project, repository};
 use hls_tests::tools;
@@ -20,11 +21,13 @@ fn main() {
     let project = Project::new("timed");
     project.write("src/lib.rs", "");
     project.run("build");
-    let parts: [Part; 4] = [
+    let parts: [Part; 6] = [
         ("rebuild", rebuild),
         ("scale", scale),
+        ("fft", fft),
         ("edit", edit),
-        ("simulate", simulate),
+        ("simulate", simulators::rates),
+        ("verdict", simulators::verdicts),
     ];
     for (name, measure) in parts {
         if arguments.first().is_none_or(|wanted| wanted == name) {
@@ -115,24 +118,44 @@ fn rebuild(project: &Project, chosen: &dyn Fn(&str) -> bool) {
     println!("median ratio {:.1}, most added {most:.2} s", median(ratios));
 }
 
+/// The seconds and megabytes of a build of `source` with the attribute, then the seconds without.
+fn with_and_without(project: &Project, source: &str) -> [f64; 3] {
+    let [(with, megabytes, _), (plain, ..)] =
+        [source, &source.replace("#[hls", "// ")].map(|source| {
+            start_cold(project, source);
+            cost(&project.cargo("build"))
+        });
+    [with, megabytes, plain]
+}
+
 fn scale(project: &Project, chosen: &dyn Fn(&str) -> bool) {
-    println!(
-        "{:10}{:>12}{:>9}{:>9}{:>7}{:>9}{:>9}{:>7}",
-        "shape", "sizes", "s", "s", "ratio", "MB", "MB", "ratio"
-    );
+    let columns = ["with hls, s", "MB", "plain, s", "added, s"].map(|it| format!("{it:>23}"));
+    println!("{:20}{}", "N, 10 N and ratio", columns.concat());
     for (name, body) in shapes::SHAPES.into_iter().filter(|it| chosen(it.0)) {
-        for small in [30, 100] {
-            let [(s1, m1, _), (s2, m2, _)] = [small, 10 * small].map(|size| {
-                start_cold(project, &shapes::source(&body(size)));
-                cost(&project.cargo("build"))
+        for size in [30, 100] {
+            let [small, large] = [size, 10 * size].map(|size| {
+                let source = shapes::source(&body(size));
+                let [with, megabytes, plain] = with_and_without(project, &source);
+                [with, megabytes, plain, with - plain]
             });
-            let sizes = format!("{small}, {}", 10 * small);
-            println!(
-                "{name:10}{sizes:>12}{s1:9.2}{s2:9.2}{:7.1}{m1:9.0}{m2:9.0}{:7.1}",
-                s2 / s1,
-                m2 / m1
-            );
+            print!("{name:10}{size:10}");
+            for (small, large) in small.into_iter().zip(large) {
+                print!("{small:9.2}{large:8.2}{:6.1}", large / small);
+            }
+            println!();
         }
+    }
+}
+
+/// The textbook FFT, as one combinational circuit.
+fn fft(project: &Project, _: &dyn Fn(&str) -> bool) {
+    let text = fs::read_to_string(repository().join("tests/cases/staging/fft.rs")).unwrap();
+    let (helpers, _) = text.split_once("#[hls").unwrap();
+    for points in [64, 256] {
+        let array = format!("[Complex; {points}]");
+        let top = format!("#[hls(comb)]\npub fn top(x: {array}) -> {array} {{ transform(x) }}");
+        let [with, megabytes, _] = with_and_without(project, &format!("{helpers}{top}"));
+        println!("FFT of {points:3} points{with:8.2} s{megabytes:7.0} MB");
     }
 }
 
@@ -149,71 +172,4 @@ fn edit(project: &Project, _: &dyn Fn(&str) -> bool) {
     );
     build("after an edit that touches none");
     build("after no edit");
-}
-
-/// A matrix product, repeated.
-const PRODUCTS: &str = r#"
-#[hls_runtime::hls]
-pub fn products(a: &[[i16; 16]; 16], b: &[[i16; 16]; 16], c: &mut [[i32; 16]; 16], rounds: u16) {
-    for _ in 0..rounds {
-        for i in 0..16 {
-            for j in 0..16 {
-                let terms = (0..16).map(|k| i32::from(a[i][k]) * i32::from(b[k][j]));
-                c[i][j] = terms.fold(c[i][j], i32::wrapping_add);
-            }
-        }
-    }
-}
-
-#[test]
-fn rate() {
-    let a = std::array::from_fn(|i| std::array::from_fn(|j| (i * 991 + j * 77) as i16));
-    let rounds = std::env::var("ROUNDS").unwrap().parse().unwrap();
-    println!("cycles {}", products_hw::simulate(&a, &a, &mut [[0; 16]; 16], rounds).cycles);
-}
-"#;
-
-fn simulate(project: &Project, _: &dyn Fn(&str) -> bool) {
-    project.write("src/lib.rs", PRODUCTS);
-    let runs = [
-        ("icarus", "dev", 30),
-        ("builtin", "dev", 4000),
-        ("verilator", "dev", 4000),
-        ("builtin", "release", 8000),
-    ];
-    for (simulator, profile, rounds) in runs {
-        let mut cargo = project.cargo(&format!(
-            "test --lib --profile {profile} rate -- --nocapture"
-        ));
-        cargo
-            .env("HLS_SIM", simulator)
-            .env("HLS_CYCLE_LIMIT", "1000000000");
-        // The first run builds, and the second is the start-up to subtract from the third.
-        let [_, short, long] = [1, 1, rounds].map(|rounds| {
-            let (seconds, _, text) = cost(cargo.env("ROUNDS", rounds.to_string()));
-            let mut after = text.split("cycles ");
-            let cycles = after.find_map(|rest| rest.lines().next()?.parse::<f64>().ok());
-            (cycles.unwrap(), seconds)
-        });
-        let rate = (long.0 - short.0) / (long.1 - short.1) / 1e6;
-        println!("{simulator:10}{profile:8}{rate:8.2} million cycles a second");
-    }
-    let (_, dot) = kernels(project)
-        .into_iter()
-        .find(|it| it.0 == "dot")
-        .unwrap();
-    for simulator in ["builtin", "verilator"] {
-        let once = |attempt| {
-            let length = 200 + std::process::id() % 50 * 3 + attempt;
-            project.write(
-                "src/lib.rs",
-                &dot.replace("usize = 256", &format!("usize = {length}")),
-            );
-            seconds(project.cargo("test --lib cosim").env("HLS_SIM", simulator))
-        };
-        println!(
-            "{simulator:18}{:8.2} s from an edit to the verdict",
-            median((0..3).map(once).collect())
-        );
-    }
 }

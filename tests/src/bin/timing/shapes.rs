@@ -14,10 +14,11 @@ pub const SHAPES: [Shape; 6] = [
 
 /// The text of a crate with one function around `body`.
 pub fn source(body: &str) -> String {
+    let arrays = "p: &mut [u32; 64], q: &mut [u32; 64], m: &mut [u32; 256]";
     format!(
         "#![allow(unused)]\n#[hls_runtime::hls]\n\
-         pub fn top(p: &mut [u32; 64], q: &mut [u32; 64], mut x: u32, mut y: u32) -> u32 {{\n\
-         {body}x ^ y\n}}\n"
+         pub fn top({arrays}, mut x: u32, mut y: u32, mut z: u32) -> u32 {{\n\
+         {body}x ^ y ^ z\n}}\n"
     )
 }
 
@@ -32,13 +33,20 @@ fn noise(n: u32) -> u32 {
 /// An expression that needs both operands.
 fn mix(n: u32, a: &str, b: &str) -> String {
     let (constant, shift) = (noise(n), noise(n) % 15 + 1);
-    match n % 5 {
+    match n % 7 {
         0 => format!("{a}.wrapping_add({b} ^ {constant})"),
         1 => format!("{a}.rotate_right({shift}) ^ {b}"),
         2 => format!("{a}.wrapping_mul({b} | 1)"),
         3 => format!("{a}.wrapping_sub({b} >> {shift})"),
-        _ => format!("{a} ^ {b}.max({constant})"),
+        4 => format!("{a} ^ {b}.max({constant})"),
+        5 => format!("{a}.wrapping_add({b} & {constant})"),
+        _ => format!("{a} ^ ({b} << {shift})"),
     }
+}
+
+/// The three variables, in an order that changes from one line to the next.
+fn variables(n: u32) -> [&'static str; 3] {
+    [n, n + 1, n + 2].map(|n| ["x", "y", "z"][n as usize % 3])
 }
 
 fn lines(size: u32, line: impl Fn(u32) -> String) -> String {
@@ -46,25 +54,27 @@ fn lines(size: u32, line: impl Fn(u32) -> String) -> String {
 }
 
 fn straight(size: u32) -> String {
-    lines(size, |n| format!("(x, y) = (y, {});", mix(n, "x", "y")))
+    lines(size, |n| {
+        let [a, b, c] = variables(n);
+        format!("let {a} = {};", mix(n, b, c))
+    })
 }
 
 fn branches(size: u32) -> String {
     lines(size, |n| {
-        let (yes, no) = (mix(n, "x", "y"), mix(n + 2, "y", "x"));
-        format!(
-            "if x ^ {} < y {{ x = {yes}; }} else {{ y = {no}; }}",
-            noise(n)
-        )
+        let [a, b, c] = variables(n);
+        let (yes, no, key) = (mix(n, b, c), mix(n + 2, c, a), noise(n));
+        format!("if {a} ^ {key} < {b} {{ {b} = {yes}; }} else {{ {c} = {no}; }}")
     })
 }
 
 fn arms(size: u32) -> String {
     let arms = lines(size, |n| {
-        let value = mix(n, &format!("(y ^ {})", noise(!n)), "x");
+        let [a, b, _] = variables(n);
+        let value = mix(n, &format!("{a}.wrapping_sub({})", noise(!n)), b);
         format!("{} => {value},", 4 * n + noise(n) % 4)
     });
-    format!("y = match x {{\n{arms}_ => y }};\n")
+    format!("y = match p[0] {{\n{arms}_ => y }};\n")
 }
 
 fn loops(size: u32) -> String {
@@ -84,14 +94,10 @@ fn loops(size: u32) -> String {
 
 fn stores(size: u32) -> String {
     lines(size, |n| {
-        let next = mix(
-            n,
-            "x",
-            &format!("p[(x >> {}) as usize % 64]", noise(n) % 27),
-        );
+        let (next, factor, shift) = (mix(n, "x", "word"), noise(n), noise(n) % 25);
         format!(
-            "x = {next}; p[(y.wrapping_mul({}) >> 26) as usize] = x;",
-            noise(n)
+            "let word = m[(x >> {shift}) as usize % 256]; x = {next}; \
+             m[(y.wrapping_mul({factor}) >> 24) as usize] = x;"
         )
     })
 }
