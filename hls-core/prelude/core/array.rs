@@ -1,7 +1,11 @@
 //! Arrays.
 
-use crate::intrinsics::{element, read, subslice, uninit, wrapping_add, wrapping_sub};
-use crate::iter::access::{ANY, LOCKSTEP};
+use crate::intrinsics::{
+    alone, as_array, as_mut, element, is_copy, read, subslice, uninit, wrapping_add, wrapping_sub,
+};
+use crate::iter::FusedIterator;
+use crate::iter::access::ANY;
+use crate::iter::trust::{COUNTED, FOLDS_BY_INDEX, flag_if};
 
 #[derive(Clone, Copy)]
 pub struct TryFromSliceError(pub ());
@@ -14,8 +18,17 @@ pub fn from_fn<T, const N: usize, F: FnMut(usize) -> T>(mut f: F) -> [T; N] {
     array
 }
 
+pub fn from_ref<T>(value: &T) -> &[T; 1] {
+    as_array::<T, 1>(alone(value))
+}
+
+pub fn from_mut<T>(value: &mut T) -> &mut [T; 1] {
+    as_mut(from_ref::<T>(value))
+}
+
 pub fn repeat<T: Clone, const N: usize>(value: T) -> [T; N] {
-    from_fn(|_| <T as Clone>::clone(&value))
+    let mut items = crate::iter::repeat_n(value, N);
+    from_fn(|i| Iterator::__at(&mut items, i))
 }
 
 impl<T, const N: usize> [T; N] {
@@ -47,12 +60,15 @@ impl<T, const N: usize> IntoIter<T, N> {
     pub fn as_slice(&self) -> &[T] {
         subslice::<T>(&self.array, self.start, Self::__len(self))
     }
+    pub fn as_mut_slice(&mut self) -> &mut [T] {
+        as_mut(self.as_slice())
+    }
 }
 
 impl<T, const N: usize> Iterator for IntoIter<T, N> {
     type Item = T;
     fn __access(&self) -> u8 {
-        ANY | LOCKSTEP
+        ANY
     }
     fn __len(&self) -> usize {
         wrapping_sub(self.end, self.start)
@@ -67,7 +83,12 @@ impl<T, const N: usize> Iterator for IntoIter<T, N> {
         self.start = wrapping_add(self.start, front);
         self.end = wrapping_sub(self.end, back);
     }
+    fn __trust() -> u8 {
+        COUNTED | flag_if(is_copy::<T>(), FOLDS_BY_INDEX)
+    }
 }
 
 impl<T, const N: usize> DoubleEndedIterator for IntoIter<T, N> {}
 impl<T, const N: usize> ExactSizeIterator for IntoIter<T, N> {}
+
+impl<T, const N: usize> FusedIterator for IntoIter<T, N> {}

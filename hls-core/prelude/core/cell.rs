@@ -1,4 +1,4 @@
-//! `Cell`.
+//! `Cell` and `OnceCell`.
 
 use crate::intrinsics::{as_mut, read};
 use crate::mem::{replace, swap};
@@ -39,5 +39,45 @@ impl<T> Cell<T> {
 impl<T> From<T> for Cell<T> {
     fn from(value: T) -> Self {
         Cell(value)
+    }
+}
+
+#[derive(Clone, PartialEq, Eq)]
+pub struct OnceCell<T>(Option<T>);
+
+impl<T> Default for OnceCell<T> {
+    fn default() -> Self {
+        OnceCell(None)
+    }
+}
+
+impl<T> OnceCell<T> {
+    pub fn new() -> Self {
+        OnceCell(None)
+    }
+    pub fn get(&self) -> Option<&T> {
+        self.0.as_ref()
+    }
+    pub fn get_mut(&mut self) -> Option<&mut T> {
+        self.0.as_mut()
+    }
+    pub fn set(&self, value: T) -> Result<(), T> {
+        if self.0.is_some() {
+            return Err(value);
+        }
+        *as_mut(&self.0) = Some(value);
+        Ok(())
+    }
+    pub fn get_or_init<F: FnOnce() -> T>(&self, f: F) -> &T {
+        if self.0.is_none() && self.set(f()).is_err() {
+            panic!("reentrant init");
+        }
+        self.0.as_ref().unwrap()
+    }
+    pub fn take(&mut self) -> Option<T> {
+        self.0.take()
+    }
+    pub fn into_inner(self) -> Option<T> {
+        self.0
     }
 }

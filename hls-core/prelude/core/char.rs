@@ -1,6 +1,7 @@
 //! `char`, and the ASCII methods that it shares with `u8`.
 
-use crate::intrinsics::{select, transmute, wrapping_add};
+use crate::intrinsics::{as_mut, as_str, element, select, transmute, unroll_fully, wrapping_add};
+use crate::iter::FusedIterator;
 
 pub const MAX: char = '\u{10ffff}';
 pub const REPLACEMENT_CHARACTER: char = '\u{fffd}';
@@ -23,9 +24,57 @@ pub fn from_digit(digit: u32, radix: u32) -> Option<char> {
         .then_some(wrapping_add(digit as u8, select(digit < 10, b'0', b'a' - 10)) as char)
 }
 
+#[derive(Clone, PartialEq, Eq)]
+pub struct DecodeUtf16Error(u16);
+
+impl DecodeUtf16Error {
+    pub fn unpaired_surrogate(&self) -> u16 {
+        self.0
+    }
+}
+
+#[derive(Clone)]
+pub struct DecodeUtf16<I> {
+    units: I,
+    /// A unit that was read as the second of a pair, and is none.
+    held: Option<u16>,
+}
+
+pub fn decode_utf16<I: IntoIterator<Item = u16>>(units: I) -> DecodeUtf16<I::IntoIter> {
+    DecodeUtf16 {
+        units: IntoIterator::into_iter(units),
+        held: None,
+    }
+}
+
+impl<I: Iterator> Iterator for DecodeUtf16<I> {
+    type Item = Result<char, DecodeUtf16Error>;
+    fn next(&mut self) -> Option<Self::Item> {
+        let first = self
+            .held
+            .take()
+            .or_else(|| Iterator::next(&mut self.units))?;
+        if first >> 10 == 0xd800 >> 10 {
+            match Iterator::next(&mut self.units) {
+                Some(second) if second >> 10 == 0xdc00 >> 10 => {
+                    let beyond = (first as u32 & 0x3ff) << 10 | second as u32 & 0x3ff;
+                    return Some(Ok(transmute::<u32, char>(wrapping_add(beyond, 0x1_0000))));
+                }
+                other => self.held = other,
+            }
+        }
+        Some(from_u32(first as u32).ok_or(DecodeUtf16Error(first)))
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        crate::iter::access::no_hint()
+    }
+}
+
 impl char {
     pub const MIN: char = '\0';
     pub const MAX: char = MAX;
+    pub const MAX_LEN_UTF8: usize = 4;
+    pub const MAX_LEN_UTF16: usize = 2;
     pub const REPLACEMENT_CHARACTER: char = REPLACEMENT_CHARACTER;
 
     pub fn from_u32(code: u32) -> Option<char> {
@@ -64,6 +113,45 @@ impl char {
     pub fn len_utf16(self) -> usize {
         select((self as u32) < 0x1_0000, 1, 2)
     }
+    pub fn encode_utf8(self, buffer: &mut [u8]) -> &mut str {
+        let (code, count) = (self as u32, self.len_utf8());
+        if buffer.len() < count {
+            panic!("encode_utf8: buffer does not have enough bytes to encode code point");
+        }
+        let tail = |shift: u32| 0x80 | (code >> shift) as u8 & 0x3f;
+        let bytes = match count {
+            1 => [code as u8, 0, 0, 0],
+            2 => [0xc0 | (code >> 6) as u8, tail(0), 0, 0],
+            3 => [0xe0 | (code >> 12) as u8, tail(6), tail(0), 0],
+            _ => [0xf0 | (code >> 18) as u8, tail(12), tail(6), tail(0)],
+        };
+        let encoded = buffer.__cut(count).0;
+        for i in 0..4 {
+            unroll_fully();
+            if i < count {
+                *as_mut(element(encoded, i)) = bytes[i];
+            }
+        }
+        as_mut(as_str(encoded))
+    }
+    pub fn encode_utf16(self, buffer: &mut [u16]) -> &mut [u16] {
+        if buffer.len() < self.len_utf16() {
+            panic!("encode_utf16: buffer does not have enough bytes to encode code point");
+        }
+        let encoded = buffer.__cut(self.len_utf16()).0;
+        let unit = |index: usize| as_mut(element(encoded, index));
+        match (self as u32).checked_sub(0x1_0000) {
+            None => *unit(0) = self as u16,
+            Some(beyond) => {
+                *unit(0) = 0xd800 | (beyond >> 10) as u16;
+                *unit(1) = 0xdc00 | beyond as u16 & 0x3ff;
+            }
+        }
+        as_mut(encoded)
+    }
+    pub fn decode_utf16<I: IntoIterator<Item = u16>>(units: I) -> DecodeUtf16<I::IntoIter> {
+        decode_utf16(units)
+    }
     pub fn is_control(self) -> bool {
         matches!(self as u32, 0..=0x1f | 0x7f..=0x9f)
     }
@@ -85,9 +173,15 @@ impl char {
     pub fn is_uppercase(self) -> bool {
         needs_tables()
     }
+    pub fn to_lowercase(self) -> crate::iter::Once<char> {
+        needs_tables()
+    }
+    pub fn to_uppercase(self) -> crate::iter::Once<char> {
+        needs_tables()
+    }
 }
 
-fn needs_tables() -> bool {
+fn needs_tables() -> ! {
     crate::intrinsics::refuse(
         "this method needs Unicode's tables, which are not built into hardware",
         "use its ASCII form, such as `is_ascii_alphabetic`",
@@ -165,3 +259,5 @@ impl<T: Character> T {
         self.to_ascii_lowercase() == other.to_ascii_lowercase()
     }
 }
+
+impl<I: FusedIterator> FusedIterator for DecodeUtf16<I> {}

@@ -6,7 +6,7 @@ use crate::marker::PhantomData;
 use crate::num::kinds::Scalar;
 use crate::slice::compare::{equal, order, partial_order};
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(i8)]
 pub enum Ordering {
     Less = -1,
@@ -327,6 +327,18 @@ impl PartialEq for str {
     }
 }
 
+impl PartialOrd for str {
+    fn partial_cmp(&self, other: &str) -> Option<Ordering> {
+        Some(Ord::cmp(self, other))
+    }
+}
+
+impl Ord for str {
+    fn cmp(&self, other: &str) -> Ordering {
+        Ord::cmp(self.as_bytes(), other.as_bytes())
+    }
+}
+
 impl<T: ?Sized> PartialEq for PhantomData<T> {
     fn eq(&self, _other: &Self) -> bool {
         true
@@ -345,7 +357,7 @@ impl<T: ?Sized> Ord for PhantomData<T> {
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Reverse<T>(pub T);
 
 impl<T: PartialOrd> PartialOrd for Reverse<T> {

@@ -7,7 +7,7 @@ use crate::num::TryFromIntError;
 use crate::num::kinds::Int;
 use crate::num::lossless::Holds;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Infallible {}
 
 pub fn identity<T>(value: T) -> T {
@@ -135,21 +135,21 @@ impl<T, const N: usize> TryFrom<&mut [T]> for &mut [T; N] {
     }
 }
 
+impl<T> From<(T,)> for [T; 1] {
+    fn from((a,): (T,)) -> Self {
+        [a]
+    }
+}
+
+impl<T> From<[T; 1]> for (T,) {
+    fn from([a]: [T; 1]) -> Self {
+        (a,)
+    }
+}
+
 impl<T> From<(T, T)> for [T; 2] {
     fn from((a, b): (T, T)) -> Self {
         [a, b]
-    }
-}
-
-impl<T> From<(T, T, T)> for [T; 3] {
-    fn from((a, b, c): (T, T, T)) -> Self {
-        [a, b, c]
-    }
-}
-
-impl<T> From<(T, T, T, T)> for [T; 4] {
-    fn from((a, b, c, d): (T, T, T, T)) -> Self {
-        [a, b, c, d]
     }
 }
 
@@ -159,15 +159,75 @@ impl<T> From<[T; 2]> for (T, T) {
     }
 }
 
+impl<T> From<(T, T, T)> for [T; 3] {
+    fn from((a, b, c): (T, T, T)) -> Self {
+        [a, b, c]
+    }
+}
+
 impl<T> From<[T; 3]> for (T, T, T) {
     fn from([a, b, c]: [T; 3]) -> Self {
         (a, b, c)
     }
 }
 
+impl<T> From<(T, T, T, T)> for [T; 4] {
+    fn from((a, b, c, d): (T, T, T, T)) -> Self {
+        [a, b, c, d]
+    }
+}
+
 impl<T> From<[T; 4]> for (T, T, T, T) {
     fn from([a, b, c, d]: [T; 4]) -> Self {
         (a, b, c, d)
+    }
+}
+
+impl<T> From<(T, T, T, T, T)> for [T; 5] {
+    fn from((a, b, c, d, e): (T, T, T, T, T)) -> Self {
+        [a, b, c, d, e]
+    }
+}
+
+impl<T> From<[T; 5]> for (T, T, T, T, T) {
+    fn from([a, b, c, d, e]: [T; 5]) -> Self {
+        (a, b, c, d, e)
+    }
+}
+
+impl<T> From<(T, T, T, T, T, T)> for [T; 6] {
+    fn from((a, b, c, d, e, f): (T, T, T, T, T, T)) -> Self {
+        [a, b, c, d, e, f]
+    }
+}
+
+impl<T> From<[T; 6]> for (T, T, T, T, T, T) {
+    fn from([a, b, c, d, e, f]: [T; 6]) -> Self {
+        (a, b, c, d, e, f)
+    }
+}
+
+impl<T> From<(T, T, T, T, T, T, T)> for [T; 7] {
+    fn from((a, b, c, d, e, f, g): (T, T, T, T, T, T, T)) -> Self {
+        [a, b, c, d, e, f, g]
+    }
+}
+
+impl<T> From<[T; 7]> for (T, T, T, T, T, T, T) {
+    fn from([a, b, c, d, e, f, g]: [T; 7]) -> Self {
+        (a, b, c, d, e, f, g)
+    }
+}
+
+impl<T> From<(T, T, T, T, T, T, T, T)> for [T; 8] {
+    fn from((a, b, c, d, e, f, g, h): (T, T, T, T, T, T, T, T)) -> Self {
+        [a, b, c, d, e, f, g, h]
+    }
+}
+
+impl<T> From<[T; 8]> for (T, T, T, T, T, T, T, T) {
+    fn from([a, b, c, d, e, f, g, h]: [T; 8]) -> Self {
+        (a, b, c, d, e, f, g, h)
     }
 }
 
@@ -187,6 +247,12 @@ impl<T> AsRef<[T]> for [T] {
 
 impl<T, const N: usize> AsRef<[T]> for [T; N] {
     fn as_ref(&self) -> &[T] {
+        self
+    }
+}
+
+impl AsRef<str> for str {
+    fn as_ref(&self) -> &str {
         self
     }
 }

@@ -60,3 +60,9 @@ impl<T> Default for &mut [T] {
         &mut []
     }
 }
+
+impl Default for &str {
+    fn default() -> Self {
+        ""
+    }
+}

@@ -49,6 +49,26 @@ pub fn variant_index<T>(value: &T) -> usize {}
 
 /// `size_of::<T>()`; a compile error where Rust does not fix the layout.
 pub fn size_of<T>() -> usize {}
+pub fn size_of_val<T: ?Sized>(value: &T) -> usize {}
+pub fn align_of<T: ?Sized>() -> usize {}
+/// The least and the most that `size_of` may be.
+pub fn size_bounds<T>() -> (usize, usize) {}
+
+pub fn is_copy<T>() -> bool {}
+/// Whether `T` implements `FusedIterator`.
+pub fn is_fused<T>() -> bool {}
+
+/// Whether no part of `T` has the trait of this name by an impl that the user wrote.
+pub fn is_derived<T>(name: &str) -> bool {}
+
+/// Whether `T` holds a `Cell`.
+pub fn is_shared_mutable<T>() -> bool {}
+
+/// A compile-time value that `value` does not exceed.
+pub fn ceiling(value: usize) -> usize {}
+
+/// Until the calling function returns, a change to anything that exists now is a compile error.
+pub fn seal(cause: &str, remedy: &str) {}
 
 pub fn len<T>(slice: &[T]) -> usize {}
 
@@ -67,8 +87,12 @@ pub fn flatten<T, const N: usize>(rows: &[[T; N]]) -> &[T] {}
 /// The first `rows * N` elements, which exist, as rows.
 pub fn unflatten<T, const N: usize>(slice: &[T], rows: usize) -> &[[T; N]] {}
 
-/// The bytes of a string literal.
+/// A slice of this one value.
+pub fn alone<T>(value: &T) -> &[T] {}
+
 pub fn str_bytes(text: &str) -> &[u8] {}
+/// The bytes are UTF-8.
+pub fn as_str(bytes: &[u8]) -> &str {}
 
 /// The `libm` function of this `f64` name (`sin`, `log2`, `fabs`), on compile-time floats.
 pub fn libm1<T>(name: &str, x: T) -> T {}

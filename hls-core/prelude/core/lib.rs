@@ -24,7 +24,7 @@ pub mod ops;
 pub mod option;
 pub mod result;
 pub mod slice;
-pub mod text;
+pub mod str;
 
 pub use crate::num::modules::{i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize};
 
@@ -37,7 +37,7 @@ pub mod prelude {
         DoubleEndedIterator, ExactSizeIterator, Extend, FromIterator, IntoIterator, Iterator,
     };
     pub use crate::marker::{Copy, Send, Sized, Sync, Unpin};
-    pub use crate::mem::{drop, size_of};
+    pub use crate::mem::{align_of, align_of_val, drop, size_of, size_of_val};
     pub use crate::ops::{Drop, Fn, FnMut, FnOnce};
     pub use crate::option::Option;
     pub use crate::option::Option::{None, Some};
@@ -63,6 +63,22 @@ pub mod marker {
 pub mod fmt {
     pub trait Debug {}
     pub trait Display {}
+
+    #[derive(Clone, Copy, Default, PartialEq, Eq)]
+    pub struct Error;
+
+    pub type Result = crate::result::Result<(), Error>;
+
+    pub trait Write {
+        fn write_str(&mut self, text: &str) -> Result;
+        fn write_char(&mut self, character: char) -> Result {
+            Write::write_str(self, character.encode_utf8(&mut [0; 4]))
+        }
+    }
+}
+
+pub mod error {
+    pub trait Error {}
 }
 
 pub mod hint {

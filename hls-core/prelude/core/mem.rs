@@ -3,7 +3,36 @@
 use crate::intrinsics::{read, variant_index};
 use crate::marker::PhantomData;
 
-pub use crate::intrinsics::size_of;
+pub use crate::intrinsics::{align_of, size_of, size_of_val};
+
+pub fn align_of_val<T: ?Sized>(_value: &T) -> usize {
+    align_of::<T>()
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ManuallyDrop<T>(T);
+
+impl<T> ManuallyDrop<T> {
+    pub fn new(value: T) -> Self {
+        ManuallyDrop(value)
+    }
+    pub fn into_inner(slot: Self) -> T {
+        slot.0
+    }
+}
+
+impl<T> crate::ops::Deref for ManuallyDrop<T> {
+    type Target = T;
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T> crate::ops::DerefMut for ManuallyDrop<T> {
+    fn deref_mut(&mut self) -> &mut T {
+        &mut self.0
+    }
+}
 
 pub fn drop<T>(_value: T) {}
 

@@ -9,7 +9,7 @@ pub type IntoIter<T> = Once<T>;
 pub type Iter<'a, T> = Once<&'a T>;
 pub type IterMut<'a, T> = Once<&'a mut T>;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Option<T> {
     None,
     Some(T),
@@ -102,6 +102,13 @@ impl<T> Option<T> {
             Some(value) => Ok(value),
             None => Err(f()),
         }
+    }
+    pub fn as_slice(&self) -> &[T] {
+        self.as_ref()
+            .map_or(&[], |value| crate::slice::from_ref(value))
+    }
+    pub fn as_mut_slice(&mut self) -> &mut [T] {
+        crate::intrinsics::as_mut(self.as_slice())
     }
     pub fn iter(&self) -> Once<&T> {
         Once(self.as_ref())
@@ -232,6 +239,18 @@ impl<T> Default for Option<T> {
 impl<T> From<T> for Option<T> {
     fn from(value: T) -> Self {
         Some(value)
+    }
+}
+
+impl<'a, T> From<&'a Option<T>> for Option<&'a T> {
+    fn from(option: &'a Option<T>) -> Self {
+        option.as_ref()
+    }
+}
+
+impl<'a, T> From<&'a mut Option<T>> for Option<&'a mut T> {
+    fn from(option: &'a mut Option<T>) -> Self {
+        option.as_mut()
     }
 }
 

@@ -4,7 +4,7 @@ use crate::intrinsics::panic;
 use crate::iter::sources::Once;
 use crate::ops::Deref;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Result<T, E> {
     Ok(T),
     Err(E),
@@ -151,6 +151,10 @@ impl<T, E> Result<T, E> {
 impl<T: Deref, E> Result<T, E> {
     pub fn as_deref(&self) -> Result<&T::Target, &E> {
         self.as_ref().map(|value| <T as Deref>::deref(value))
+    }
+    pub fn as_deref_mut(&mut self) -> Result<&mut T::Target, &mut E> {
+        self.as_mut()
+            .map(|value| <T as crate::ops::DerefMut>::deref_mut(value))
     }
 }
 

@@ -75,6 +75,7 @@ impl std::fmt::Display for Staged {
 pub fn lower(files: &dyn Files, request: &Request) -> Result<Program, Failure> {
     let types = Types::new(files, request, &eval::constant);
     let lowered = types.top().and_then(|top| {
+        types.collect_nested_impls();
         let (function, signature) = eval::function(&types, &top)?;
         Ok(Program {
             staged: Staged::of(&function),

@@ -7,6 +7,11 @@ pub trait Files {
     /// left as they are.
     fn read(&self, path: &str) -> Option<String>;
 
+    /// The content of a file that `include_bytes!` or `include_str!` names, at such a path.
+    fn bytes(&self, _path: &str) -> Option<Vec<u8>> {
+        None
+    }
+
     /// The one name of a path that `#[path]` or `include!` spells in some way, such as absolutely.
     fn name(&self, path: String) -> String {
         path
@@ -18,6 +23,9 @@ impl<const N: usize> Files for [(&str, &str); N] {
     fn read(&self, path: &str) -> Option<String> {
         let (_, text) = self.iter().find(|(name, _)| *name == path)?;
         Some((*text).to_owned())
+    }
+    fn bytes(&self, path: &str) -> Option<Vec<u8>> {
+        self.read(path).map(String::into_bytes)
     }
 }
 

@@ -1,5 +1,6 @@
 //! The evaluator: what it computes, the shape of the code it makes, and what it refuses.
 
+mod bounded;
 mod meaning;
 mod programs;
 mod refusals;

@@ -78,3 +78,31 @@ fn hints_need_constants() {
     refused_top("#[hls] fn top() {\nhint::ii(2); // here\n}", "in no loop");
     refused_top(&looped("0"), "can't take 0");
 }
+
+#[test]
+fn what_only_the_library_s_inner_workings_decide() {
+    let top = |body| format!("#[hls] fn top(v: &mut [u8; 40], n: usize) {{\n{body} // here\n}}");
+    for (body, cause) in [
+        (
+            "let mut k = 0; v.sort_by(|a, b| { k += 1; a.cmp(b) });",
+            "changes a variable",
+        ),
+        (
+            "v.map(|x| [x; 100]).sort_unstable_by_key(|x| x[0]);",
+            "ties",
+        ),
+        ("v.select_nth_unstable(n);", "more than 32"),
+        (
+            "(0..n).map(|i| v[i]).zip((0..9).rev()).rev().rev().count();",
+            "twice",
+        ),
+        (
+            "(0..n).map(|i| v[i]).skip(1).zip(0..9).next_back();",
+            "reverses a `zip`",
+        ),
+        ("v[0] = size_of::<Option<bool>>() as u8;", "layout"),
+        ("core::cell::RefCell::new(n);", "destructors"),
+    ] {
+        refused_top(&top(body), cause);
+    }
+}

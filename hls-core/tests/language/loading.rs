@@ -170,3 +170,19 @@ fn included_files_give_items_and_expressions() {
     ];
     assert_returns(&lower_at(files, "src/parts/top.rs", 2), 12);
 }
+
+#[test]
+fn includes_data_as_it_is() {
+    let top = r#"const DATA: &[u8; 3] = include_bytes!("../data.bin");
+        #[hls] fn top() -> usize { DATA[1] as usize + include_str!("../data.bin").len() }"#;
+    let files = [("src/lib.rs", top), ("data.bin", "a\r\n")];
+    assert_returns(&lower_at(files, "src/lib.rs", 2), 16);
+}
+
+#[test]
+fn an_impl_in_another_function_hides_a_trait_s_method() {
+    let top = "struct S; trait T { fn get(&self) -> u32 { 1 } } impl T for S {}
+        #[hls] fn top() -> u32 { S.get() }
+        fn unrelated() { println!(); impl S { fn get(&self) -> u32 { 2 } } }";
+    assert_returns(&lower_at([("src/lib.rs", top)], "src/lib.rs", 2), 2);
+}

@@ -69,6 +69,8 @@ macro_rules! integer {
                 (Saturating(a) / Saturating(b)).0; (Saturating(a) % Saturating(b)).0;
                 { let mut x = Saturating(a); x -= b; x.pow(2).0 };
                 (NonZero::new(a).map(|x| (x.get(), x.leading_zeros())), NonZero::<T>::MIN.get());
+                NonZero::<T>::try_from(a).ok().zip(NonZero::new(b)).map(|(x, y)| (x.checked_mul(y).map(T::from), x.saturating_pow(n as u32 % 4).get(), (x | y | 4).count_ones().get()));
+                (Saturating(a).rotate_left(n as u32).0, Saturating::<T>::from_be(Saturating(a)).0);
             });
             $sign!();
         }
@@ -78,6 +80,7 @@ macro_rules! integer {
 macro_rules! signed {
     () => {
         family!(by_sign(a => T, b => Other, _ => (), data) {
+            NonZero::new(a).map(|x| ((-x).get(), x.unsigned_abs().get(), (x.checked_abs().map(T::from), x.is_negative())));
             a.abs(); a.strict_abs(); (a.wrapping_abs(), a.unsigned_abs(), a.saturating_abs());
             (a.checked_abs(), a.overflowing_abs(), a.saturating_neg()); a.checked_isqrt();
             (a.signum(), a.is_positive(), a.is_negative()); a.cast_unsigned();
@@ -102,6 +105,7 @@ macro_rules! unsigned {
             (a.carrying_add(b as T, c & 1 == 1), a.borrowing_sub(b as T, c & 1 == 1));
             (a.carrying_mul(b as T, c), a.carrying_mul_add(b as T, c, a));
             NonZero::new(c).map(|divisor| (a / divisor, a % divisor));
+            NonZero::new(c).map(|x| { let mut y = a; y %= x; (y, x.checked_add(a).map(T::from), (x.isqrt().get(), x.ilog10(), x.cast_signed().get())) });
         });
     };
 }

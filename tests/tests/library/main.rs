@@ -18,6 +18,8 @@ mod integers;
 mod iterators;
 mod narrow;
 mod slices;
+mod text;
+mod unspecified;
 
 use fastrand::Rng;
 use hls_core::front::{self, Request};
@@ -26,7 +28,7 @@ use probe::{DATA, Family};
 use std::cell::Cell;
 use std::panic;
 
-const SOURCES: [(&str, &str); 7] = [
+const SOURCES: [(&str, &str); 9] = [
     ("probe.rs", include_str!("probe.rs")),
     ("control.rs", include_str!("control.rs")),
     ("fixed_point.rs", include_str!("fixed_point.rs")),
@@ -34,6 +36,8 @@ const SOURCES: [(&str, &str); 7] = [
     ("iterators.rs", include_str!("iterators.rs")),
     ("narrow.rs", include_str!("narrow.rs")),
     ("slices.rs", include_str!("slices.rs")),
+    ("text.rs", include_str!("text.rs")),
+    ("unspecified.rs", include_str!("unspecified.rs")),
 ];
 
 thread_local!(static IS_PROBING: Cell<bool> = const { Cell::new(false) });
@@ -93,7 +97,7 @@ fn differences(family: &Family) -> Vec<String> {
             {path}::run(probe, a, b, c, data)
         }}"
     );
-    let files: [_; 8] = std::array::from_fn(|i| *SOURCES.get(i).unwrap_or(&("lib.rs", &root)));
+    let files: [_; 10] = std::array::from_fn(|i| *SOURCES.get(i).unwrap_or(&("lib.rs", &root)));
     let request = Request {
         root: "lib.rs".into(),
         name: "top".into(),
@@ -201,6 +205,16 @@ fn slices_and_arrays_agree() {
 #[test]
 fn iterators_agree() {
     compare(&[iterators::ALL], &[]);
+}
+
+#[test]
+fn strings_and_hashes_agree() {
+    compare(&[text::ALL], &[]);
+}
+
+#[test]
+fn what_rust_leaves_open_agrees() {
+    compare(&[unspecified::ALL], &[]);
 }
 
 #[test]

@@ -8,6 +8,7 @@ pub const ALL: &[Family] = &[
     searches::FAMILY,
     edits::FAMILY,
     arrays::FAMILY,
+    borrows::FAMILY,
 ];
 
 /// A slice whose length is known only at run time.
@@ -72,4 +73,19 @@ family!(arrays(At(a) => At, At(b) => At, _ => (), data) {
     ([a, b] == [b, 3], [a, b] < [b, a], [[a, 1], [b, 2]].iter().max().copied());
     [[a, 1], [b, 2]].as_flattened()[a]; { let mut grid = [[0; 2]; 3]; grid.as_flattened_mut()[a] = b; grid };
     (AsRef::<[u8]>::as_ref(data).len(), <[u16; 3]>::default(), <&[u8]>::default());
+});
+
+family!(borrows(At(a) => At, At(b) => At, At(c) => At, data) {
+    data.get_disjoint_mut([a, b]).map(|[x, y]| core::mem::swap(x, y)).map_err(|e| e == core::slice::GetDisjointMutError::IndexOutOfBounds);
+    data.get_disjoint_mut([a..b, c..9]).map(|[x, y]| x.fill(y.len() as u8)).is_ok(); data.get_disjoint_mut([0..=a, b..=c]).ok();
+    { let mut rest = &data[..]; ((rest.split_off(..a), rest.split_off(b..)), (rest.split_off_first(), rest.split_off_last()), rest) };
+    { let mut rest = &mut data[..]; rest.split_off_mut(..=a).map(|part| part.fill(1)); rest.split_off_first_mut().map(|x| *x = 2); rest.split_off_last_mut().copied() };
+    { let mut rest = &mut data[..a]; while let Some((first, tail)) = core::mem::take(&mut rest).split_first_mut() { *first = tail.len() as u8; rest = tail; } };
+    core::slice::from_ref(&data[a])[b / 8]; core::slice::from_mut(&mut data[a]).fill(7); *core::array::from_mut(&mut data[a]) = *core::array::from_ref(&(b as u8));
+    { let mut maybe = a.checked_sub(b); maybe.as_mut_slice().fill(c); all(maybe.as_slice().iter()) };
+    { let mut items = [a, b, c].into_iter(); items.next(); items.as_mut_slice().reverse(); all(items) };
+    { let mut items = data.iter().peekable(); (items.next_if_map(|x| x.checked_sub(1).ok_or(x)), items.next_if_map_mut(|x| x.checked_sub(2)), all(items)) };
+    (<[usize; 5]>::from((a, b, c, a, b)), <(usize,)>::from([c]).0, f32::from_le_bytes(1.5f32.to_be_bytes()));
+    { let cell = core::cell::OnceCell::new(); (a < b).then(|| cell.set(a)); (*cell.get_or_init(|| c), cell.set(b), cell.into_inner()) };
+    { let mut kept = core::mem::ManuallyDrop::new(a); *kept += b; core::mem::ManuallyDrop::into_inner(kept) };
 });

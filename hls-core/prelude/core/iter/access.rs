@@ -13,8 +13,6 @@ pub const BACKWARD: u8 = 2;
 /// No closure runs for an item, so items may be passed over.
 pub const PURE: u8 = 4;
 pub const ANY: u8 = 7;
-/// Rust's `zip` of two of these makes no item that it does not use.
-pub const LOCKSTEP: u8 = 8;
 
 pub fn has<I: Iterator>(iter: &I, flag: u8) -> bool {
     I::__access(iter) & flag != 0
@@ -60,6 +58,18 @@ pub fn search_by_next<I: Iterator, B, F: FnMut(I::Item) -> Option<B>>(
         }
     }
     None
+}
+
+pub fn nth<I: Iterator>(iter: &mut I, mut n: usize) -> Option<I::Item> {
+    if has::<I>(iter, PURE) {
+        I::__shrink(iter, n.min(I::__len(iter)), 0);
+        return <I as Iterator>::next(iter);
+    }
+    I::__search(iter, |item| {
+        let wanted = n == 0;
+        n = wrapping_sub(n, 1);
+        wanted.then_some(item)
+    })
 }
 
 /// Makes a search that an adaptor may end with `Some(None)` go on unless `found` is something.

@@ -37,7 +37,7 @@ impl<T: Arithmetic, A: Operand<T>> Product<A> for T {
 
 impl FromIterator<()> for () {
     fn from_iter<I: IntoIterator<Item = ()>>(iter: I) {
-        for _ in iter {}
+        Iterator::for_each(IntoIterator::into_iter(iter), |()| {});
     }
 }
 
@@ -156,7 +156,7 @@ pub fn extreme<I: Iterator, K, F: FnMut(&I::Item) -> K>(
 ) -> Option<I::Item> {
     let mut best = <I as Iterator>::next(&mut iter)?;
     let mut best_key = key(&best).__snapshot();
-    I::__each(iter, |item| {
+    Iterator::for_each(iter, |item| {
         let item_key = key(&item).__snapshot();
         if Ord::__less(&item_key, &best_key) != greatest {
             best = item;

@@ -1,11 +1,16 @@
 //! The adaptors that draw on several iterators.
 
-use crate::intrinsics::{is_known, wrapping_add, wrapping_sub};
+use crate::intrinsics::{is_known, refuse, wrapping_add, wrapping_sub};
+use crate::iter::FusedIterator;
 use crate::iter::access::{
-    BACKWARD, FORWARD, LOCKSTEP, PURE, SEQUENTIAL, go_on, has, no_hint, search_by_index,
+    BACKWARD, FORWARD, PURE, SEQUENTIAL, go_on, has, no_hint, search_by_index, search_by_next,
 };
 use crate::iter::filter::Fuse;
 use crate::iter::map::Map;
+use crate::iter::trust::{
+    ACTS, COUNTED, FOLDS_BY_INDEX, SPARING, SPARING_BACK, STEPS_BY_INDEX, TANGLED, filtered,
+    flag_if, joint, trusts,
+};
 
 #[derive(Clone)]
 pub struct Zip<A, B> {
@@ -17,11 +22,23 @@ pub fn zip<A: IntoIterator, B: IntoIterator>(a: A, b: B) -> Zip<A::IntoIter, B::
     Iterator::zip(IntoIterator::into_iter(a), b)
 }
 
+impl<A: Iterator, B: Iterator> Zip<A, B> {
+    /// Whether it shows that Rust looks at the lengths before it makes an item.
+    fn __looks_ahead() -> bool {
+        trusts::<Self>(STEPS_BY_INDEX) && trusts::<Self>(ACTS)
+    }
+}
+
 impl<A: Iterator, B: Iterator> Iterator for Zip<A, B> {
     type Item = (A::Item, B::Item);
 
     fn next(&mut self) -> Option<(A::Item, B::Item)> {
-        if has::<Self>(self, FORWARD) && Self::__len(self) == 0 {
+        let is_spent = if has::<Self>(self, FORWARD) {
+            Self::__len(self) == 0
+        } else {
+            Self::__looks_ahead() && Iterator::size_hint(self).0 == 0
+        };
+        if is_spent {
             return None;
         }
         Some((Iterator::next(&mut self.a)?, Iterator::next(&mut self.b)?))
@@ -37,6 +54,9 @@ impl<A: Iterator, B: Iterator> Iterator for Zip<A, B> {
     fn __search<R, G: FnMut((A::Item, B::Item)) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
         if has::<Self>(self, FORWARD) {
             return search_by_index(self, g);
+        }
+        if Self::__looks_ahead() {
+            return search_by_next(self, g);
         }
         A::__search(&mut self.a, |a| match Iterator::next(&mut self.b) {
             Some(b) => go_on(g((a, b))),
@@ -54,7 +74,7 @@ impl<A: Iterator, B: Iterator> Iterator for Zip<A, B> {
         if is_known(a == b) {
             return both;
         }
-        if has(&self.a, PURE) || both & LOCKSTEP != 0 || is_known(a <= b) {
+        if has(&self.a, PURE) || trusts::<Self>(STEPS_BY_INDEX) || is_known(a <= b) {
             both & !BACKWARD
         } else {
             SEQUENTIAL
@@ -79,9 +99,19 @@ impl<A: Iterator, B: Iterator> Iterator for Zip<A, B> {
         A::__shrink(&mut self.a, front, tails.0);
         B::__shrink(&mut self.b, front, tails.1);
     }
+    fn __trust() -> u8 {
+        let both = joint::<A, B>() & !(SPARING | SPARING_BACK);
+        let acts = both & ACTS != 0;
+        let counts = both & (COUNTED | FOLDS_BY_INDEX) != 0 && both & STEPS_BY_INDEX == 0;
+        both | flag_if(acts, TANGLED) | flag_if(acts && counts, SPARING)
+    }
+    fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
+        let count = Iterator::size_hint(&self).1.unwrap_or(usize::MAX);
+        Iterator::__each(Iterator::take(self, count), g);
+    }
 }
 
-fn trim<I: Iterator>(iter: &mut I, excess: usize) {
+pub fn trim<I: Iterator>(iter: &mut I, excess: usize) {
     if excess > 0 {
         <I as DoubleEndedIterator>::nth_back(iter, wrapping_sub(excess, 1));
     }
@@ -93,8 +123,16 @@ impl<A: Iterator, B: Iterator> DoubleEndedIterator for Zip<A, B> {
             ExactSizeIterator::len(&self.a),
             ExactSizeIterator::len(&self.b),
         );
-        if has::<Self>(self, LOCKSTEP) && a.min(b) == 0 {
-            return None;
+        if trusts::<Self>(STEPS_BY_INDEX) {
+            if joint::<A, B>() & TANGLED != 0 && !has::<Self>(self, BACKWARD) {
+                refuse(
+                    "this reverses a `zip` of a `map` behind a `skip` or another `zip`, and which items Rust then makes is not known",
+                    "apply the `map` after the `zip`",
+                );
+            }
+            if a.min(b) == 0 {
+                return None;
+            }
         }
         trim(&mut self.a, a.saturating_sub(b));
         trim(&mut self.b, b.saturating_sub(a));
@@ -148,6 +186,13 @@ impl<A: Iterator, B: Iterator> Iterator for Chain<A, B> {
             }
         })
     }
+    fn __trust() -> u8 {
+        joint::<A, B>() & (COUNTED | ACTS | SPARING | SPARING_BACK)
+    }
+    fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
+        Iterator::for_each(self.a, |item| g(item));
+        Iterator::for_each(self.b, g);
+    }
 }
 
 impl<A: Iterator, B: Iterator> DoubleEndedIterator for Chain<A, B> {
@@ -172,8 +217,8 @@ pub struct Cycle<I> {
 impl<I: Iterator> Iterator for Cycle<I> {
     type Item = I::Item;
     fn next(&mut self) -> Option<I::Item> {
-        // Both flags together follow from the type alone, so every call takes the same way.
-        if has(&self.first, PURE) && has(&self.first, LOCKSTEP) {
+        // With that trust, `PURE` follows from the type alone, so every call takes the same way.
+        if trusts::<I>(FOLDS_BY_INDEX) && has(&self.first, PURE) {
             let (index, len) = (self.index, I::__len(&self.first));
             let next = wrapping_add(index, 1);
             self.index = if next < len { next } else { 0 };
@@ -230,7 +275,17 @@ impl<I: Iterator> Iterator for Flatten<I> {
         Self::__search(self, |item| Some(item))
     }
     fn size_hint(&self) -> (usize, Option<usize>) {
-        no_hint()
+        let Some(size) = <I::Item as IntoIterator>::__fixed_len() else {
+            return no_hint();
+        };
+        let left =
+            |begun: &Option<Inner<I>>| begun.as_ref().map_or(0, |it| Iterator::size_hint(it).0);
+        let begun = wrapping_add(left(&self.front), left(&self.back));
+        let (low, high) = Iterator::size_hint(&self.iter);
+        (
+            low.saturating_mul(size).saturating_add(begun),
+            high.and_then(|high| high.checked_mul(size)?.checked_add(begun)),
+        )
     }
     fn __search<R, G: FnMut(Self::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
         let mut search =
@@ -244,6 +299,18 @@ impl<I: Iterator> Iterator for Flatten<I> {
                 })
             })
             .or_else(|| resume(&mut self.back, |inner| search(inner)))
+    }
+    fn __trust() -> u8 {
+        let is_regular = <I::Item as IntoIterator>::__fixed_len().is_some();
+        filtered::<I>()
+            | filtered::<Inner<I>>()
+            | (I::__trust() & (ACTS | flag_if(is_regular, COUNTED)))
+    }
+    fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
+        let mut drain = |inner: Inner<I>| Iterator::for_each(inner, |item| g(item));
+        self.front.map(|inner| drain(inner));
+        Iterator::for_each(self.iter, |next| drain(IntoIterator::into_iter(next)));
+        self.back.map(|inner| drain(inner));
     }
 }
 
@@ -266,3 +333,8 @@ impl<I: Iterator> DoubleEndedIterator for Flatten<I> {
             .or_else(|| resume(&mut self.front, |inner| search(inner)))
     }
 }
+
+impl<A: FusedIterator, B: FusedIterator> FusedIterator for Zip<A, B> {}
+impl<A: FusedIterator, B: FusedIterator> FusedIterator for Chain<A, B> {}
+impl<I: FusedIterator> FusedIterator for Flatten<I> {}
+impl<T> FusedIterator for Cycle<T> {}

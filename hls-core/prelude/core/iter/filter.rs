@@ -1,6 +1,8 @@
 //! The adaptors that choose items by their values, and those that remember one.
 
+use crate::iter::FusedIterator;
 use crate::iter::access::{at_most, go_on};
+use crate::iter::trust::{ACTS, COUNTED, filtered};
 
 #[derive(Clone)]
 pub struct Filter<I, P> {
@@ -20,6 +22,16 @@ impl<I: Iterator, P> Iterator for Filter<I, P> {
         I::__search(&mut self.iter, |item| {
             if (self.keep)(&item) { g(item) } else { None }
         })
+    }
+    fn __trust() -> u8 {
+        filtered::<I>()
+    }
+    fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
+        Iterator::for_each(self.iter, |item| {
+            if (self.keep)(&item) {
+                g(item);
+            }
+        });
     }
 }
 
@@ -50,6 +62,16 @@ impl<B, I: Iterator, F: FnMut(I::Item) -> Option<B>> Iterator for FilterMap<I, F
     }
     fn __search<R, G: FnMut(B) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
         I::__search(&mut self.iter, |item| g((self.f)(item)?))
+    }
+    fn __trust() -> u8 {
+        filtered::<I>()
+    }
+    fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
+        Iterator::for_each(self.iter, |item| {
+            if let Some(value) = (self.f)(item) {
+                g(value);
+            }
+        });
     }
 }
 
@@ -123,6 +145,18 @@ impl<I: Iterator, P> Iterator for SkipWhile<I, P> {
             if self.started { g(item) } else { None }
         })
     }
+    fn __trust() -> u8 {
+        filtered::<I>()
+    }
+    fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
+        if !self.started {
+            let Some(first) = Iterator::next(&mut self) else {
+                return;
+            };
+            g(first);
+        }
+        Iterator::for_each(self.iter, g);
+    }
 }
 
 #[derive(Clone)]
@@ -175,6 +209,8 @@ impl<B, I: Iterator, S, F: FnMut(&mut S, I::Item) -> Option<B>> Iterator for Sca
 #[derive(Clone)]
 pub struct Fuse<I> {
     pub iter: I,
+    /// Rust goes on asking a `FusedIterator` for items, and a `zip` in it goes on making them.
+    pub can_end: bool,
     pub ended: bool,
 }
 
@@ -185,7 +221,7 @@ impl<I> Fuse<I> {
             return None;
         }
         let found = f(&mut self.iter);
-        self.ended = found.is_none();
+        self.ended = self.can_end && found.is_none();
         found
     }
 }
@@ -204,6 +240,14 @@ impl<I: Iterator> Iterator for Fuse<I> {
     }
     fn __search<R, G: FnMut(I::Item) -> Option<R>>(&mut self, g: G) -> Option<R> {
         self.__unless_ended(|iter| I::__search(iter, g))
+    }
+    fn __trust() -> u8 {
+        I::__trust()
+    }
+    fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
+        if !self.ended {
+            Iterator::for_each(self.iter, g);
+        }
     }
 }
 
@@ -240,6 +284,18 @@ impl<I: Iterator> Peekable<I> {
             None
         }
     }
+    pub fn next_if_map<R, F: FnOnce(I::Item) -> Result<R, I::Item>>(&mut self, f: F) -> Option<R> {
+        let kept = match Iterator::next(self).map(f) {
+            Some(Ok(mapped)) => return Some(mapped),
+            Some(Err(item)) => Some(item),
+            None => None,
+        };
+        self.peeked = Some(kept);
+        None
+    }
+    pub fn next_if_map_mut<R, F: FnOnce(&mut I::Item) -> Option<R>>(&mut self, f: F) -> Option<R> {
+        self.next_if_map(|mut item| f(&mut item).ok_or(item))
+    }
     pub fn next_if_eq<T: ?Sized>(&mut self, wanted: &T) -> Option<I::Item>
     where
         I::Item: PartialEq<T>,
@@ -267,6 +323,17 @@ impl<I: Iterator> Iterator for Peekable<I> {
             high.and_then(|high| high.checked_add(held)),
         )
     }
+    fn __trust() -> u8 {
+        filtered::<I>() | (I::__trust() & (COUNTED | ACTS))
+    }
+    fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
+        match self.peeked {
+            Some(None) => return,
+            Some(Some(item)) => g(item),
+            None => {}
+        }
+        Iterator::for_each(self.iter, g);
+    }
 }
 
 impl<I: Iterator> DoubleEndedIterator for Peekable<I> {
@@ -279,3 +346,10 @@ impl<I: Iterator> DoubleEndedIterator for Peekable<I> {
 }
 
 impl<I: Iterator> ExactSizeIterator for Peekable<I> {}
+
+impl<I: FusedIterator, P> FusedIterator for Filter<I, P> {}
+impl<I: FusedIterator, F> FusedIterator for FilterMap<I, F> {}
+impl<I: FusedIterator, P> FusedIterator for TakeWhile<I, P> {}
+impl<I: FusedIterator, P> FusedIterator for SkipWhile<I, P> {}
+impl<I: FusedIterator> FusedIterator for Peekable<I> {}
+impl<T> FusedIterator for Fuse<T> {}

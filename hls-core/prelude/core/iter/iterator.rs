@@ -1,7 +1,7 @@
 //! `Iterator`.
 
 use crate::cmp::Ordering;
-use crate::intrinsics::{read, wrapping_add, wrapping_sub};
+use crate::intrinsics::{is_fused, read, wrapping_add, wrapping_sub};
 use crate::iter::access::{FORWARD, PURE, SEQUENTIAL, has, search_by_index, search_by_next};
 use crate::iter::collect::{self, Product, Sum};
 use crate::iter::combine::{Chain, Cycle, Flatten, Zip};
@@ -10,6 +10,7 @@ use crate::iter::filter::{
 };
 use crate::iter::limit::{Skip, StepBy, Take};
 use crate::iter::map::{Cloned, Copied, Enumerate, Inspect, Map, Rev};
+use crate::iter::trust::{ACTS, COUNTED, SPARING, joint, trusts};
 use crate::ops::{ControlFlow, FromResidual, Try};
 
 pub trait Iterator {
@@ -65,6 +66,14 @@ pub trait Iterator {
             f(item);
             None::<()>
         });
+    }
+
+    fn __trust() -> u8 {
+        0
+    }
+    /// `for_each`, for an iterator that is `SPARING`.
+    fn __drain<F: FnMut(Self::Item)>(self, _f: F) {
+        unreachable!()
     }
 
     fn by_ref(&mut self) -> &mut Self {
@@ -134,6 +143,7 @@ pub trait Iterator {
     fn fuse(self) -> Fuse<Self> {
         Fuse {
             iter: self,
+            can_end: !is_fused::<Self>(),
             ended: false,
         }
     }
@@ -157,6 +167,7 @@ pub trait Iterator {
             iter: self,
             step,
             gap: 0,
+            is_fresh: true,
         }
     }
     fn zip<U: IntoIterator>(self, other: U) -> Zip<Self, U::IntoIter> {
@@ -167,8 +178,16 @@ pub trait Iterator {
     }
     fn chain<U: IntoIterator<Item = Self::Item>>(self, other: U) -> Chain<Self, U::IntoIter> {
         Chain {
-            a: Iterator::fuse(self),
-            b: Iterator::fuse(<U as IntoIterator>::into_iter(other)),
+            a: Fuse {
+                iter: self,
+                can_end: true,
+                ended: false,
+            },
+            b: Fuse {
+                iter: <U as IntoIterator>::into_iter(other),
+                can_end: true,
+                ended: false,
+            },
         }
     }
     fn cycle(self) -> Cycle<Self> {
@@ -190,11 +209,15 @@ pub trait Iterator {
     }
 
     fn for_each<F: FnMut(Self::Item)>(self, f: F) {
-        Self::__each(self, f);
+        if trusts::<Self>(SPARING) && !has(&self, FORWARD) {
+            Self::__drain(self, f);
+        } else {
+            Self::__each(self, f);
+        }
     }
     fn fold<B, F: FnMut(B, Self::Item) -> B>(self, init: B, mut f: F) -> B {
         let mut total = init;
-        Self::__each(self, |item| total = f(total, item));
+        Iterator::for_each(self, |item| total = f(total, item));
         total
     }
     fn reduce<F: FnMut(Self::Item, Self::Item) -> Self::Item>(
@@ -241,16 +264,8 @@ pub trait Iterator {
             Some(Self::__at(&mut self, wrapping_sub(len, 1)))
         }
     }
-    fn nth(&mut self, mut n: usize) -> Option<Self::Item> {
-        if has::<Self>(self, PURE) {
-            Self::__shrink(self, n.min(Self::__len(self)), 0);
-            return <Self as Iterator>::next(self);
-        }
-        Self::__search(self, |item| {
-            let wanted = n == 0;
-            n = wrapping_sub(n, 1);
-            wanted.then_some(item)
-        })
+    fn nth(&mut self, n: usize) -> Option<Self::Item> {
+        crate::iter::access::nth(self, n)
     }
     fn find_map<B, F: FnMut(Self::Item) -> Option<B>>(&mut self, f: F) -> Option<B> {
         Self::__search(self, f)
@@ -324,7 +339,7 @@ pub trait Iterator {
         mut first: P,
     ) -> (C, C) {
         let mut parts = (<C as Default>::default(), <C as Default>::default());
-        Self::__each(self, |item| {
+        Iterator::for_each(self, |item| {
             if first(&item) {
                 collect::push(&mut parts.0, item)
             } else {
@@ -338,7 +353,7 @@ pub trait Iterator {
         Self: Iterator<Item = (A, B)>,
     {
         let mut parts = (<CA as Default>::default(), <CB as Default>::default());
-        Self::__each(self, |(a, b)| {
+        Iterator::for_each(self, |(a, b)| {
             collect::push(&mut parts.0, a);
             collect::push(&mut parts.1, b);
         });
@@ -354,6 +369,14 @@ pub trait Iterator {
     where
         Self::Item: PartialEq<U::Item>,
     {
+        let other = IntoIterator::into_iter(other);
+        let both = joint::<Self, U::IntoIter>();
+        if both & COUNTED != 0
+            && both & ACTS != 0
+            && Iterator::size_hint(&self).1 != Iterator::size_hint(&other).1
+        {
+            return false;
+        }
         matches!(
             collect::compare(self, other, |a, b| (a == b).then_some(Ordering::Equal)),
             Some(Ordering::Equal)
@@ -422,5 +445,8 @@ impl<I: Iterator> Iterator for &mut I {
             }
         }
         None
+    }
+    fn __trust() -> u8 {
+        (I::__trust() & COUNTED) | ACTS
     }
 }

@@ -3,7 +3,12 @@
 use crate::intrinsics::{
     is_known, is_static, select, unchecked_div, wrapping_add, wrapping_mul, wrapping_sub,
 };
-use crate::iter::access::{ANY, FORWARD, PURE, SEQUENTIAL, go_on, has, search_by_index};
+use crate::iter::FusedIterator;
+use crate::iter::access::{ANY, FORWARD, PURE, SEQUENTIAL, go_on, has, nth, search_by_index};
+use crate::iter::combine::trim;
+use crate::iter::trust::{
+    ACTS, COUNTED, SPARING, SPARING_BACK, STEPS_BY_INDEX, TANGLED, flag_if, trusts,
+};
 use crate::mem::replace;
 
 /// The `size_hint` of `iter` with `f` applied to both bounds.
@@ -63,6 +68,14 @@ impl<I: Iterator> Iterator for Take<I> {
         self.n = wrapping_sub(wrapping_sub(Self::__len(self), front), back);
         I::__shrink(&mut self.iter, front, 0);
     }
+    fn __trust() -> u8 {
+        let is_sparing = trusts::<I>(STEPS_BY_INDEX) && trusts::<I>(TANGLED);
+        (I::__trust() & (COUNTED | ACTS | SPARING_BACK)) | flag_if(is_sparing, SPARING)
+    }
+    fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
+        self.n = self.n.min(Iterator::size_hint(&self.iter).0);
+        Self::__each(self, g);
+    }
 }
 
 impl<I: Iterator> DoubleEndedIterator for Take<I> {
@@ -76,6 +89,20 @@ impl<I: Iterator> DoubleEndedIterator for Take<I> {
         let beyond = Iterator::size_hint(&self.iter).0.saturating_sub(self.n);
         self.n = wrapping_sub(self.n, 1);
         DoubleEndedIterator::nth_back(&mut self.iter, beyond)
+    }
+    fn nth_back(&mut self, n: usize) -> Option<I::Item> {
+        if has(&self.iter, PURE) {
+            Self::__shrink(self, 0, n.min(Self::__len(self)));
+            return DoubleEndedIterator::next_back(self);
+        }
+        let len = Iterator::size_hint(&self.iter).0;
+        if n >= self.n {
+            trim(&mut self.iter, len);
+            return None;
+        }
+        let beyond = len.saturating_sub(self.n);
+        self.n = wrapping_sub(wrapping_sub(self.n, n), 1);
+        DoubleEndedIterator::nth_back(&mut self.iter, wrapping_add(beyond, n))
     }
 }
 
@@ -129,6 +156,15 @@ impl<I: Iterator> Iterator for Skip<I> {
         let skipped = I::__len(&self.iter).min(replace(&mut self.n, 0));
         I::__shrink(&mut self.iter, wrapping_add(skipped, front), back);
     }
+    fn __trust() -> u8 {
+        (I::__trust() & !flag_if(!trusts::<I>(STEPS_BY_INDEX), COUNTED))
+            | flag_if(trusts::<I>(ACTS), TANGLED)
+    }
+    fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
+        if self.n == 0 || Iterator::nth(&mut self.iter, wrapping_sub(self.n, 1)).is_some() {
+            Iterator::for_each(self.iter, g);
+        }
+    }
 }
 
 impl<I: Iterator> DoubleEndedIterator for Skip<I> {
@@ -149,6 +185,8 @@ pub struct StepBy<I> {
     pub step: usize,
     /// How many items come before the next one that is given.
     pub gap: usize,
+    /// No item has been asked for. Not kept up where items are passed over by index.
+    pub is_fresh: bool,
 }
 
 impl<I: Iterator> StepBy<I> {
@@ -185,8 +223,17 @@ impl<I: Iterator> StepBy<I> {
 impl<I: Iterator> Iterator for StepBy<I> {
     type Item = I::Item;
     fn next(&mut self) -> Option<I::Item> {
+        self.is_fresh &= has(&self.iter, PURE);
         let gap = replace(&mut self.gap, wrapping_sub(self.step, 1));
         Iterator::nth(&mut self.iter, gap)
+    }
+    fn nth(&mut self, n: usize) -> Option<I::Item> {
+        if has(&self.iter, PURE) || !self.is_fresh || n == 0 {
+            return nth(self, n);
+        }
+        // Rust goes on even if there is no first item.
+        Iterator::next(self);
+        nth(self, wrapping_sub(n, 1))
     }
     fn size_hint(&self) -> (usize, Option<usize>) {
         scaled(&self.iter, |count| self.__given(count))
@@ -198,6 +245,7 @@ impl<I: Iterator> Iterator for StepBy<I> {
         if has(&self.iter, PURE) {
             return self.__stride(g);
         }
+        self.is_fresh = false;
         I::__search(&mut self.iter, |item| {
             let wanted = self.gap == 0;
             self.gap = wrapping_sub(select(wanted, self.step, self.gap), 1);
@@ -236,6 +284,9 @@ impl<I: Iterator> Iterator for StepBy<I> {
         I::__shrink(&mut self.iter, head, tail);
         self.gap = select(front == 0, self.gap, wrapping_sub(self.step, 1));
     }
+    fn __trust() -> u8 {
+        (I::__trust() & ACTS) | flag_if(trusts::<I>(STEPS_BY_INDEX), COUNTED)
+    }
 }
 
 impl<I: Iterator> DoubleEndedIterator for StepBy<I> {
@@ -247,3 +298,6 @@ impl<I: Iterator> DoubleEndedIterator for StepBy<I> {
 }
 
 impl<I: Iterator> ExactSizeIterator for StepBy<I> {}
+
+impl<I: FusedIterator> FusedIterator for Take<I> {}
+impl<I: FusedIterator> FusedIterator for Skip<I> {}

@@ -1,7 +1,9 @@
 //! The adaptors that give one item for each item.
 
-use crate::intrinsics::{read, wrapping_add, wrapping_sub};
-use crate::iter::access::{BACKWARD, FORWARD, LOCKSTEP, PURE, SEQUENTIAL, has, search_by_index};
+use crate::intrinsics::{is_derived, read, refuse, wrapping_add, wrapping_sub};
+use crate::iter::FusedIterator;
+use crate::iter::access::{BACKWARD, FORWARD, PURE, SEQUENTIAL, has, search_by_index};
+use crate::iter::trust::{ACTS, COUNTED, SPARING, SPARING_BACK, filtered, flag_if, trusts};
 
 #[derive(Clone)]
 pub struct Map<I, F> {
@@ -31,6 +33,12 @@ impl<B, I: Iterator, F: FnMut(I::Item) -> B> Iterator for Map<I, F> {
     }
     fn __shrink(&mut self, front: usize, back: usize) {
         I::__shrink(&mut self.iter, front, back);
+    }
+    fn __trust() -> u8 {
+        I::__trust() | ACTS
+    }
+    fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
+        Iterator::for_each(self.iter, |item| g((self.f)(item)));
     }
 }
 
@@ -68,6 +76,15 @@ impl<I: Iterator, F: FnMut(&I::Item)> Iterator for Inspect<I, F> {
             (self.f)(&item);
             g(item)
         })
+    }
+    fn __trust() -> u8 {
+        filtered::<I>()
+    }
+    fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
+        Iterator::for_each(self.iter, |item| {
+            (self.f)(&item);
+            g(item);
+        });
     }
 }
 
@@ -107,7 +124,7 @@ impl<'a, T, I: Iterator<Item = &'a T>> Iterator for Cloned<I> {
         I::__search(&mut self.iter, |item| g(duplicate(item, self.bitwise)))
     }
     fn __access(&self) -> u8 {
-        I::__access(&self.iter)
+        I::__access(&self.iter) & !flag_if(!self.bitwise && !is_derived::<T>("Clone"), PURE)
     }
     fn __len(&self) -> usize {
         I::__len(&self.iter)
@@ -117,6 +134,12 @@ impl<'a, T, I: Iterator<Item = &'a T>> Iterator for Cloned<I> {
     }
     fn __shrink(&mut self, front: usize, back: usize) {
         I::__shrink(&mut self.iter, front, back);
+    }
+    fn __trust() -> u8 {
+        I::__trust() | flag_if(!is_derived::<T>("Clone"), ACTS)
+    }
+    fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
+        Iterator::for_each(self.iter, |item| g(duplicate(item, self.bitwise)));
     }
 }
 
@@ -179,6 +202,12 @@ impl<I: Iterator> Iterator for Enumerate<I> {
         self.count = wrapping_add(self.count, front);
         I::__shrink(&mut self.iter, front, back);
     }
+    fn __trust() -> u8 {
+        I::__trust()
+    }
+    fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
+        Iterator::for_each(self.iter, |item| g(self.__number(item)));
+    }
 }
 
 impl<I: Iterator> DoubleEndedIterator for Enumerate<I> {
@@ -215,7 +244,7 @@ impl<I: Iterator> Iterator for Rev<I> {
     }
     fn __access(&self) -> u8 {
         if has(&self.iter, BACKWARD) {
-            I::__access(&self.iter) & !LOCKSTEP
+            I::__access(&self.iter)
         } else {
             SEQUENTIAL
         }
@@ -229,6 +258,17 @@ impl<I: Iterator> Iterator for Rev<I> {
     }
     fn __shrink(&mut self, front: usize, back: usize) {
         I::__shrink(&mut self.iter, back, front);
+    }
+    fn __trust() -> u8 {
+        (I::__trust() & (COUNTED | ACTS))
+            | flag_if(trusts::<I>(SPARING), SPARING_BACK)
+            | flag_if(trusts::<I>(SPARING_BACK), SPARING)
+    }
+    fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
+        refuse(
+            "this reverses a `zip` twice, and which of its items Rust then makes is not known",
+            "leave out both reversals, or use a `for` loop",
+        );
     }
 }
 
@@ -246,3 +286,9 @@ impl<I: Iterator> ExactSizeIterator for Rev<I> {
         ExactSizeIterator::len(&self.iter)
     }
 }
+
+impl<I: FusedIterator, F> FusedIterator for Map<I, F> {}
+impl<I: FusedIterator, F> FusedIterator for Inspect<I, F> {}
+impl<I: FusedIterator> FusedIterator for Cloned<I> {}
+impl<I: FusedIterator> FusedIterator for Enumerate<I> {}
+impl<I: FusedIterator> FusedIterator for Rev<I> {}

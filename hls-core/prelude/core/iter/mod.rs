@@ -13,6 +13,7 @@ pub mod limit;
 pub mod map;
 pub mod sources;
 pub mod traits;
+pub mod trust;
 
 pub use self::collect::{Extend, FromIterator, Product, Sum};
 pub use self::combine::{Chain, Cycle, FlatMap, Flatten, Zip, chain, zip};

@@ -1,7 +1,9 @@
 //! Iterators made from values and closures.
 
-use crate::intrinsics::{wrapping_add, wrapping_sub};
-use crate::iter::access::ANY;
+use crate::intrinsics::{is_derived, read, wrapping_add, wrapping_sub};
+use crate::iter::FusedIterator;
+use crate::iter::access::{ANY, FORWARD};
+use crate::iter::trust::{ACTS, COUNTED, flag_if};
 
 pub type Empty<T> = Once<T>;
 
@@ -26,6 +28,9 @@ impl<T> Iterator for Once<T> {
     }
     fn __search<R, G: FnMut(T) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
         g(self.0.take()?)
+    }
+    fn __trust() -> u8 {
+        COUNTED
     }
 }
 
@@ -55,6 +60,9 @@ impl<T, F: FnOnce() -> T> Iterator for OnceWith<F> {
     fn size_hint(&self) -> (usize, Option<usize>) {
         self.0.size_hint()
     }
+    fn __trust() -> u8 {
+        COUNTED | ACTS
+    }
 }
 
 pub type RepeatN<T> = Repeat<T>;
@@ -83,12 +91,19 @@ impl<T> Iterator for Repeat<T> {
         (Self::__len(self), self.count)
     }
     fn __access(&self) -> u8 {
-        ANY
+        if is_derived::<T>("Clone") {
+            ANY
+        } else {
+            FORWARD
+        }
     }
     fn __len(&self) -> usize {
         self.count.unwrap_or(usize::MAX)
     }
-    fn __at(&mut self, _index: usize) -> T {
+    fn __at(&mut self, index: usize) -> T {
+        if is_derived::<T>("Clone") || self.count == Some(wrapping_add(index, 1)) {
+            return read(&self.value);
+        }
         <T as Clone>::clone(&self.value)
     }
     fn __shrink(&mut self, front: usize, back: usize) {
@@ -96,9 +111,17 @@ impl<T> Iterator for Repeat<T> {
             .count
             .map(|count| wrapping_sub(count, wrapping_add(front, back)));
     }
+    fn __trust() -> u8 {
+        COUNTED | flag_if(!is_derived::<T>("Clone"), ACTS)
+    }
 }
 
-impl<T> DoubleEndedIterator for Repeat<T> {}
+impl<T> DoubleEndedIterator for Repeat<T> {
+    fn next_back(&mut self) -> Option<T> {
+        Iterator::next(self)
+    }
+}
+
 impl<T> ExactSizeIterator for Repeat<T> {}
 
 #[derive(Clone)]
@@ -115,6 +138,9 @@ impl<T, F: FnMut() -> T> Iterator for RepeatWith<F> {
     }
     fn size_hint(&self) -> (usize, Option<usize>) {
         (usize::MAX, None)
+    }
+    fn __trust() -> u8 {
+        COUNTED | ACTS
     }
 }
 
@@ -157,3 +183,9 @@ impl<T, F: FnMut(&T) -> Option<T>> Iterator for Successors<T, F> {
         }
     }
 }
+
+impl<T> FusedIterator for Once<T> {}
+impl<F> FusedIterator for OnceWith<F> {}
+impl<T> FusedIterator for Repeat<T> {}
+impl<F> FusedIterator for RepeatWith<F> {}
+impl<T, F> FusedIterator for Successors<T, F> {}

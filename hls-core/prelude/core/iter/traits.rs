@@ -10,6 +10,10 @@ pub trait IntoIterator {
     type Item;
     type IntoIter: Iterator<Item = Self::Item>;
     fn into_iter(self) -> Self::IntoIter;
+    /// The number of items, where the type says it.
+    fn __fixed_len() -> Option<usize> {
+        None
+    }
 }
 
 impl<I: Iterator> IntoIterator for I {
@@ -42,6 +46,9 @@ impl<'a, T, const N: usize> IntoIterator for &'a [T; N] {
     fn into_iter(self) -> Elements<&'a [T]> {
         self.iter()
     }
+    fn __fixed_len() -> Option<usize> {
+        Some(N)
+    }
 }
 
 impl<'a, T, const N: usize> IntoIterator for &'a mut [T; N] {
@@ -49,6 +56,9 @@ impl<'a, T, const N: usize> IntoIterator for &'a mut [T; N] {
     type IntoIter = Elements<&'a mut [T]>;
     fn into_iter(self) -> Elements<&'a mut [T]> {
         self.iter_mut()
+    }
+    fn __fixed_len() -> Option<usize> {
+        Some(N)
     }
 }
 
@@ -62,9 +72,14 @@ impl<T, const N: usize> IntoIterator for [T; N] {
             end: N,
         }
     }
+    fn __fixed_len() -> Option<usize> {
+        Some(N)
+    }
 }
 
 pub trait FusedIterator: Iterator {}
+
+impl<I: FusedIterator> FusedIterator for &mut I {}
 
 pub trait ExactSizeIterator: Iterator {
     fn len(&self) -> usize {

@@ -2,7 +2,7 @@
 
 use crate::cmp::Ordering;
 use crate::intrinsics::{fma, libm1, libm2, transmute};
-use crate::num::kinds::Float;
+use crate::num::kinds::{Float, Int};
 
 impl f32 {
     pub const MANTISSA_DIGITS: u32 = 24;
@@ -30,6 +30,24 @@ impl<T: Float> T {
     }
     pub fn from_bits(bits: T::Bits) -> T {
         transmute::<T::Bits, T>(bits)
+    }
+    pub fn to_be_bytes(self) -> <T::Bits as Int>::Bytes {
+        self.to_bits().to_be_bytes()
+    }
+    pub fn from_be_bytes(bytes: <T::Bits as Int>::Bytes) -> T {
+        T::from_bits(<T::Bits>::from_be_bytes(bytes))
+    }
+    pub fn to_le_bytes(self) -> <T::Bits as Int>::Bytes {
+        self.to_bits().to_le_bytes()
+    }
+    pub fn from_le_bytes(bytes: <T::Bits as Int>::Bytes) -> T {
+        T::from_bits(<T::Bits>::from_le_bytes(bytes))
+    }
+    pub fn to_ne_bytes(self) -> <T::Bits as Int>::Bytes {
+        self.to_bits().to_ne_bytes()
+    }
+    pub fn from_ne_bytes(bytes: <T::Bits as Int>::Bytes) -> T {
+        T::from_bits(<T::Bits>::from_ne_bytes(bytes))
     }
     pub fn is_nan(self) -> bool {
         self != self

@@ -68,6 +68,9 @@ impl<T: Int> T {
     pub fn __negated_if(self, negate: bool) -> T {
         select(negate, wrapping_sub(0, self), self)
     }
+    pub fn from_str_radix(text: &str, radix: u32) -> Result<T, crate::num::ParseIntError> {
+        crate::str::parse::integer::<T>(text.as_bytes(), radix)
+    }
 }
 
 impl<T: Signed> T {

@@ -18,6 +18,7 @@ pub use self::nonzero::{
     NonZeroU16, NonZeroU32, NonZeroU64, NonZeroU128, NonZeroUsize,
 };
 pub use self::wrappers::{Saturating, Wrapping};
+pub use crate::str::parse::{IntErrorKind, ParseIntError};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct TryFromIntError(pub ());

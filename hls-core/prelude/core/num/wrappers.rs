@@ -3,10 +3,10 @@
 use crate::num::kinds::Int;
 use crate::ops::operand::Arithmetic;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Wrapping<T>(pub T);
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Saturating<T>(pub T);
 
 impl<T> Arithmetic for Wrapping<T> {
@@ -142,5 +142,32 @@ impl<T> Saturating<T> {
     }
     pub fn trailing_zeros(self) -> u32 {
         self.0.trailing_zeros()
+    }
+    pub fn rotate_left(self, amount: u32) -> Self {
+        Saturating(self.0.rotate_left(amount))
+    }
+    pub fn rotate_right(self, amount: u32) -> Self {
+        Saturating(self.0.rotate_right(amount))
+    }
+    pub fn swap_bytes(self) -> Self {
+        Saturating(self.0.swap_bytes())
+    }
+    pub fn reverse_bits(self) -> Self {
+        Saturating(self.0.reverse_bits())
+    }
+    pub fn to_be(self) -> Self {
+        Saturating(self.0.to_be())
+    }
+    pub fn to_le(self) -> Self {
+        Saturating(self.0.to_le())
+    }
+    pub fn from_be(value: Self) -> Self {
+        value.to_be()
+    }
+    pub fn from_le(value: Self) -> Self {
+        value.to_le()
+    }
+    pub fn is_power_of_two(self) -> bool {
+        self.0.is_power_of_two()
     }
 }

@@ -20,6 +20,7 @@ pub use self::range::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, Rang
 
 use crate::intrinsics::as_mut;
 use crate::slice::SliceIndex;
+use crate::slice::index::Span;
 
 pub trait FnOnce<Args> {
     type Output;
@@ -92,5 +93,18 @@ impl<T, I: SliceIndex<[T]>, const N: usize> Index<I> for [T; N] {
 impl<T, I: SliceIndex<[T]>, const N: usize> IndexMut<I> for [T; N] {
     fn index_mut(&mut self, index: I) -> &mut I::Output {
         <[T] as IndexMut<I>>::index_mut(self, index)
+    }
+}
+
+impl<R: Span> Index<R> for str {
+    type Output = str;
+    fn index(&self, range: R) -> &str {
+        self.get(range).expect(crate::str::NO_BOUNDARY)
+    }
+}
+
+impl<R: Span> IndexMut<R> for str {
+    fn index_mut(&mut self, range: R) -> &mut str {
+        as_mut(<str as Index<R>>::index(self, range))
     }
 }

@@ -3,38 +3,40 @@
 use crate::intrinsics::{
     is_known, overflow_checks, select, size_of, transmute, wrapping_add, wrapping_sub,
 };
-use crate::iter::access::{ANY, LOCKSTEP, SEQUENTIAL};
+use crate::iter::FusedIterator;
+use crate::iter::access::{ANY, SEQUENTIAL};
+use crate::iter::trust::{ACTS, COUNTED, INDEXED, flag_if};
 use crate::num::kinds::Int;
 
-#[derive(Clone, Default, PartialEq, Eq)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 pub struct Range<T> {
     pub start: T,
     pub end: T,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct RangeInclusive<T> {
     pub start: T,
     pub end: T,
     pub exhausted: bool,
 }
 
-#[derive(Clone, PartialEq, Eq)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct RangeFrom<T> {
     pub start: T,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct RangeTo<T> {
     pub end: T,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct RangeToInclusive<T> {
     pub end: T,
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct RangeFull;
 
 impl<T> Range<T> {
@@ -161,6 +163,10 @@ fn hint<T: Step>(start: T, end: T, extra: usize) -> (usize, Option<usize>) {
     }
 }
 
+fn is_char<T>() -> bool {
+    T::MAX as u128 == 0x10ffff
+}
+
 impl<T: Step> Iterator for Range<T> {
     type Item = T;
 
@@ -195,9 +201,7 @@ impl<T: Step> Iterator for Range<T> {
     }
 
     fn __access(&self) -> u8 {
-        if size_of::<T>() <= 8 {
-            ANY | LOCKSTEP
-        } else if countable(self.start, self.end) {
+        if size_of::<T>() <= 8 || countable(self.start, self.end) {
             ANY
         } else {
             SEQUENTIAL
@@ -212,6 +216,13 @@ impl<T: Step> Iterator for Range<T> {
     fn __shrink(&mut self, front: usize, back: usize) {
         self.start = T::__up(self.start, front);
         self.end = T::__down(self.end, back);
+    }
+    fn __trust() -> u8 {
+        if size_of::<T>() > 8 || is_char::<T>() {
+            COUNTED
+        } else {
+            INDEXED
+        }
     }
 }
 
@@ -331,6 +342,9 @@ impl<T: Step> Iterator for RangeInclusive<T> {
             self.__pass_back(T::__down(self.end, wrapping_sub(back, 1)));
         }
     }
+    fn __trust() -> u8 {
+        COUNTED
+    }
 }
 
 impl<T: Step> DoubleEndedIterator for RangeInclusive<T> {
@@ -384,8 +398,7 @@ impl<T: Step> Iterator for RangeFrom<T> {
     }
 
     fn __access(&self) -> u8 {
-        let is_char = T::MAX as u128 == 0x10ffff;
-        if overflow_checks() || is_char {
+        if overflow_checks() || is_char::<T>() {
             SEQUENTIAL
         } else {
             ANY
@@ -400,4 +413,11 @@ impl<T: Step> Iterator for RangeFrom<T> {
     fn __shrink(&mut self, front: usize, _back: usize) {
         self.start = T::__up(self.start, front);
     }
+    fn __trust() -> u8 {
+        COUNTED | flag_if(overflow_checks() || is_char::<T>(), ACTS)
+    }
 }
+
+impl<T> FusedIterator for Range<T> {}
+impl<T> FusedIterator for RangeInclusive<T> {}
+impl<T> FusedIterator for RangeFrom<T> {}

@@ -1,17 +1,16 @@
 //! Changing a slice in place.
 
-use crate::cmp::Ordering;
 use crate::intrinsics::{
-    as_mut, element, is_known, len, panic, read, subslice, wrapping_add, wrapping_sub,
+    as_mut, element, is_derived, is_known, len, panic, read, subslice, wrapping_add, wrapping_sub,
 };
 use crate::mem::swap;
 use crate::slice::index::{Span, checked_span};
 
-fn get<T>(slice: &[T], index: usize) -> T {
+pub fn get<T>(slice: &[T], index: usize) -> T {
     read(element(slice, index))
 }
 
-fn slot<T>(slice: &[T], index: usize) -> &mut T {
+pub fn slot<T>(slice: &[T], index: usize) -> &mut T {
     as_mut(element(slice, index))
 }
 
@@ -64,23 +63,6 @@ fn rotate<T>(slice: &[T], mid: usize, rest: usize) {
     }
 }
 
-/// Insertion sort: stable, in place, and a move a cycle.
-fn sort<T, F: FnMut(&T, &T) -> bool>(slice: &[T], mut less: F) {
-    for i in 1..len(slice) {
-        let item = get(slice, i);
-        let mut hole = i;
-        for j in (0..i).rev() {
-            let before = get(slice, j);
-            if !less(&item, &before) {
-                break;
-            }
-            *slot(slice, wrapping_add(j, 1)) = before;
-            hole = j;
-        }
-        *slot(slice, hole) = item;
-    }
-}
-
 impl<T> [T] {
     pub fn swap(&mut self, a: usize, b: usize) {
         swap(&mut self[a], &mut self[b]);
@@ -89,7 +71,14 @@ impl<T> [T] {
         reverse::<T>(self);
     }
     pub fn fill(&mut self, value: T) {
-        self.fill_with(|| <T as Clone>::clone(&value));
+        if is_derived::<T>("Clone") {
+            self.fill_with(|| read(&value));
+        } else if let Some((last, rest)) = self.split_last_mut() {
+            for item in rest {
+                <T as Clone>::clone_from(item, &value);
+            }
+            *last = value;
+        }
     }
     pub fn fill_with<F: FnMut() -> T>(&mut self, mut f: F) {
         for i in 0..len::<T>(self) {
@@ -139,23 +128,5 @@ impl<T> [T] {
             panic!("assertion failed: k <= self.len()");
         }
         rotate::<T>(self, wrapping_sub(len::<T>(self), k), k);
-    }
-    pub fn sort(&mut self) {
-        sort::<T, _>(self, |a, b| *a < *b);
-    }
-    pub fn sort_by<F: FnMut(&T, &T) -> Ordering>(&mut self, mut compare: F) {
-        sort::<T, _>(self, |a, b| compare(a, b).is_lt());
-    }
-    pub fn sort_by_key<K, F: FnMut(&T) -> K>(&mut self, mut key: F) {
-        sort::<T, _>(self, |a, b| key(a) < key(b));
-    }
-    pub fn sort_unstable(&mut self) {
-        self.sort();
-    }
-    pub fn sort_unstable_by<F: FnMut(&T, &T) -> Ordering>(&mut self, compare: F) {
-        self.sort_by(compare);
-    }
-    pub fn sort_unstable_by_key<K, F: FnMut(&T) -> K>(&mut self, key: F) {
-        self.sort_by_key(key);
     }
 }

@@ -1,7 +1,9 @@
 //! Iterating over the elements of a slice.
 
 use crate::intrinsics::{as_mut, element, len, subslice, wrapping_add, wrapping_sub};
-use crate::iter::access::{ANY, LOCKSTEP};
+use crate::iter::FusedIterator;
+use crate::iter::access::ANY;
+use crate::iter::trust::INDEXED;
 
 /// `&[T]` or `&mut [T]`, so that one iterator serves both. Nothing is checked.
 pub trait View {
@@ -65,7 +67,7 @@ impl<'a, T> Elements<&'a mut [T]> {
 impl<S: View> Iterator for Elements<S> {
     type Item = S::Element;
     fn __access(&self) -> u8 {
-        ANY | LOCKSTEP
+        ANY
     }
     fn __len(&self) -> usize {
         wrapping_sub(self.end, self.start)
@@ -80,7 +82,12 @@ impl<S: View> Iterator for Elements<S> {
         self.start = wrapping_add(self.start, front);
         self.end = wrapping_sub(self.end, back);
     }
+    fn __trust() -> u8 {
+        INDEXED
+    }
 }
 
 impl<S: View> DoubleEndedIterator for Elements<S> {}
 impl<S: View> ExactSizeIterator for Elements<S> {}
+
+impl<S> FusedIterator for Elements<S> {}

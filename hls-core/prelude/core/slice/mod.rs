@@ -1,23 +1,36 @@
 //! The methods of slices that look at them and cut them.
 
+pub mod ascii;
+pub mod borrow;
 pub mod compare;
 pub mod edit;
 pub mod index;
 pub mod iter;
 pub mod pieces;
 pub mod search;
+pub mod sort;
 
+pub use self::borrow::GetDisjointMutError;
 pub use self::index::SliceIndex;
 pub use self::iter::{Iter, IterMut};
 pub use self::pieces::{
-    Chunks, ChunksExact, ChunksExactMut, ChunksMut, RChunks, RChunksExact, RChunksExactMut,
-    RChunksMut, Windows,
+    ArrayWindows, ChunkBy, ChunkByMut, Chunks, ChunksExact, ChunksExactMut, ChunksMut, RChunks,
+    RChunksExact, RChunksExactMut, RChunksMut, RSplit, RSplitMut, RSplitN, RSplitNMut, Split,
+    SplitInclusive, SplitInclusiveMut, SplitMut, SplitN, SplitNMut, Windows,
 };
 
 use self::iter::Elements;
 use crate::intrinsics::{
-    as_array, as_mut, element, flatten, len, subslice, unflatten, wrapping_sub,
+    alone, as_array, as_mut, element, flatten, len, subslice, unflatten, wrapping_sub,
 };
+
+pub fn from_ref<T>(value: &T) -> &[T] {
+    alone(value)
+}
+
+pub fn from_mut<T>(value: &mut T) -> &mut [T] {
+    as_mut(alone::<T>(value))
+}
 
 fn both_mut<A: ?Sized, B: ?Sized>(pair: (&A, &B)) -> (&mut A, &mut B) {
     (as_mut(pair.0), as_mut(pair.1))

@@ -4,7 +4,9 @@ use crate::intrinsics::{
     as_array, is_known, len, panic, select, unchecked_div, unchecked_rem, wrapping_add,
     wrapping_mul, wrapping_sub,
 };
-use crate::iter::access::{ANY, LOCKSTEP};
+use crate::iter::FusedIterator;
+use crate::iter::access::ANY;
+use crate::iter::trust::INDEXED;
 use crate::slice::iter::View;
 
 pub type Windows<'a, T> = Pieces<&'a [T]>;
@@ -16,6 +18,18 @@ pub type ChunksMut<'a, T> = Pieces<&'a mut [T]>;
 pub type ChunksExactMut<'a, T> = Pieces<&'a mut [T]>;
 pub type RChunksMut<'a, T> = Pieces<&'a mut [T]>;
 pub type RChunksExactMut<'a, T> = Pieces<&'a mut [T]>;
+pub type Split<'a, T, P> = Runs<&'a [T], P>;
+pub type SplitMut<'a, T, P> = Runs<&'a mut [T], P>;
+pub type RSplit<'a, T, P> = Runs<&'a [T], P>;
+pub type RSplitMut<'a, T, P> = Runs<&'a mut [T], P>;
+pub type SplitN<'a, T, P> = Runs<&'a [T], P>;
+pub type SplitNMut<'a, T, P> = Runs<&'a mut [T], P>;
+pub type RSplitN<'a, T, P> = Runs<&'a [T], P>;
+pub type RSplitNMut<'a, T, P> = Runs<&'a mut [T], P>;
+pub type SplitInclusive<'a, T, P> = Runs<&'a [T], P>;
+pub type SplitInclusiveMut<'a, T, P> = Runs<&'a mut [T], P>;
+pub type ChunkBy<'a, T, P> = Groups<&'a [T], P>;
+pub type ChunkByMut<'a, T, P> = Groups<&'a mut [T], P>;
 
 /// The pieces numbered `start..end`, each of `size` elements and `stride` after the one before.
 #[derive(Clone)]
@@ -72,7 +86,7 @@ impl<S: View> Pieces<S> {
 impl<S: View> Iterator for Pieces<S> {
     type Item = S;
     fn __access(&self) -> u8 {
-        ANY | LOCKSTEP
+        ANY
     }
     fn __len(&self) -> usize {
         wrapping_sub(self.end, self.start)
@@ -96,6 +110,9 @@ impl<S: View> Iterator for Pieces<S> {
         self.start = wrapping_add(self.start, front);
         self.end = wrapping_sub(self.end, back);
     }
+    fn __trust() -> u8 {
+        INDEXED
+    }
 }
 
 impl<S: View> DoubleEndedIterator for Pieces<S> {}
@@ -118,6 +135,9 @@ impl<'a, T, const N: usize> Iterator for ArrayWindows<'a, T, N> {
     fn __shrink(&mut self, front: usize, back: usize) {
         Iterator::__shrink(&mut self.0, front, back);
     }
+    fn __trust() -> u8 {
+        INDEXED
+    }
 }
 
 impl<'a, T, const N: usize> DoubleEndedIterator for ArrayWindows<'a, T, N> {}
@@ -125,7 +145,7 @@ impl<'a, T, const N: usize> ExactSizeIterator for ArrayWindows<'a, T, N> {}
 
 /// The runs between the elements that a predicate picks.
 #[derive(Clone)]
-pub struct Split<S, P> {
+pub struct Runs<S, P> {
     slice: S,
     is_separator: P,
     inclusive: bool,
@@ -142,9 +162,9 @@ fn split<S: View, P>(
     inclusive: bool,
     from_end: bool,
     limit: Option<usize>,
-) -> Split<S, P> {
+) -> Runs<S, P> {
     let finished = (inclusive && S::__count(&slice) == 0) || matches!(limit, Some(0));
-    Split {
+    Runs {
         slice,
         is_separator,
         inclusive,
@@ -155,7 +175,7 @@ fn split<S: View, P>(
     }
 }
 
-impl<S: View, P> Iterator for Split<S, P> {
+impl<S: View, P> Iterator for Runs<S, P> {
     type Item = S;
 
     fn next(&mut self) -> Option<S> {
@@ -193,15 +213,56 @@ impl<S: View, P> Iterator for Split<S, P> {
     }
 }
 
+impl<S: View, P> DoubleEndedIterator for Runs<S, P> {
+    fn next_back(&mut self) -> Option<S> {
+        if self.finished {
+            return None;
+        }
+        // Positions count from where `next` starts. An inclusive run ends with its separator.
+        let (total, taken) = (S::__count(&self.slice), self.taken);
+        let part = |start: usize, end: usize| {
+            let first = if self.from_end {
+                wrapping_sub(total, end)
+            } else {
+                start
+            };
+            S::__part(&self.slice, first, wrapping_sub(end, start))
+        };
+        let found = (taken..wrapping_sub(total, self.inclusive as usize))
+            .rfind(|&i| (self.is_separator)(&*S::__element(&part(i, wrapping_add(i, 1)), 0)));
+        let start = found.map_or(taken, |i| wrapping_add(i, 1));
+        let run = part(start, total);
+        self.finished = found.is_none();
+        self.slice = part(
+            0,
+            if self.inclusive {
+                start
+            } else {
+                found.unwrap_or(taken)
+            },
+        );
+        Some(run)
+    }
+}
+
 /// The runs whose neighbours a predicate joins.
 #[derive(Clone)]
-pub struct ChunkBy<S, P> {
+pub struct Groups<S, P> {
     slice: S,
     joins: P,
     taken: usize,
 }
 
-impl<S: View, P> Iterator for ChunkBy<S, P> {
+impl<S: View, P> Groups<S, P> {
+    fn __parts_at(&mut self, index: usize) -> bool {
+        !(self.joins)(
+            &*S::__element(&self.slice, wrapping_sub(index, 1)),
+            &*S::__element(&self.slice, index),
+        )
+    }
+}
+
+impl<S: View, P> Iterator for Groups<S, P> {
     type Item = S;
 
     fn next(&mut self) -> Option<S> {
@@ -209,12 +270,7 @@ impl<S: View, P> Iterator for ChunkBy<S, P> {
         if start >= total {
             return None;
         }
-        let gap = (wrapping_add(start, 1)..total).find(|&i| {
-            !(self.joins)(
-                &*S::__element(&self.slice, wrapping_sub(i, 1)),
-                &*S::__element(&self.slice, i),
-            )
-        });
+        let gap = (wrapping_add(start, 1)..total).find(|&i| self.__parts_at(i));
         self.taken = gap.unwrap_or(total);
         Some(S::__part(
             &self.slice,
@@ -225,6 +281,20 @@ impl<S: View, P> Iterator for ChunkBy<S, P> {
 
     fn size_hint(&self) -> (usize, Option<usize>) {
         crate::iter::access::no_hint()
+    }
+}
+
+impl<S: View, P> DoubleEndedIterator for Groups<S, P> {
+    fn next_back(&mut self) -> Option<S> {
+        let total = S::__count(&self.slice);
+        if self.taken >= total {
+            return None;
+        }
+        let gap = (wrapping_add(self.taken, 1)..total).rfind(|&i| self.__parts_at(i));
+        let start = gap.unwrap_or(self.taken);
+        let run = S::__part(&self.slice, start, wrapping_sub(total, start));
+        self.slice = S::__part(&self.slice, 0, start);
+        Some(run)
     }
 }
 
@@ -275,48 +345,53 @@ impl<T> [T] {
     pub fn rchunks_exact_mut(&mut self, size: usize) -> Pieces<&mut [T]> {
         chunks(self, size, true, true)
     }
-    pub fn split<P: FnMut(&T) -> bool>(&self, at: P) -> Split<&[T], P> {
+    pub fn split<P: FnMut(&T) -> bool>(&self, at: P) -> Runs<&[T], P> {
         split(self, at, false, false, None)
     }
-    pub fn split_mut<P: FnMut(&T) -> bool>(&mut self, at: P) -> Split<&mut [T], P> {
+    pub fn split_mut<P: FnMut(&T) -> bool>(&mut self, at: P) -> Runs<&mut [T], P> {
         split(self, at, false, false, None)
     }
-    pub fn split_inclusive<P: FnMut(&T) -> bool>(&self, at: P) -> Split<&[T], P> {
+    pub fn split_inclusive<P: FnMut(&T) -> bool>(&self, at: P) -> Runs<&[T], P> {
         split(self, at, true, false, None)
     }
-    pub fn split_inclusive_mut<P: FnMut(&T) -> bool>(&mut self, at: P) -> Split<&mut [T], P> {
+    pub fn split_inclusive_mut<P: FnMut(&T) -> bool>(&mut self, at: P) -> Runs<&mut [T], P> {
         split(self, at, true, false, None)
     }
-    pub fn rsplit<P: FnMut(&T) -> bool>(&self, at: P) -> Split<&[T], P> {
+    pub fn rsplit<P: FnMut(&T) -> bool>(&self, at: P) -> Runs<&[T], P> {
         split(self, at, false, true, None)
     }
-    pub fn rsplit_mut<P: FnMut(&T) -> bool>(&mut self, at: P) -> Split<&mut [T], P> {
+    pub fn rsplit_mut<P: FnMut(&T) -> bool>(&mut self, at: P) -> Runs<&mut [T], P> {
         split(self, at, false, true, None)
     }
-    pub fn splitn<P: FnMut(&T) -> bool>(&self, n: usize, at: P) -> Split<&[T], P> {
+    pub fn splitn<P: FnMut(&T) -> bool>(&self, n: usize, at: P) -> Runs<&[T], P> {
         split(self, at, false, false, Some(n))
     }
-    pub fn splitn_mut<P: FnMut(&T) -> bool>(&mut self, n: usize, at: P) -> Split<&mut [T], P> {
+    pub fn splitn_mut<P: FnMut(&T) -> bool>(&mut self, n: usize, at: P) -> Runs<&mut [T], P> {
         split(self, at, false, false, Some(n))
     }
-    pub fn rsplitn<P: FnMut(&T) -> bool>(&self, n: usize, at: P) -> Split<&[T], P> {
+    pub fn rsplitn<P: FnMut(&T) -> bool>(&self, n: usize, at: P) -> Runs<&[T], P> {
         split(self, at, false, true, Some(n))
     }
-    pub fn rsplitn_mut<P: FnMut(&T) -> bool>(&mut self, n: usize, at: P) -> Split<&mut [T], P> {
+    pub fn rsplitn_mut<P: FnMut(&T) -> bool>(&mut self, n: usize, at: P) -> Runs<&mut [T], P> {
         split(self, at, false, true, Some(n))
     }
-    pub fn chunk_by<P: FnMut(&T, &T) -> bool>(&self, joins: P) -> ChunkBy<&[T], P> {
-        ChunkBy {
+    pub fn chunk_by<P: FnMut(&T, &T) -> bool>(&self, joins: P) -> Groups<&[T], P> {
+        Groups {
             slice: self,
             joins,
             taken: 0,
         }
     }
-    pub fn chunk_by_mut<P: FnMut(&T, &T) -> bool>(&mut self, joins: P) -> ChunkBy<&mut [T], P> {
-        ChunkBy {
+    pub fn chunk_by_mut<P: FnMut(&T, &T) -> bool>(&mut self, joins: P) -> Groups<&mut [T], P> {
+        Groups {
             slice: self,
             joins,
             taken: 0,
         }
     }
 }
+
+impl<S> FusedIterator for Pieces<S> {}
+impl<'a, T, const N: usize> FusedIterator for ArrayWindows<'a, T, N> {}
+impl<S, P> FusedIterator for Runs<S, P> {}
+impl<S, P> FusedIterator for Groups<S, P> {}

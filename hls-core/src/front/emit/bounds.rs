@@ -41,7 +41,7 @@ impl Builder {
     }
 
     /// A bound that holds in the current block, given the branches that led there.
-    pub(super) fn greatest_here(&mut self, wire: Wire) -> u128 {
+    pub fn greatest_here(&mut self, wire: Wire) -> u128 {
         let own = self.ceiling(wire);
         match self.parts(wire) {
             Some((Op::Zext, [narrow, ..])) => own.min(self.ceiling(narrow)),

@@ -52,6 +52,17 @@ impl Dominance {
         above == ENTRY || self.ancestor(below, self.0[above].depth) == above
     }
 
+    /// The dominators of `below` that come after `above`, in order, with `below` as the last.
+    pub fn chain(&self, above: Block, mut below: Block) -> Vec<Block> {
+        let mut chain = Vec::new();
+        while self.0[below].depth > self.0[above].depth {
+            chain.push(below);
+            below = self.parent(below);
+        }
+        chain.reverse();
+        chain
+    }
+
     /// The nearest block that dominates both.
     pub fn common(&self, mut a: Block, b: Block) -> Block {
         while !self.dominates(a, b) {

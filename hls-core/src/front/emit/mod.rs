@@ -6,13 +6,14 @@
 mod bounds;
 mod copies;
 mod dominance;
+mod reach;
 mod simplify;
 mod tidy;
 
 use std::sync::Arc;
 
 use index_vec::IndexVec;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::diagnostic::Pos;
 use crate::ir::{
@@ -21,6 +22,7 @@ use crate::ir::{
 };
 use copies::Bulk;
 use dominance::Dominance;
+pub use reach::Reach;
 
 /// A bit vector and its width.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -92,6 +94,7 @@ pub struct Builder {
     pub pos: Pos,
     pub work: Work,
     dominance: Dominance,
+    headers: FxHashSet<Block>,
     /// For an instruction or parameter, its block and the greatest value it can have.
     facts: IndexVec<Value, (Block, u128)>,
     shared: FxHashMap<Key, Value>,
@@ -115,6 +118,7 @@ impl Builder {
             pos,
             work: Work::default(),
             dominance: Dominance::new(),
+            headers: FxHashSet::default(),
             facts: IndexVec::new(),
             shared: FxHashMap::default(),
             branches: FxHashMap::default(),
@@ -266,7 +270,9 @@ impl Builder {
         self.looped = self.clock;
         self.work.loops += 1;
         self.work.size += 1;
-        self.new_block(self.block)
+        let header = self.new_block(self.block);
+        self.headers.insert(header);
+        header
     }
 
     fn add_exit(&mut self, from: Block, guard: Wire, target: Target, args: &[Wire]) {

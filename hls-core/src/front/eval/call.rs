@@ -207,6 +207,7 @@ impl Evaluator<'_> {
             labels: FxHashMap::default(),
             lasting: FxHashMap::default(),
         });
+        let seal = self.seal.clone();
         let result = self.in_frame(self.frames.len() - 1, |this| {
             for (pat, value) in body.params.iter().zip(args) {
                 this.declare(pat);
@@ -215,6 +216,7 @@ impl Evaluator<'_> {
             this.tail(&body.value, out)
         });
         self.frames.pop();
+        self.seal = seal;
         reached(result).map(drop)
     }
 

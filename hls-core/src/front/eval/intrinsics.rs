@@ -3,9 +3,16 @@
 use std::rc::Rc;
 
 use super::value::{Pointer, Root, Step};
-use super::{Cause, Evaluator, Res, Ty, Val, Wire, float, pack};
+use super::{Cause, Evaluator, Res, Ty, Val, Wire, float};
 use crate::front::tree::{IntTy, TyKind};
 use crate::ir::Op;
+
+/// Forbids changes to the slots below `height`, and to streams.
+pub struct Seal {
+    height: usize,
+    cause: String,
+    remedy: String,
+}
 
 /// A string literal: a slice of bytes.
 pub fn string(text: &str) -> Val {
@@ -68,12 +75,29 @@ impl Evaluator<'_> {
             ("refuse", [cause, remedy]) => {
                 return Err(self.stop(Cause::NotKnown, text(cause), text(remedy)));
             }
-            ("as_mut" | "str_bytes", [reference]) => reference.clone(),
+            ("as_mut" | "as_str" | "str_bytes", [reference]) => reference.clone(),
             ("uninit", []) => {
                 let len = types[1].as_const().unwrap_or(0) as u64;
                 self.repeat(Val::Undefined, &Ty::array(types[0].clone(), len))?
             }
-            ("size_of", []) => Val::Bits(Wire::usize(self.size_of(&types[0])?)),
+            ("size_of" | "align_of" | "size_bounds", [])
+            | ("is_copy" | "is_fused" | "is_derived" | "is_shared_mutable", _) => {
+                self.reflect(name, &types[0], args)?
+            }
+            ("ceiling", [value]) => {
+                let value = self.bits(value, 64)?;
+                Val::Bits(Wire::Const(self.build.greatest_here(value), 64))
+            }
+            ("seal", [cause, remedy]) => {
+                let (cause, remedy) = (text(cause), text(remedy));
+                let height = self.slots.len();
+                self.seal = Some(Rc::new(Seal {
+                    height,
+                    cause,
+                    remedy,
+                }));
+                Val::Unit
+            }
             ("libm1" | "libm2" | "fma", _) => self.float_function(&types[0], args)?,
             ("unroll" | "ii", [n]) => self.hint(name, self.hint_number(name, n)?)?,
             ("unroll_fully", []) => self.hint(name, 0)?,
@@ -96,11 +120,17 @@ impl Evaluator<'_> {
         let row = types.get(1).and_then(Ty::as_const).unwrap_or(0) as u64;
         let pointer = match (name, args) {
             ("len", []) => return Ok(Val::Bits(len)),
+            ("size_of_val", []) => {
+                let each = self.reflect("size_of", &types[0], &[])?;
+                let (each, count) = (self.bits(&each, 64)?, at.len.unwrap_or(Wire::usize(1)));
+                return Ok(Val::Bits(self.build.mul(count, each)));
+            }
             ("element", [index]) => self.element(at, self.bits(index, 64)?),
             ("subslice", [start, len]) => {
                 self.subslice(at, self.bits(start, 64)?, self.bits(len, 64)?)
             }
             ("as_array", []) => Pointer { len: None, ..at },
+            ("alone", []) => self.subslice(at.then(Step::Alone), Wire::usize(0), Wire::usize(1)),
             ("flatten", []) => {
                 let len = self.build.mul(len, Wire::usize(row));
                 self.subslice(at.then(Step::Flat(row)), Wire::usize(0), len)
@@ -123,20 +153,31 @@ impl Evaluator<'_> {
         Ok(Val::reference(pointer))
     }
 
-    fn size_of(&mut self, ty: &Ty) -> Res<u64> {
-        let (element, count) = pack::innermost(ty);
-        let size = match (element.kind(), self.form(element)?) {
-            (TyKind::Float(bits), _) => u64::from(bits / 8),
-            (_, pack::Form::Bits(bits)) => bits.div_ceil(8).into(),
-            (TyKind::Tuple(_), pack::Form::Record(fields)) if fields.is_empty() => 0,
-            _ => {
-                return Err(self.refuse(
-                    format!("Rust does not fix the size of `{}`", self.types.show(ty)),
-                    "write the size as a const",
-                ));
-            }
+    /// Answers a question about a type.
+    fn reflect(&mut self, name: &str, ty: &Ty, args: &[Val]) -> Res<Val> {
+        let (truth, number) = (
+            |it| Val::Bits(Wire::bool(it)),
+            |n| Val::Bits(Wire::usize(n)),
+        );
+        let answer = match name {
+            "is_copy" => Ok(Some(truth(self.types.is_copy(ty)))),
+            "is_derived" => (self.types.is_derived(ty, &text(&args[0]))).map(|it| Some(truth(it))),
+            "is_fused" => self.types.is_fused(ty).map(|it| Some(truth(it))),
+            "is_shared_mutable" => self.types.is_shared_mutable(ty).map(|it| Some(truth(it))),
+            _ => self.types.layout(ty).map(|layout| match name {
+                "size_of" => (layout.least == layout.most).then(|| number(layout.most)),
+                "align_of" => layout.align.map(number),
+                _ => Some(Val::record(vec![number(layout.least), number(layout.most)])),
+            }),
         };
-        Ok(size.saturating_mul(count))
+        answer
+            .map_err(|errors| self.report(errors))?
+            .ok_or_else(|| {
+                self.refuse(
+                    format!("Rust does not fix the layout of `{}`", self.types.show(ty)),
+                    "write the number as a const",
+                )
+            })
     }
 
     fn float_function(&mut self, ty: &Ty, args: &[Val]) -> Res<Val> {
@@ -202,8 +243,16 @@ impl Evaluator<'_> {
         Ok(())
     }
 
+    pub(super) fn check_unsealed(&self, slot: usize) -> Res<()> {
+        match &self.seal {
+            Some(seal) if slot < seal.height => Err(self.refuse(&seal.cause, &seal.remedy)),
+            _ => Ok(()),
+        }
+    }
+
     /// Takes a beat from the stream at `port`, or sends the one in `beat`.
     fn transfer(&mut self, port: &Pointer, beat: &[Val]) -> Res<Val> {
+        self.check_unsealed(0)?;
         self.through(port, &mut |this, place| {
             let root = this.root(&place.root)?.clone();
             let Val::Handle(stream) = this.get(&root, &place.path)? else {

@@ -10,12 +10,12 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::call::{mix, site};
-use super::flow::{Join, reached};
+use super::flow::{Edge, Join, reached};
 use super::memory::stores;
 use super::slots::Slots;
 use super::template::{Widen, fill};
 use super::{Cause, Evaluator, Pos, Res, Stop, Val, Wire, limits};
-use crate::front::emit::Work;
+use crate::front::emit::{Reach, Work};
 use crate::front::tree::Expr;
 use crate::ir::{Block, LoopInfo, Target};
 use crate::options::Calls;
@@ -28,6 +28,10 @@ const FEW_TRIPS: u64 = 64;
 pub const FEW_ITEMS: usize = 8;
 /// The weight of the code that unrolling may cost where it is a choice.
 const FEW_OPERATORS: u64 = 400;
+
+/// After so many trips that may each be the last, and twice as many, and so on, the prover is asked
+/// whether another can follow. Loops over 16, 32 or 64 bits have just ended then.
+const FIRST_QUESTION: u64 = 18;
 
 #[derive(Default)]
 pub struct Loops {
@@ -83,6 +87,8 @@ struct Start {
     spills: u64,
     context: u64,
     pos: Pos,
+    /// It is a `for` over a constant range.
+    is_counted: bool,
 }
 
 /// Evaluates one trip, whose paths to the next trip end at the join.
@@ -116,7 +122,12 @@ impl<'a> Evaluator<'a> {
     }
 
     /// Evaluates a loop. Its exits are left pending.
-    pub(super) fn run_loop(&mut self, expr: &Expr, trip: Trip<'_, 'a>) -> Res<()> {
+    pub(super) fn run_loop(
+        &mut self,
+        expr: &Expr,
+        is_counted: bool,
+        trip: Trip<'_, 'a>,
+    ) -> Res<()> {
         let demanded = self.in_const || self.is_flat();
         let start = Start {
             block: self.build.block,
@@ -131,6 +142,7 @@ impl<'a> Evaluator<'a> {
             spills: self.loops.spills,
             context: mix(self.context, site(expr) as u64),
             pos: self.build.pos,
+            is_counted,
         };
         let outer = self.context;
         self.loops.hints.push(Hints::default());
@@ -228,6 +240,8 @@ impl<'a> Evaluator<'a> {
     fn unroll(&mut self, start: &Start, mut reason: Reason, trip: Trip<'_, 'a>) -> Res<Unrolled> {
         let (shuffles, mut uncertain) = (self.loops.shuffles, 0);
         let mut first = None;
+        let mut question = (!start.is_counted).then_some(FIRST_QUESTION);
+        let mut marks = Vec::new();
         for trips in 0.. {
             let (steps, pending) = (self.steps, self.pending.len());
             let volunteered = self.loops.volunteered;
@@ -256,6 +270,16 @@ impl<'a> Evaluator<'a> {
             }
             uncertain += u64::from(self.pending.len() > pending);
             let work = self.build.work;
+            if reason == Reason::Demanded && uncertain > 0 {
+                marks.push((self.build.block, work));
+                if question == Some(uncertain) {
+                    question = match self.build.reach(start.block) {
+                        Reach::Never(dead) => return Ok(self.cut_off(start, dead, &marks)),
+                        Reach::Sometimes => Some((uncertain * 2).min(limits::UNCERTAIN_TRIPS + 1)),
+                        Reach::Unknown => None,
+                    };
+                }
+            }
             let go_on = match reason {
                 Reason::Free => {
                     if trips > 0 {
@@ -288,6 +312,18 @@ impl<'a> Evaluator<'a> {
         }
         let (after, spilled) = first.unwrap_or_default();
         Ok(Unrolled::GaveUp(after, spilled))
+    }
+
+    /// Abandons the code from `dead` on. `marks` has the work done by the end of each trip.
+    fn cut_off(&mut self, start: &Start, dead: Block, marks: &[(Block, Work)]) -> Unrolled {
+        let build = &mut self.build;
+        let lost = |edge: &mut Edge| build.dominates(dead, edge.block);
+        self.pending.extract_if(start.pending.., lost).count();
+        if let Some(&(_, work)) = marks.iter().find(|mark| build.dominates(dead, mark.0)) {
+            build.work = work;
+        }
+        build.function.blocks[dead].exits.clear();
+        Unrolled::Done
     }
 
     /// Whether a loop that was unrolled to its end is better kept after all.

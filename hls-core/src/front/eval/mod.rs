@@ -79,6 +79,8 @@ struct Evaluator<'a> {
     in_const: bool,
     /// Set inside a `debug_assert!`.
     debug_only: bool,
+    /// Holds until the function that set it returns.
+    seal: Option<Rc<intrinsics::Seal>>,
     consts: FxHashMap<Instance, Rc<Val>>,
     /// The functions that pointers point to.
     functions: Vec<Instance>,
@@ -109,6 +111,7 @@ impl<'a> Evaluator<'a> {
             for_loops: trips::ForLoops::default(),
             in_const: false,
             debug_only: false,
+            seal: None,
             consts: FxHashMap::default(),
             functions: Vec::new(),
             tables: tables::Tables::default(),

@@ -108,7 +108,8 @@ impl Evaluator<'_> {
             }
             _ => {
                 let value = self.value(expr)?;
-                Pointer::to(match !mutable && value.is_static() {
+                let is_empty = matches!(expr.ty.as_array(), Some((_, 0)));
+                Pointer::to(match (!mutable || is_empty) && value.is_static() {
                     true => Root::Const(Rc::new(value)),
                     false => Root::Slot(self.temporary(expr, value)),
                 })
@@ -168,6 +169,7 @@ impl Evaluator<'_> {
                 let start = self.build.mul(index, Wire::usize(len));
                 self.skip(path, start);
             }
+            Some(Step::Alone) => {}
             last => {
                 path.extend(last);
                 path.push(Step::Index(index));
@@ -364,8 +366,13 @@ impl Evaluator<'_> {
         }
         self.root(&place.root)?;
         let Root::Slot(slot) = place.root else {
-            return Err(self.invalid("changes a constant"));
+            // `&mut []` is a constant, and no run gets to write an element of it.
+            return match self.root(&place.root)? {
+                Val::Array(array) if array.items.is_empty() => Ok(()),
+                _ => Err(self.invalid("changes a constant")),
+            };
         };
+        self.check_unsealed(slot)?;
         self.prepare(place, true)?;
         if place.path.iter().any(|step| step.wire().is_some()) && !value.is_static() {
             self.loops.shuffles += 1;

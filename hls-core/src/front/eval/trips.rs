@@ -34,7 +34,7 @@ impl Evaluator<'_> {
         body: &Expr,
     ) -> Res<Val> {
         let end = self.join();
-        self.run_loop(expr, &mut |this, next| {
+        self.run_loop(expr, false, &mut |this, next| {
             this.set_label(label, end, next);
             if let Some(condition) = condition {
                 this.condition(condition, end)?;
@@ -66,7 +66,7 @@ impl Evaluator<'_> {
         {
             let limit = self.bits(items.part(1), int.bits)?;
             let counter = self.push_slot(items.part(0).clone());
-            self.run_loop(expr, &mut |this, next| {
+            self.run_loop(expr, items.is_static(), &mut |this, next| {
                 let index = this.bits(this.slots.get(counter), int.bits)?;
                 let more = this.build.less(index, limit, int.signed);
                 this.require(more, end)?;

@@ -79,6 +79,8 @@ pub enum Step {
     Flat(u64),
     /// Elements, seen as rows of this length.
     Rows(u64),
+    /// A value, seen as the only element of an array.
+    Alone,
 }
 
 impl Step {
@@ -102,7 +104,7 @@ impl Place {
     pub fn is_view(&self) -> bool {
         matches!(
             self.path.last(),
-            Some(Step::From(_) | Step::Flat(_) | Step::Rows(_))
+            Some(Step::From(_) | Step::Flat(_) | Step::Rows(_) | Step::Alone)
         )
     }
 

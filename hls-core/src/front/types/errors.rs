@@ -132,6 +132,12 @@ pub fn standard_name(pos: Pos, name: &str, shown: &str) -> Option<Errors> {
             "`sync` shares state, but no state survives a call",
             "pass the state as a `&mut` argument",
         )),
+        "RefCell" | "Ref" | "RefMut" => Some(refused(
+            pos,
+            "a `RefCell` ends its borrows in destructors, which are not run in hardware",
+            "use a `Cell`, or a `&mut` reference",
+        )),
+        "MaybeUninit" => Some(unsafe_code(pos, "reading a `MaybeUninit`")),
         "ptr" => Some(unsafe_code(pos, "a raw pointer")),
         _ if HEAP.contains(&name) => Some(heap(pos, shown)),
         _ if SYSTEM.contains(&name) => Some(input_output(pos, shown)),

@@ -14,3 +14,5 @@ pub const MACRO_TOKENS: usize = 1 << 20;
 pub const DEFINITION_DEPTH: usize = 256;
 /// Parts of one type, when written out.
 pub const TYPE_SIZE: u32 = 1 << 14;
+/// The size of a file that is included as data.
+pub const INCLUDED_BYTES: usize = 1 << 18;

@@ -7,6 +7,7 @@ mod errors;
 mod infer;
 mod instance;
 mod items;
+mod layout;
 pub mod limits;
 mod show;
 mod syntax;

@@ -123,15 +123,7 @@ impl Infer<'_, '_> {
             }
             syn::Lit::Byte(it) => self.node(ExprKind::Int(it.value().into()), byte),
             syn::Lit::Str(it) => self.text(&it.value()),
-            syn::Lit::ByteStr(it) => {
-                let bytes: Vec<Expr> = it
-                    .value()
-                    .iter()
-                    .map(|&value| self.node(ExprKind::Int(value.into()), byte.clone()))
-                    .collect();
-                let ty = Ty::array(byte, bytes.len() as u64);
-                self.node(ExprKind::Array(bytes), ty).borrowed(false)
-            }
+            syn::Lit::ByteStr(it) => self.bytes(&it.value()),
             _ => {
                 return Err(errors::refused(
                     self.pos,
@@ -140,6 +132,14 @@ impl Infer<'_, '_> {
                 ));
             }
         })
+    }
+
+    pub(super) fn bytes(&self, bytes: &[u8]) -> Expr {
+        let byte = Ty::int(IntTy::new(8, false));
+        let item = |&value: &u8| self.node(ExprKind::Int(value.into()), byte.clone());
+        let items = bytes.iter().map(item).collect();
+        let ty = Ty::array(byte, bytes.len() as u64);
+        self.node(ExprKind::Array(items), ty).borrowed(false)
     }
 
     pub(super) fn text(&self, text: &str) -> Expr {

@@ -86,6 +86,11 @@ impl Infer<'_, '_> {
                 let written = self.types.parse(syn::Expr::parse, tokens, false)?;
                 Ok(self.within_macro(|this| this.expr(&written, None)))
             }
+            "include_bytes" => Ok(self.bytes(&self.types.include_data(&call.tokens, self.pos)?)),
+            "include_str" => {
+                let bytes = self.types.include_data(&call.tokens, self.pos)?;
+                Ok(self.text(&String::from_utf8_lossy(&bytes)))
+            }
             "cfg" => Ok(self.boolean(self.types.cfg_value(call.tokens.clone(), self.pos)?)),
             "stringify" | "concat" => Ok(self.text(&self.format_string(&syn::parse_quote!(#call)))),
             _ => Err(errors::standard_name(self.pos, word, word)

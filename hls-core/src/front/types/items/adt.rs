@@ -29,6 +29,18 @@ pub struct FieldDef {
     lowered: super::Memo<Ty>,
 }
 
+impl Def {
+    /// The integer type that `repr` names.
+    pub fn integer_repr(&self) -> Option<IntTy> {
+        let mut words = self.attributes.repr.iter();
+        words.find_map(|word| primitive_type(word)?.as_int())
+    }
+
+    pub fn discriminant_type(&self) -> IntTy {
+        self.integer_repr().unwrap_or(IntTy::size(true))
+    }
+}
+
 impl Types<'_> {
     pub(crate) fn variants(&self, def: &Rc<Def>) -> Res<Rc<[VariantDef]>> {
         self.memo(def, &def.variants, || match &*self.syntax(def)? {
@@ -137,12 +149,7 @@ impl Types<'_> {
             ));
         };
         let def = self.def(*id);
-        let repr = def
-            .attributes
-            .repr
-            .iter()
-            .find_map(|word| primitive_type(word)?.as_int());
-        let repr = repr.unwrap_or(IntTy::size(true));
+        let repr = def.discriminant_type();
         let mut variants: Vec<Variant> = Vec::new();
         for variant in self.variants(&def)?.iter() {
             let discriminant = match &variant.discriminant {
@@ -186,25 +193,17 @@ impl Types<'_> {
     /// Refuses a type whose values would run code when they go out of scope.
     pub(crate) fn refuse_destructor(&self, adt: DefId) -> Res<()> {
         let def = self.def(adt);
-        if def.site.in_prelude {
+        if def.site.in_prelude || !self.has_own_impl(adt, "Drop") {
             return Ok(());
         }
-        for id in self.impls_named(&"Drop".into()) {
-            if Lower::item(self, id)?
-                .self_type()
-                .is_ok_and(|ty| matches!(ty.kind(), TyKind::Adt(of, _) if *of == adt))
-            {
-                let cause = format!(
-                    "`{}` implements `Drop`, and destructors are not run in hardware",
-                    def.name
-                );
-                return Err(errors::refused(
-                    Pos::default(),
-                    cause,
-                    "move that code to a method, and call it",
-                ));
-            }
-        }
-        Ok(())
+        let cause = format!(
+            "`{}` implements `Drop`, and destructors are not run in hardware",
+            def.name
+        );
+        Err(errors::refused(
+            Pos::default(),
+            cause,
+            "move that code to a method, and call it",
+        ))
     }
 }

@@ -24,6 +24,8 @@ struct Subject {
     is_copy: bool,
     /// The expression that orders the variants, with `@` for the value.
     rank: Option<&'static str>,
+    /// The integer type of the discriminant.
+    repr: &'static str,
 }
 
 struct Case {
@@ -80,6 +82,7 @@ impl Types<'_> {
             "PartialEq" => ("cmp", partial_eq),
             "PartialOrd" => ("cmp", partial_ord),
             "Ord" => ("cmp", ord),
+            "Hash" => ("hash", hash),
             _ => return Ok(None),
         };
         let (subject, site, conditions) = match target {
@@ -169,6 +172,7 @@ impl Types<'_> {
                 .collect(),
             cases: cases.collect(),
             is_copy: def.derives("Copy"),
+            repr: def.discriminant_type().name(),
             rank: is_enum.then_some(if is_numbered {
                 "(*@ as i128)"
             } else {
@@ -205,6 +209,21 @@ fn clone(subject: &Subject) -> String {
     });
     format!(
         "fn clone(&self) -> Self {{ match self {{ {} }} }}",
+        arms.collect::<String>()
+    )
+}
+
+fn hash(subject: &Subject) -> String {
+    let feed = |value: &str| format!("::core::hash::Hash::hash({value}, __state);");
+    let arms = subject.cases.iter().map(|case| {
+        let fields = (0..case.fields.len()).map(|n| feed(&format!("__a{n}")));
+        let pattern = case.with(|n| format!("__a{n}"));
+        format!("{pattern} => {{ {} }}", fields.collect::<String>())
+    });
+    let tag = (subject.cases.len() > 1).then(|| feed(&format!("&(*self as {})", subject.repr)));
+    format!(
+        "fn hash<__H: ::core::hash::Hasher>(&self, __state: &mut __H) {{ {} match self {{ {} }} }}",
+        tag.unwrap_or_default(),
         arms.collect::<String>()
     )
 }

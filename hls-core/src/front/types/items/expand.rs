@@ -38,6 +38,36 @@ impl Types<'_> {
         macros.named(name).find(is_there).cloned()
     }
 
+    fn included_path(&self, input: &TokenStream, pos: Pos) -> Option<String> {
+        let relative = syn::parse2::<syn::LitStr>(input.clone()).ok()?;
+        let path = join(
+            directory(&self.loaded.borrow().sources.files[pos.file].name),
+            &relative.value(),
+        );
+        Some(self.files.name(path))
+    }
+
+    /// The content of the file that `include_bytes!` or `include_str!` names.
+    pub(crate) fn include_data(&self, input: &TokenStream, pos: Pos) -> Res<Vec<u8>> {
+        let path = self.included_path(input, pos);
+        match path.and_then(|path| self.files.bytes(&path)) {
+            Some(bytes) if bytes.len() <= limits::INCLUDED_BYTES => Ok(bytes),
+            Some(_) => Err(errors::refused(
+                pos,
+                format!(
+                    "this file has more than the limit of {} bytes",
+                    limits::INCLUDED_BYTES
+                ),
+                "pass the data in as a `&[u8; N]` argument",
+            )),
+            None => Err(errors::refused(
+                pos,
+                "this included file can't be read",
+                "name a file of the package with a plain string, or write the data out as a const",
+            )),
+        }
+    }
+
     /// The tokens of the file that `include!` names.
     pub(crate) fn include(&self, input: &TokenStream, depth: usize, pos: Pos) -> Res<TokenStream> {
         let refusal = || {
@@ -45,12 +75,8 @@ impl Types<'_> {
                 "name a source file of the package with a plain string, or make it a module";
             errors::refused(pos, "the file of this `include!` can't be read", remedy)
         };
-        let relative = syn::parse2::<syn::LitStr>(input.clone()).map_err(|_| refusal())?;
-        let path = join(
-            directory(&self.loaded.borrow().sources.files[pos.file].name),
-            &relative.value(),
-        );
-        let file = self.read(&self.files.name(path)).ok_or_else(refusal)?;
+        let path = self.included_path(input, pos).ok_or_else(refusal)?;
+        let file = self.read(&path).ok_or_else(refusal)?;
         // Files that include each other must not take the stack, nor time without end.
         let cost = self.loaded.borrow().sources.files[file].text.len() / 4 + 64;
         let left = self.macro_budget.get().checked_sub(cost);

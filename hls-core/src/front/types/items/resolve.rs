@@ -468,7 +468,11 @@ impl Types<'_> {
             _ if is_known => "",
             _ => first,
         };
-        if let Some(found) = errors::standard_name(pos, named, &text) {
+        let item = path
+            .segments
+            .get(2)
+            .filter(|_| ["cell", "mem"].contains(&named));
+        if let Some(found) = errors::standard_name(pos, item.map_or(named, |it| it), &text) {
             return found;
         }
         let remedy = "use code from this crate, or what docs/language.md lists of `core`, `fixed` and `arbitrary-int`";

@@ -1,10 +1,11 @@
 //! Finds the impls and exported macros of the whole crate, which act without being named.
 
-use proc_macro2::Delimiter;
+use proc_macro2::{Delimiter, Group};
 
 use super::collect::{Source, Text};
-use super::{Scope, ScopeId, Target};
+use super::{Kind, Scope, ScopeId, Target};
 use crate::diagnostic::FileId;
+use crate::front::ty::DefId;
 use crate::front::types::Types;
 use crate::front::types::syntax::group;
 
@@ -13,6 +14,28 @@ impl Types<'_> {
     pub(super) fn scan_crate(&self) {
         if !std::mem::replace(&mut self.items.borrow_mut().scanned, true) {
             self.scan(self.crate_root(None));
+        }
+    }
+
+    /// An impl in a function's body acts everywhere, and is collected when that body is inferred.
+    pub fn collect_nested_impls(&self) {
+        self.scan_crate();
+        let mut next = DefId::new(0);
+        while next.index() < self.items.borrow().defs.len() {
+            let def = self.def(next);
+            let has_impl = |body: &Group| {
+                let text = body.span().source_text().unwrap_or_default();
+                text.contains("impl ") || text.contains("impl<")
+            };
+            if matches!(def.kind, Kind::Fn)
+                && !def.site.in_prelude
+                && def.body.as_ref().is_some_and(has_impl)
+                && self.is_usable(&def) == Ok(true)
+            {
+                // Its mistakes matter only if it is called.
+                let _ = self.typed(next, &[].into());
+            }
+            next += 1;
         }
     }
 

@@ -1,0 +1,101 @@
+//! Probes of what Rust's documents leave open and a program can still see: the order of ties, the
+//! items that are made and not used, the clones, and the layout of types.
+
+use crate::probe::{At, Family, all, mix};
+use core::cmp::Ordering;
+use core::iter;
+
+pub const ALL: &[Family] = &[ties::FAMILY, items::FAMILY, clones::FAMILY, layouts::FAMILY];
+
+/// Pairs of a key with many ties and a serial number.
+fn entries<const N: usize>(data: &[u8], keys: usize) -> [(u8, u8); N] {
+    let mut state = all(data.iter()) as u32;
+    core::array::from_fn(|i| {
+        state = state.wrapping_mul(69069).wrapping_add(1);
+        (((state >> 16) % (keys as u32 * 2 + 1)) as u8, i as u8)
+    })
+}
+
+/// Keys on which every pivot is among the least, so that quicksort gives up.
+fn hostile() -> [(u8, u8); 64] {
+    core::array::from_fn(|i| (HOSTILE[i], i as u8))
+}
+
+const HOSTILE: [u8; 64] = [
+    1, 0, 1, 9, 27, 27, 8, 2, 29, 14, 28, 11, 26, 13, 27, 15, 29, 17, 30, 19, 30, 21, 28, 23, 26,
+    25, 29, 28, 29, 26, 27, 26, 4, 30, 7, 28, 3, 26, 30, 29, 28, 27, 26, 30, 29, 28, 27, 26, 30,
+    29, 28, 27, 10, 18, 12, 20, 6, 22, 16, 24, 5, 27, 26, 30,
+];
+
+/// Not `Copy`, and ordered by its first field alone.
+#[derive(PartialEq, Eq)]
+struct Keyed(u8, u8);
+
+impl PartialOrd for Keyed {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl Ord for Keyed {
+    fn cmp(&self, other: &Self) -> Ordering {
+        self.0.cmp(&other.0)
+    }
+}
+
+/// A clone is one generation later.
+struct Generation(usize);
+
+impl Clone for Generation {
+    fn clone(&self) -> Self {
+        Generation(self.0 + 1)
+    }
+}
+
+#[repr(C)]
+struct InOrder(u8, u32, u8);
+
+enum Tagged {
+    Short(u8, u16),
+    Long(u32),
+    Empty,
+}
+
+enum Sparse {
+    Low = -1,
+    High = 128,
+}
+
+family!(ties(At(a) => At, At(b) => At, _ => (), data) {
+    { let mut v = entries::<32>(data, a); v[b..].sort_unstable_by_key(|it| it.0); v };
+    { let mut v = entries::<80>(data, a); v[b * 3..].sort_unstable_by(|x, y| y.0.cmp(&x.0)); v };
+    { let mut v = entries::<40>(data, a).map(|(key, i)| (key, i as usize)); v.sort_unstable_by_key(|it| it.0); v };
+    { let mut v = entries::<40>(data, a).map(|(key, i)| Keyed(key, i)); v.sort_unstable(); v.map(|it| it.1) };
+    { let mut v = hostile(); v.sort_unstable_by_key(|it| it.0); v };
+    { let mut v = entries::<32>(data, a); v.select_nth_unstable_by_key(b * 3, |it| it.0); v };
+    { let (low, middle, high) = data.select_nth_unstable(a); (low.len(), *middle, high.len()) };
+});
+
+family!(items(At(a) => At, At(b) => At, _ => (), data) {
+    (0..a).map(|i| data[i] ^= 1).zip((0..b).rev()).count(); all((0..a).map(|i| data[i] ^= 1).zip((0..b).rev()));
+    (0..a).map(|i| data[i] ^= 1).zip(0..=b).enumerate().filter(|it| it.0 > 1).skip(2).last().is_some();
+    (0..a).map(|i| data[i] ^= 1).zip(0..=b).take(20).count(); (0..a).filter(|&i| data[i] > 0).zip(0..b).count();
+    all([0, 1, 2].into_iter().map(|i| data[i] ^= 1).zip(0..b)); [0, 1, 2].into_iter().map(|i| data[i] ^= 1).zip(0..b).count();
+    all((0..a).map(|i| data[i] ^= 1).skip(1).zip(0..b)); (0..a).map(|i| data[i] ^= 1).skip(b).take(3).count();
+    { let mut x = 0; iter::repeat_with(|| { x += 1; x }).zip(&mut data[a..]).for_each(|(x, y)| *y = x); x };
+    { let mut rest = 0..a; (rest.by_ref().zip(0..b).map(|(x, y)| x * y).sum::<usize>(), rest.len()) };
+    (0..a).flat_map(|i| [data[i] ^= 1, ()]).zip(0..b).count(); (0..a).map(|i| data[i] ^= 1).eq(iter::repeat_n((), b));
+    { let mut pairs = (0..).map(|i: usize| data[i] ^= 1).zip(0..b).fuse(); (pairs.nth(a), pairs.next()) };
+    (0..a).map(|i| data[i] ^= 1).take(b).nth_back(3); (0..).map(|i: usize| data[i] ^= 1).zip(0..b / 4).step_by(2).nth(a);
+});
+
+family!(clones(At(a) => At, At(b) => At, _ => (), data) {
+    { let mut v = [Generation(9), Generation(9), Generation(9)]; v[a / 3..].fill(Generation(b)); v.map(|it| it.0) };
+    all(iter::repeat_n(Generation(a), b).map(|it| it.0)); all(iter::repeat_n(Generation(a), b).rev().skip(1).map(|it| it.0));
+    core::array::repeat::<_, 3>(Generation(a)).map(|it| it.0);
+});
+
+family!(layouts(At(a) => At, _ => (), _ => (), data) {
+    [size_of::<(u8, u32, u8)>(), size_of::<InOrder>(), size_of::<Tagged>(), size_of::<Sparse>(), size_of::<Option<u64>>(), size_of::<[&[u8]; 2]>()];
+    [align_of::<InOrder>(), align_of::<u128>(), align_of::<[u16; 0]>(), align_of_val(&data[..]), size_of_val(&[0u32; 9][a..]), size_of_val("é")];
+});
