@@ -1,10 +1,35 @@
 //! `Cell` and `OnceCell`.
 
-use crate::intrinsics::{as_mut, read};
+use crate::intrinsics::{as_mut, read, refuse};
 use crate::mem::{replace, swap};
 
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Cell<T>(T);
+
+impl<T: ?Sized> Cell<T> {
+    pub fn from_mut(_place: &mut T) -> &Self {
+        no_view()
+    }
+}
+
+impl<T> Cell<[T]> {
+    pub fn as_slice_of_cells(&self) -> &[Cell<T>] {
+        no_view()
+    }
+}
+
+impl<T, const N: usize> Cell<[T; N]> {
+    pub fn as_array_of_cells(&self) -> &[Cell<T>; N] {
+        no_view()
+    }
+}
+
+fn no_view() -> ! {
+    refuse(
+        "seeing a value as a `Cell`, or one `Cell` as many, is not supported in hardware",
+        "index the slice, or declare it as an array of cells",
+    )
+}
 
 impl<T> Cell<T> {
     pub fn new(value: T) -> Self {

@@ -6,6 +6,7 @@ use crate::intrinsics::{as_array, as_mut, len, read};
 use crate::num::TryFromIntError;
 use crate::num::kinds::Int;
 use crate::num::lossless::Holds;
+use crate::num::lossy::MayLack;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Infallible {}
@@ -45,6 +46,12 @@ impl<T, U: TryFrom<T>> TryInto<U> for T {
     }
 }
 
+impl From<Infallible> for TryFromIntError {
+    fn from(never: Infallible) -> Self {
+        match never {}
+    }
+}
+
 impl<T> From<T> for T {
     fn from(value: T) -> T {
         value
@@ -57,7 +64,14 @@ impl<T, U: Holds<T>> From<T> for U {
     }
 }
 
-impl<T: Int, U: Int> TryFrom<T> for U {
+impl<T, U: From<T>> TryFrom<T> for U {
+    type Error = Infallible;
+    fn try_from(value: T) -> Result<U, Infallible> {
+        Ok(<U as From<T>>::from(value))
+    }
+}
+
+impl<T: Int, U: MayLack<T>> TryFrom<T> for U {
     type Error = TryFromIntError;
     fn try_from(value: T) -> Result<U, TryFromIntError> {
         let too_low = (T::MIN as i128) < U::MIN as i128 && value < U::MIN as T;
@@ -88,7 +102,7 @@ impl TryFrom<u32> for char {
     }
 }
 
-impl<T: Int> TryFrom<char> for T {
+impl<T: MayLack<char>> TryFrom<char> for T {
     type Error = TryFromCharError;
     fn try_from(value: char) -> Result<T, TryFromCharError> {
         if value as u128 <= T::MAX as u128 {

@@ -64,8 +64,11 @@ pub fn is_derived<T>(name: &str) -> bool {}
 /// Whether `T` holds a `Cell`.
 pub fn is_shared_mutable<T>() -> bool {}
 
-/// A compile-time value that `value` does not exceed.
-pub fn ceiling(value: usize) -> usize {}
+/// A compile-time value that the length does not exceed.
+pub fn capacity<T>(slice: &[T]) -> usize {}
+
+/// Whether `f`, a closure with captures, is proved to hold only of two values with the same bits.
+pub fn implies_equality<T, F: FnMut(&T, &T) -> bool>(f: &mut F) -> bool {}
 
 /// Until the calling function returns, a change to anything that exists now is a compile error.
 pub fn seal(cause: &str, remedy: &str) {}

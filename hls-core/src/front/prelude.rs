@@ -45,6 +45,7 @@ pub const FILES: &[(&str, &str)] = embed![
     "core/num/int.rs",
     "core/num/kinds.rs",
     "core/num/lossless.rs",
+    "core/num/lossy.rs",
     "core/num/mod.rs",
     "core/num/modules.rs",
     "core/num/nonzero.rs",

@@ -131,6 +131,7 @@ family!(consumers(At(a) => At, At(b) => At, _ => (), data) {
     ((0..a).collect::<Bag>().0, (0..a).map(|x| b.checked_sub(x)).collect::<Option<Bag>>().map(|bag| bag.0));
     { let (odd, even): (Bag, Bag) = (0..a).partition(|x| x % 2 == 1); (odd.0, even.0) };
     { let (left, right): (Bag, Bag) = (0..a).zip(b..).unzip(); (left.0, right.0) };
+    { let mut both: (Bag, Bag) = (0..a).zip(b..).collect(); both.extend([(a, b)]); (both.0.0, both.1.0) };
     ((0..a).cmp(0..b), data[..a].iter().partial_cmp(&data[b..]), data[..a].iter().eq(&data[b..]));
     (((0..a).lt(0..b), (0..a).le(0..b)), ((0..a).gt(0..b), (0..a).ge(0..b)), (0..a).ne(0..b));
     (data[..a].iter().is_sorted(), data[..a].iter().is_sorted_by_key(|&x| !x));

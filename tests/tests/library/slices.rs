@@ -85,6 +85,8 @@ family!(borrows(At(a) => At, At(b) => At, At(c) => At, data) {
     { let mut maybe = a.checked_sub(b); maybe.as_mut_slice().fill(c); all(maybe.as_slice().iter()) };
     { let mut items = [a, b, c].into_iter(); items.next(); items.as_mut_slice().reverse(); all(items) };
     { let mut items = data.iter().peekable(); (items.next_if_map(|x| x.checked_sub(1).ok_or(x)), items.next_if_map_mut(|x| x.checked_sub(2)), all(items)) };
+    { use core::ops::Bound::*; (data.get((Excluded(a), Included(b))), &data[(Included(a), Unbounded)], data.get((Excluded(usize::MAX - a), Excluded(b)))) };
+    { let Ok(wide) = u64::try_from(a as u32); let Ok(maybe) = Option::<usize>::try_from(b); (wide, maybe, core::ops::RangeBounds::<usize>::contains(&(&a..&b), &c)) };
     (<[usize; 5]>::from((a, b, c, a, b)), <(usize,)>::from([c]).0, f32::from_le_bytes(1.5f32.to_be_bytes()));
     { let cell = core::cell::OnceCell::new(); (a < b).then(|| cell.set(a)); (*cell.get_or_init(|| c), cell.set(b), cell.into_inner()) };
     { let mut kept = core::mem::ManuallyDrop::new(a); *kept += b; core::mem::ManuallyDrop::into_inner(kept) };

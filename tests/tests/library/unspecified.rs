@@ -71,6 +71,8 @@ family!(ties(At(a) => At, At(b) => At, _ => (), data) {
     { let mut v = entries::<80>(data, a); v[b * 3..].sort_unstable_by(|x, y| y.0.cmp(&x.0)); v };
     { let mut v = entries::<40>(data, a).map(|(key, i)| (key, i as usize)); v.sort_unstable_by_key(|it| it.0); v };
     { let mut v = entries::<40>(data, a).map(|(key, i)| Keyed(key, i)); v.sort_unstable(); v.map(|it| it.1) };
+    { let mut v = entries::<24>(data, a); v.sort_unstable_by(|x, y| y.cmp(x)); v };
+    { let mut v = entries::<24>(data, a); v.sort_unstable_by_key(|it| (it.0, it.1 | 1)); v };
     { let mut v = hostile(); v.sort_unstable_by_key(|it| it.0); v };
     { let mut v = entries::<32>(data, a); v.select_nth_unstable_by_key(b * 3, |it| it.0); v };
     { let (low, middle, high) = data.select_nth_unstable(a); (low.len(), *middle, high.len()) };

@@ -41,6 +41,23 @@ impl FromIterator<()> for () {
     }
 }
 
+impl<A, B, CA: Extend<A>, CB: Extend<B>> Extend<(A, B)> for (CA, CB) {
+    fn extend<I: IntoIterator<Item = (A, B)>>(&mut self, iter: I) {
+        Iterator::for_each(IntoIterator::into_iter(iter), |(a, b)| {
+            push(&mut self.0, a);
+            push(&mut self.1, b);
+        });
+    }
+}
+
+impl<A, B, CA: Default + Extend<A>, CB: Default + Extend<B>> FromIterator<(A, B)> for (CA, CB) {
+    fn from_iter<I: IntoIterator<Item = (A, B)>>(iter: I) -> Self {
+        let mut parts = (<CA as Default>::default(), <CB as Default>::default());
+        <Self as Extend<(A, B)>>::extend(&mut parts, iter);
+        parts
+    }
+}
+
 /// Passes on a success, and notes a failure.
 fn note<T, E>(item: Result<T, E>, failure: &mut Option<E>) -> Option<T> {
     match item {

@@ -352,12 +352,7 @@ pub trait Iterator {
     where
         Self: Iterator<Item = (A, B)>,
     {
-        let mut parts = (<CA as Default>::default(), <CB as Default>::default());
-        Iterator::for_each(self, |(a, b)| {
-            collect::push(&mut parts.0, a);
-            collect::push(&mut parts.1, b);
-        });
-        parts
+        <(CA, CB) as FromIterator<(A, B)>>::from_iter(self)
     }
     fn cmp<U: IntoIterator<Item = Self::Item>>(self, other: U) -> Ordering {
         collect::compare(self, other, |a, b| Some(Ord::cmp(&a, &b))).unwrap_or(Ordering::Equal)

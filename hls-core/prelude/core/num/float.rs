@@ -7,16 +7,21 @@ use crate::num::kinds::{Float, Int};
 impl f32 {
     pub const MANTISSA_DIGITS: u32 = 24;
     pub const MAX_EXP: i32 = 128;
+    pub const DIGITS: u32 = 6;
+    pub const MAX_10_EXP: i32 = 38;
 }
 
 impl f64 {
     pub const MANTISSA_DIGITS: u32 = 53;
     pub const MAX_EXP: i32 = 1024;
+    pub const DIGITS: u32 = 15;
+    pub const MAX_10_EXP: i32 = 308;
 }
 
 impl<T: Float> T {
     pub const RADIX: u32 = 2;
     pub const MIN_EXP: i32 = 3 - T::MAX_EXP;
+    pub const MIN_10_EXP: i32 = 1 - T::MAX_10_EXP;
     pub const INFINITY: T = 1.0 / 0.0;
     pub const NEG_INFINITY: T = -1.0 / 0.0;
     pub const NAN: T = T::from_bits(T::INFINITY.to_bits() | 1 << (T::MANTISSA_DIGITS - 2));

@@ -7,6 +7,7 @@ pub mod float;
 pub mod int;
 pub mod kinds;
 pub mod lossless;
+pub mod lossy;
 pub mod modules;
 pub mod nonzero;
 pub mod overflow;

@@ -1,7 +1,7 @@
 //! What can index a slice.
 
 use crate::intrinsics::{element, len, subslice, wrapping_add, wrapping_sub};
-use crate::ops::{Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
+use crate::ops::{Bound, Range, RangeFrom, RangeFull, RangeInclusive, RangeTo, RangeToInclusive};
 
 pub trait SliceIndex<S: ?Sized> {
     type Output: ?Sized;
@@ -67,6 +67,22 @@ impl Span for RangeInclusive<usize> {
 impl Span for RangeToInclusive<usize> {
     fn __span(self, len: usize) -> (usize, usize, bool) {
         (0, wrapping_add(self.end, 1), self.end < len)
+    }
+}
+
+impl Span for (Bound<usize>, Bound<usize>) {
+    fn __span(self, len: usize) -> (usize, usize, bool) {
+        let (start, has_start) = match self.0 {
+            Bound::Included(start) => (start, true),
+            Bound::Excluded(start) => (wrapping_add(start, 1), start < len),
+            Bound::Unbounded => (0, true),
+        };
+        let (end, within) = match self.1 {
+            Bound::Included(end) => (wrapping_add(end, 1), end < len),
+            Bound::Excluded(end) => (end, end <= len),
+            Bound::Unbounded => (len, true),
+        };
+        (start, end, has_start & within)
     }
 }
 

@@ -6,8 +6,8 @@
 
 use crate::cmp::Ordering;
 use crate::intrinsics::{
-    as_mut, ceiling, element, is_copy, is_derived, is_shared_mutable, len, refuse, seal, select,
-    size_bounds, subslice, uninit, wrapping_add, wrapping_mul, wrapping_sub,
+    as_mut, capacity, element, implies_equality, is_copy, is_derived, is_shared_mutable, len,
+    refuse, seal, select, size_bounds, subslice, uninit, wrapping_add, wrapping_mul, wrapping_sub,
 };
 use crate::mem::swap;
 use crate::slice::edit::{get, slot};
@@ -135,7 +135,7 @@ fn partition<T, F: FnMut(&T, &T) -> bool>(
     less: &mut F,
 ) -> (usize, bool) {
     let part = subslice(slice, start, count);
-    let most = ceiling(len(slice)).min(1 << 32) / 8;
+    let most = capacity(slice).min(1 << 32) / 8;
     exchange(part, 0, pivot::<T, F>(part, 0, count / 8, most, less));
     let middle = get(part, 0);
     let is_tied = is_bounded && !less(element(slice, wrapping_sub(start, 1)), &middle);
@@ -184,21 +184,22 @@ fn presort<T, F: FnMut(&T, &T) -> bool>(slice: &[T], mut less: F) {
     if !fits::<T>(85) || is_shared_mutable::<T>() {
         too_odd();
     }
-    let (total, has_networks) = (len(slice), is_copy::<T>() && fits::<T>(8));
-    let is_one_part = ceiling(total) <= PART;
+    let (total, most) = (len(slice), capacity(slice));
+    let has_networks = is_copy::<T>() && fits::<T>(8);
+    let is_one_part = most <= PART;
     if total <= SHORT || (is_one_part && !has_networks) || slice.is_sorted_by(|a, b| !less(b, a)) {
         return;
     }
     if is_one_part {
         return run_networks(slice, less);
     }
-    let levels = ceiling(total).min(1 << 32).ilog2();
+    let levels = most.min(1 << 32).ilog2();
     // The parts yet to do, each as its end, its depth, and whether a pivot bounds it.
     let mut waiting = uninit::<(usize, u8, bool), 64>();
     let (mut waits, mut start, mut part) = (0usize, 0usize, (total, 0u8, false));
     for _ in 0..=wrapping_mul(total, 2) {
         let (end, depth, is_bounded) = part;
-        let count = wrapping_sub(end, start).min(total);
+        let count = wrapping_sub(end, start).min(most);
         if count > PART && (depth as u32) < wrapping_mul((total | 1).ilog2(), 2) {
             let (low, is_tied) = partition::<T, F>(slice, (start, count), is_bounded, &mut less);
             let (middle, deeper) = (wrapping_add(start, low), wrapping_add(depth, 1));
@@ -210,7 +211,7 @@ fn presort<T, F: FnMut(&T, &T) -> bool>(slice: &[T], mut less: F) {
             }
             continue;
         }
-        if ceiling(total) > PART + 2 * levels as usize && count > PART {
+        if most > PART + 2 * levels as usize && count > PART {
             heapsort(subslice(slice, start, count), levels + 1, |a, b| less(a, b));
         } else if has_networks {
             run_networks(subslice(slice, start, count), |a, b| less(a, b));
@@ -234,13 +235,14 @@ fn unseen<T, F: FnMut(&T, &T) -> bool>(less: &mut F, a: &T, b: &T) -> bool {
 }
 
 fn sort<T, F: FnMut(&T, &T) -> bool>(slice: &[T], is_stable: bool, mut less: F) {
-    if ceiling(len(slice)) <= SHORT {
+    if capacity(slice) <= SHORT {
         return insertion_sort(slice, less);
     }
-    if !is_stable {
-        presort(slice, |a, b| unseen::<T, F>(&mut less, a, b));
+    let mut less = |a: &T, b: &T| unseen::<T, F>(&mut less, a, b);
+    if !is_stable && !implies_equality::<T, _>(&mut |a: &T, b: &T| !less(a, b) && !less(b, a)) {
+        presort(slice, |a, b| less(a, b));
     }
-    insertion_sort(slice, |a, b| unseen::<T, F>(&mut less, a, b));
+    insertion_sort(slice, less);
 }
 
 fn select_nth<T, F: FnMut(&T, &T) -> bool>(
@@ -274,7 +276,7 @@ fn narrow_down<'a, T, F: FnMut(&T, &T) -> bool>(
     index: usize,
     less: &mut F,
 ) -> Option<&'a [T]> {
-    let most = ceiling(len(slice));
+    let most = capacity(slice);
     // After 16 rounds Rust changes its method.
     if most > SELECTION_PART + 16 {
         refuse(

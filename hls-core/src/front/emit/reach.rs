@@ -1,10 +1,10 @@
-//! Asks the prover whether any run gets to the current block, which ends an unrolled loop whose
-//! bound takes more than a glance to see.
+//! Asks the prover about the code so far: above all whether any run gets to the current block, which
+//! ends an unrolled loop whose bound takes more than a glance to see.
 
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
-use super::Builder;
+use super::{Builder, Wire};
 use crate::check::{Term, Terms, Verdict};
 use crate::ir::{Block, Cfg, Def, MemoryKind, Target, Value};
 
@@ -149,6 +149,24 @@ impl Builder {
             }) = middle;
         }
         Reach::Never(chain[dead - 1])
+    }
+
+    /// Goes on in a block that is to be abandoned, and whose parameters may be anything.
+    pub fn open_trial(&mut self) -> Block {
+        self.resume(self.block);
+        self.headers.insert(self.block);
+        self.block
+    }
+
+    /// Whether `goal` is proved to hold here if `premise` does, whatever came before `start`.
+    pub fn proves(&mut self, start: Block, premise: Wire, goal: Wire) -> bool {
+        let (premise, goal) = (self.value(premise), self.value(goal));
+        let mut paths = Paths::new(self);
+        let chain = self.dominance.chain(start, self.block);
+        let mut given: Vec<Term> = chain.iter().map(|&block| paths.arrival(block)).collect();
+        given.push(paths.value(premise));
+        let goal = paths.value(goal);
+        paths.terms.prove(&given, goal).is_proved()
     }
 
     pub fn dominates(&self, above: Block, below: Block) -> bool {

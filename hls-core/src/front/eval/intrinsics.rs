@@ -84,10 +84,7 @@ impl Evaluator<'_> {
             | ("is_copy" | "is_fused" | "is_derived" | "is_shared_mutable", _) => {
                 self.reflect(name, &types[0], args)?
             }
-            ("ceiling", [value]) => {
-                let value = self.bits(value, 64)?;
-                Val::Bits(Wire::Const(self.build.greatest_here(value), 64))
-            }
+            ("implies_equality", [f]) => truth(self.implies_equality(&types[0], &types[1], f)?),
             ("seal", [cause, remedy]) => {
                 let (cause, remedy) = (text(cause), text(remedy));
                 let height = self.slots.len();
@@ -120,6 +117,7 @@ impl Evaluator<'_> {
         let row = types.get(1).and_then(Ty::as_const).unwrap_or(0) as u64;
         let pointer = match (name, args) {
             ("len", []) => return Ok(Val::Bits(len)),
+            ("capacity", []) => return Ok(Val::Bits(Wire::usize(self.capacity(&at, len)?))),
             ("size_of_val", []) => {
                 let each = self.reflect("size_of", &types[0], &[])?;
                 let (each, count) = (self.bits(&each, 64)?, at.len.unwrap_or(Wire::usize(1)));

@@ -79,7 +79,7 @@ enum Reason {
 }
 
 /// All that it takes to abandon an attempt.
-struct Start {
+pub struct Start {
     block: Block,
     slots: Slots,
     pending: usize,
@@ -129,21 +129,13 @@ impl<'a> Evaluator<'a> {
         trip: Trip<'_, 'a>,
     ) -> Res<()> {
         let demanded = self.in_const || self.is_flat();
-        let start = Start {
-            block: self.build.block,
+        let mut start = self.checkpoint();
+        start.context = mix(self.context, site(expr) as u64);
+        start.is_counted = is_counted;
+        if demanded {
             // Without a way back, a table that the loop fills in need not be copied.
-            slots: if demanded {
-                Slots::default()
-            } else {
-                self.slots.clone()
-            },
-            pending: self.pending.len(),
-            work: self.build.work,
-            spills: self.loops.spills,
-            context: mix(self.context, site(expr) as u64),
-            pos: self.build.pos,
-            is_counted,
-        };
+            start.slots = Slots::default();
+        }
         let outer = self.context;
         self.loops.hints.push(Hints::default());
         let result = match demanded {
@@ -155,8 +147,21 @@ impl<'a> Evaluator<'a> {
         result
     }
 
+    pub(super) fn checkpoint(&self) -> Start {
+        Start {
+            block: self.build.block,
+            slots: self.slots.clone(),
+            pending: self.pending.len(),
+            work: self.build.work,
+            spills: self.loops.spills,
+            context: self.context,
+            pos: self.build.pos,
+            is_counted: false,
+        }
+    }
+
     /// Abandons all since `start`.
-    fn restart(&mut self, start: &Start) {
+    pub(super) fn restart(&mut self, start: &Start) {
         self.build.pos = start.pos;
         self.build.resume(start.block);
         self.build.work = start.work;

@@ -13,6 +13,7 @@ mod memory;
 mod pack;
 mod pattern;
 mod place;
+mod probe;
 mod slots;
 mod tables;
 mod template;
