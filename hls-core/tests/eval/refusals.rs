@@ -1,5 +1,7 @@
 //! What can't be hardware, or exceeds a limit.
 
+use hls_core::ir::{Ending, interpret};
+
 use crate::try_lower;
 
 /// The one error must be on a line marked `// here`, and its message contain `cause`.
@@ -101,8 +103,24 @@ fn what_only_the_library_s_inner_workings_decide() {
             "reverses a `zip`",
         ),
         ("v[0] = size_of::<Option<bool>>() as u8;", "layout"),
+        ("(n..).count();", "has none"),
         ("core::cell::RefCell::new(n);", "destructors"),
     ] {
         refused_top(&top(body), cause);
+    }
+}
+
+#[test]
+fn a_table_is_the_host_s_or_is_refused() {
+    let source = "#[hls_runtime::hls] fn top(i: u8) -> u32 {
+        core::array::from_fn::<_, 256, _>(|k| (k as f32).tanh().to_bits() ^ (k as f32).sin().to_bits())[i as usize] // here
+    }";
+    let Ok(program) = try_lower(source, "top", None) else {
+        return refused(source, "last bit");
+    };
+    for i in 0..=255u8 {
+        let wanted = f32::from(i).tanh().to_bits() ^ f32::from(i).sin().to_bits();
+        let got = interpret(&program.function, &[i.into()], &mut [], 1 << 10, |_, _| {});
+        assert_eq!(got, Ending::Return(vec![wanted.into()]));
     }
 }

@@ -3,7 +3,7 @@
 //! `Iterator::__access` gives a set of the flags below, known at compile time. With any of them the
 //! iterator has `__len`, `__at` and `__shrink`. An endless one has the length `usize::MAX`.
 
-use crate::intrinsics::{refuse, wrapping_add, wrapping_sub};
+use crate::intrinsics::{is_known, refuse, wrapping_add, wrapping_sub};
 
 pub const SEQUENTIAL: u8 = 0;
 /// Items may be taken by index, each once, from the front.
@@ -70,6 +70,19 @@ pub fn nth<I: Iterator>(iter: &mut I, mut n: usize) -> Option<I::Item> {
         n = wrapping_sub(n, 1);
         wanted.then_some(item)
     })
+}
+
+/// For a consumer that goes to the end by index, which an endless iterator seems to have.
+pub fn refuse_endless<I: Iterator>(iter: &I) {
+    if has(iter, PURE)
+        && is_known(I::__len(iter) == usize::MAX)
+        && Iterator::size_hint(iter).1.is_none()
+    {
+        refuse(
+            "this needs the end of an iterator that has none",
+            "bound it with `take`",
+        );
+    }
 }
 
 /// Makes a search that an adaptor may end with `Some(None)` go on unless `found` is something.

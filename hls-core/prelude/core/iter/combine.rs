@@ -1,6 +1,6 @@
 //! The adaptors that draw on several iterators.
 
-use crate::intrinsics::{is_known, refuse, wrapping_add, wrapping_sub};
+use crate::intrinsics::{is_derived, is_known, refuse, wrapping_add, wrapping_sub};
 use crate::iter::FusedIterator;
 use crate::iter::access::{
     BACKWARD, FORWARD, PURE, SEQUENTIAL, go_on, has, no_hint, search_by_index, search_by_next,
@@ -218,7 +218,7 @@ impl<I: Iterator> Iterator for Cycle<I> {
     type Item = I::Item;
     fn next(&mut self) -> Option<I::Item> {
         // With that trust, `PURE` follows from the type alone, so every call takes the same way.
-        if trusts::<I>(FOLDS_BY_INDEX) && has(&self.first, PURE) {
+        if trusts::<I>(FOLDS_BY_INDEX) && is_derived::<I>("Clone") && has(&self.first, PURE) {
             let (index, len) = (self.index, I::__len(&self.first));
             let next = wrapping_add(index, 1);
             self.index = if next < len { next } else { 0 };

@@ -2,7 +2,9 @@
 
 use crate::cmp::Ordering;
 use crate::intrinsics::{is_fused, read, wrapping_add, wrapping_sub};
-use crate::iter::access::{FORWARD, PURE, SEQUENTIAL, has, search_by_index, search_by_next};
+use crate::iter::access::{
+    FORWARD, PURE, SEQUENTIAL, has, refuse_endless, search_by_index, search_by_next,
+};
 use crate::iter::collect::{self, Product, Sum};
 use crate::iter::combine::{Chain, Cycle, Flatten, Zip};
 use crate::iter::filter::{
@@ -248,12 +250,14 @@ pub trait Iterator {
         <Self as Iterator>::try_fold(self, (), |_, item| f(item))
     }
     fn count(self) -> usize {
+        refuse_endless(&self);
         if has(&self, PURE) {
             return Self::__len(&self);
         }
         Iterator::fold(self, 0usize, |count, _| wrapping_add(count, 1))
     }
     fn last(mut self) -> Option<Self::Item> {
+        refuse_endless(&self);
         if !has(&self, PURE) {
             return Iterator::fold(self, None, |_, item| Some(item));
         }

@@ -1,7 +1,7 @@
 //! Floats, which exist only at compile time. Functions come from `libm`, so that they give the
 //! same bits on every host.
 
-use super::{Cause, Evaluator, Res, Stop, Ty, Val, Wire};
+use super::{Cause, Diagnostic, Evaluator, Res, Stop, Ty, Val, Wire};
 use crate::front::tree::{BinOp, TyKind};
 use crate::ir::{mask, signed};
 
@@ -14,7 +14,7 @@ pub fn rounded(value: f64, bits: u32) -> Val {
     })
 }
 
-pub fn function(name: &str, arguments: &[f64]) -> Option<f64> {
+fn function(name: &str, arguments: &[f64]) -> Option<f64> {
     macro_rules! call {
         ($args:tt: $($function:ident)*) => {
             match name {
@@ -32,7 +32,61 @@ pub fn function(name: &str, arguments: &[f64]) -> Option<f64> {
     }
 }
 
+/// The same by this host's own library, if the function is one that libraries round differently.
+fn host_function(name: &str, arguments: &[f64], bits: u32) -> Option<f64> {
+    macro_rules! call {
+        ($float:ty) => {{
+            let (x, y) = (arguments[0] as $float, *arguments.last()? as $float);
+            call!(x: acos acosh asin asinh atan atanh cbrt cos cosh exp exp2 log10 log2 sin sinh
+                tan tanh; "expm1" => x.exp_m1(), "log" => x.ln(), "log1p" => x.ln_1p(),
+                "atan2" => x.atan2(y), "hypot" => x.hypot(y), "pow" => x.powf(y))
+        }};
+        ($x:ident: $($method:ident)*; $($other:literal => $value:expr),*) => {
+            match name {
+                $(stringify!($method) => Some(f64::from($x.$method())),)*
+                $($other => Some(f64::from($value)),)*
+                _ => None,
+            }
+        };
+    }
+    let result = if bits == 32 { call!(f32) } else { call!(f64) };
+    result.filter(|result| !result.is_nan())
+}
+
+/// Whose functions of floats are used.
+pub enum Library {
+    /// `libm`'s, with the error to give if it matters that the host's once rounded otherwise.
+    Portable(Option<Diagnostic>),
+    Host,
+}
+
 impl Evaluator<'_> {
+    pub(super) fn library_function(
+        &mut self,
+        name: &str,
+        arguments: &[f64],
+        bits: u32,
+    ) -> Option<Val> {
+        let ours = rounded(function(name, arguments)?, bits);
+        let host = host_function(name, arguments, bits).map(|it| rounded(it, bits));
+        match (&self.library, host.filter(|host| *host != ours)) {
+            (Library::Host, Some(host)) => return Some(host),
+            (Library::Portable(None), Some(_)) => {
+                let mut error = Diagnostic::new(
+                    self.build.pos,
+                    format!(
+                        "the hardware depends on the last bit of a float function such as this `{name}`, which differs from one host to another"
+                    ),
+                    "compute in `f64`, and `round` the scaled value before the cast to an integer",
+                );
+                error.calls = self.calls();
+                self.library = Library::Portable(Some(error));
+            }
+            _ => {}
+        }
+        Some(ours)
+    }
+
     pub(super) fn run_time_float(&self) -> Stop {
         self.stop(
             Cause::NotKnown,

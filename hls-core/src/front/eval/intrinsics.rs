@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::value::{Pointer, Root, Step};
-use super::{Cause, Evaluator, Res, Ty, Val, Wire, float};
+use super::{Cause, Evaluator, Res, Ty, Val, Wire};
 use crate::front::tree::{IntTy, TyKind};
 use crate::ir::Op;
 
@@ -187,12 +187,13 @@ impl Evaluator<'_> {
         let named = usize::from(matches!(args[0], Val::Ref(_)));
         let numbers = args[named..].iter().map(|arg| self.float(arg));
         let result = match numbers.collect::<Res<Vec<_>>>()?[..] {
-            [x, y, z] if bits == 32 => Some(libm::fmaf(x as f32, y as f32, z as f32).into()),
-            [x, y, z] => Some(libm::fma(x, y, z)),
-            ref numbers => float::function(&text(&args[0]), numbers),
+            [x, y, z] if bits == 32 => {
+                Some(Val::float(libm::fmaf(x as f32, y as f32, z as f32).into()))
+            }
+            [x, y, z] => Some(Val::float(libm::fma(x, y, z))),
+            ref numbers => self.library_function(&text(&args[0]), numbers, bits),
         };
-        let result = result.ok_or_else(|| self.invalid("needs an unknown function of floats"))?;
-        Ok(float::rounded(result, bits))
+        result.ok_or_else(|| self.invalid("needs an unknown function of floats"))
     }
 
     fn hint_number(&self, name: &str, value: &Val) -> Res<u32> {

@@ -85,6 +85,7 @@ struct Evaluator<'a> {
     consts: FxHashMap<Instance, Rc<Val>>,
     /// The functions that pointers point to.
     functions: Vec<Instance>,
+    library: float::Library,
     tables: tables::Tables,
     widths: FxHashMap<Ty, Rc<[u32]>>,
     /// The stream behind each `Port`.
@@ -115,6 +116,7 @@ impl<'a> Evaluator<'a> {
             seal: None,
             consts: FxHashMap::default(),
             functions: Vec::new(),
+            library: float::Library::Portable(None),
             tables: tables::Tables::default(),
             widths: FxHashMap::default(),
             streams: Vec::new(),

@@ -1,5 +1,6 @@
 //! The top function: its arguments as ports, and its result.
 
+use super::float::Library;
 use std::rc::Rc;
 
 use super::memory::Layout;
@@ -14,10 +15,25 @@ use crate::options::Calls;
 
 /// Evaluates the function with the attribute on unknown arguments.
 pub fn function(types: &Types<'_>, top: &Top) -> Result<(Function, Signature), Errors> {
+    let (function, signature, library) = evaluate(types, top, Library::Portable(None))?;
+    if let Library::Portable(Some(error)) = library
+        && !evaluate(types, top, Library::Host).is_ok_and(|(other, ..)| other == function)
+    {
+        return Err(vec![error]);
+    }
+    Ok((function, signature))
+}
+
+fn evaluate(
+    types: &Types<'_>,
+    top: &Top,
+    library: Library,
+) -> Result<(Function, Signature, Library), Errors> {
     let Callee::Body(body) = types.callee(&top.instance)? else {
         return Err(Vec::new());
     };
     let mut evaluator = Evaluator::new(types, top.options.clone(), top.pos);
+    evaluator.library = library;
     let interface = &mut evaluator.build.function.interface;
     interface.name = (top.options.name.clone()).unwrap_or_else(|| body.name.to_string());
     interface.calls = top.options.calls;
@@ -40,7 +56,7 @@ pub fn function(types: &Types<'_>, top: &Top) -> Result<(Function, Signature), E
     };
     let function = evaluator.build.finish();
     limits::check_numbers(&function).map_err(|error| vec![error])?;
-    Ok((function, signature))
+    Ok((function, signature, evaluator.library))
 }
 
 #[derive(Default)]
