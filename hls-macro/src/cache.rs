@@ -5,6 +5,7 @@ use crate::invocation::Invocation;
 use crate::output::{lock, replace};
 use crate::relevant::{self, Item};
 use crate::renumber::Moves;
+use crate::source::Paths;
 use hls_core::front::request::{Files, Request};
 use rustc_hash::FxBuildHasher;
 use std::fs::{self, File};
@@ -61,8 +62,9 @@ impl<'a> Cache<'a> {
     pub fn load(&self) -> Option<Built> {
         let text = fs::read_to_string(&self.path).ok()?;
         let mut parts = decode(&text)?.into_iter();
-        let paths: Vec<String> = parts.next()?.lines().map(Into::into).collect();
-        let key = self.key(&paths)?;
+        let mut list = || Some(parts.next()?.lines().map(Into::into).collect());
+        let (texts, data) = (list()?, list()?);
+        let key = self.key(&Paths { texts, data })?;
         if parts.next()? != key.text {
             return None;
         }
@@ -76,16 +78,17 @@ impl<'a> Cache<'a> {
     }
 
     /// `paths` are the files that the compiler asked for. A failure only costs a later build time.
-    pub fn store(&self, paths: &[String], built: &mut Built) {
+    pub fn store(&self, paths: &Paths, built: &mut Built) {
         if let Some(key) = self.key(paths) {
-            let (paths, places) = (paths.join("\n"), key.places.join("\n"));
+            let [texts, data, places] =
+                [&paths.texts, &paths.data, &key.places].map(|it| it.join("\n"));
             let fields = built.fields().map(|field| &**field);
-            let parts = [&[&*paths, &*key.text, &*places], &fields[..]].concat();
+            let parts = [&[&*texts, &*data, &*key.text, &*places], &fields[..]].concat();
             replace(&self.path, encode(&parts).as_bytes(), SystemTime::now()).ok();
         }
     }
 
-    fn key(&self, paths: &[String]) -> Option<Key> {
+    fn key(&self, Paths { texts: paths, data }: &Paths) -> Option<Key> {
         let (file, line) = self.request.place.as_ref()?;
         let request = Request {
             place: None,
@@ -116,6 +119,11 @@ impl<'a> Cache<'a> {
         // With `line!()`, the hardware depends on where the code stands.
         if key.text.replace(' ', "").contains("line!") {
             key.text += &key.places.join(" ");
+        }
+        for path in data {
+            let content = self.files.bytes(path);
+            let content = content.map(|bytes| bytes.escape_ascii().to_string());
+            key.text += &format!("data {path} {content:?}\n");
         }
         Some(key)
     }

@@ -6,7 +6,7 @@ use hls_core::front::request::{Files, Request};
 use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
-use std::sync::Mutex;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 const DOCTEST: &str = "doctest.rs";
 
@@ -26,6 +26,14 @@ pub struct Disk {
     doctest: Option<String>,
     /// Each file is read once, so that an edit during the build cannot split key from result.
     texts: Mutex<BTreeMap<String, Option<String>>>,
+    /// The same for files that are included as data.
+    data: Mutex<BTreeMap<String, Option<Vec<u8>>>>,
+}
+
+/// The files that were read, or looked for.
+pub struct Paths {
+    pub texts: Vec<String>,
+    pub data: Vec<String>,
 }
 
 impl Disk {
@@ -36,6 +44,7 @@ impl Disk {
             package: invocation.package.clone(),
             doctest: None,
             texts: Mutex::default(),
+            data: Mutex::default(),
         };
         let (root, place);
         if invocation.is_doctest() {
@@ -60,16 +69,16 @@ impl Disk {
         Some((disk, request))
     }
 
-    /// Every path that was read, or looked for.
-    pub fn paths(&self) -> Vec<String> {
-        let texts = self.texts.lock();
-        texts.map_or(Vec::new(), |texts| texts.keys().cloned().collect())
+    pub fn paths(&self) -> Paths {
+        Paths {
+            texts: unlock(&self.texts).keys().cloned().collect(),
+            data: unlock(&self.data).keys().cloned().collect(),
+        }
     }
 
     pub fn forget_paths(&self) {
-        if let Ok(mut texts) = self.texts.lock() {
-            texts.clear();
-        }
+        unlock(&self.texts).clear();
+        unlock(&self.data).clear();
     }
 
     /// `path` from the package, with forward slashes and `..` only at its start.
@@ -92,9 +101,19 @@ impl Files for Disk {
             return self.doctest.clone();
         }
         let read = || fs::read_to_string(self.package.join(path)).ok();
-        let mut texts = self.texts.lock().ok()?;
+        let mut texts = unlock(&self.texts);
         texts.entry(path.into()).or_insert_with(read).clone()
     }
+
+    fn bytes(&self, path: &str) -> Option<Vec<u8>> {
+        let read = || fs::read(self.package.join(path)).ok();
+        let mut data = unlock(&self.data);
+        data.entry(path.into()).or_insert_with(read).clone()
+    }
+}
+
+fn unlock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 fn parts(path: &Path) -> Vec<String> {

@@ -91,3 +91,15 @@ fn only_what_an_edit_touches_is_compiled_again() {
     assert_eq!(build(&project, &moved[0], &moved[1]), 2);
     assert_eq!(outputs(&project), renumbered);
 }
+
+#[test]
+fn an_included_file_is_part_of_the_key() {
+    let project = Project::new("included");
+    let source = "#[hls_runtime::hls]
+        pub fn top(x: u8) -> u8 { x ^ include_bytes!(\"key.bin\")[0] }";
+    project.write("src/lib.rs", source);
+    for byte in [0xfe, 0xfd] {
+        fs::write(project.path("src/key.bin"), [byte]).unwrap();
+        assert!(project.run("test --lib").contains("1 passed"));
+    }
+}
