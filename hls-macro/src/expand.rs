@@ -121,7 +121,12 @@ impl Header {
     pub fn stand_in(&self, axi_lite: bool) -> TokenStream {
         let (runtime, result, function) = (&self.runtime, self.result(), &self.signature.ident);
         let run = quote!(::core::result::Result<::#runtime::Run<#result>, ::#runtime::Error>);
-        let call = quote!({ let __run: #run = ::core::panic!("no hardware was made"); __run });
+        let names = self.names();
+        let call = quote!({
+            let _ = (#(#names,)*);
+            let __run: #run = ::core::panic!("no hardware was made");
+            __run
+        });
         let nowhere = quote!(::#runtime::axi_lite::Region { offset: 0, bits: 0, words: 0 });
         let ports = self.likely_ports().into_iter().filter(|_| axi_lite);
         let public = self.public(Bodies {
@@ -325,14 +330,15 @@ impl Header {
     }
 }
 
-/// Lints that would blame the user for generated code.
+/// Lints that would blame the user for generated code. No more are named than fire, because an
+/// `allow` is an error where the user has a `forbid`.
 fn lints() -> TokenStream {
     quote! {
         #[allow(
-            unused, nonstandard_style, deprecated, non_local_definitions, trivial_numeric_casts,
-            unreachable_pub, unused_qualifications, private_interfaces, arithmetic_overflow,
-            unconditional_panic, clippy::all, clippy::pedantic, clippy::nursery,
-            clippy::restriction
+            deprecated, non_snake_case, private_interfaces, unreachable_code, unreachable_pub,
+            unused_braces, unused_parens, unused_qualifications, clippy::all, clippy::pedantic,
+            clippy::nursery, clippy::exhaustive_enums, clippy::integer_division,
+            clippy::missing_asserts_for_indexing, clippy::pub_use
         )]
     }
 }

@@ -43,10 +43,9 @@ pub fn hardware(netlist: &Netlist, function: &Function) -> String {
 
 /// Puts `items` in a module `code`, where none of the user's names can be seen.
 fn isolated(items: &str, value: &str) -> String {
-    // The last two would fire on code that a condition keeps from running.
-    let lints = "unused, unused_comparisons, clippy::all, clippy::pedantic, clippy::nursery, \
-        clippy::restriction, arithmetic_overflow, unconditional_panic";
-    let imports = "use ::hls_runtime::sim::{self, layout::*};";
+    // These would fire on code that never runs. Other lints pass over a macro's output.
+    let lints = "arithmetic_overflow, unconditional_panic, unreachable_code";
+    let imports = "use ::core::prelude::v1::*; use ::hls_runtime::sim::{self, layout::*};";
     format!("{{ #[allow({lints})] mod code {{ {imports}\n{items}}}\n{value} }}")
 }
 

@@ -8,7 +8,7 @@ use std::process::Command;
 const STRICT: &str = r#"
 //! A strict crate.
 #![no_std]
-#![forbid(unsafe_code)]
+#![forbid(unsafe_code, dead_code, unused_must_use, clippy::unwrap_used, clippy::panic)]
 #![deny(warnings, missing_docs, missing_debug_implementations, missing_copy_implementations)]
 #![deny(unused, unreachable_pub, rust_2018_idioms, trivial_casts, unused_results)]
 #![deny(clippy::all, clippy::pedantic, clippy::nursery)]
@@ -100,6 +100,14 @@ fn doctests_see_their_own_items() {
     project.write("src/lib.rs", &(tests.concat() + "pub struct Documented;"));
     let text = project.run("test --doc");
     assert_eq!(text.matches("... ok").count(), 3, "{text}");
+}
+
+#[test]
+fn the_prelude_is_not_needed() {
+    let project = Project::new("bare");
+    let kernel = KERNEL.replace("[hls_runtime", "[::hls_runtime");
+    project.write("src/lib.rs", &format!("#![no_implicit_prelude]\n{kernel}"));
+    assert!(project.run("test --lib").contains("1 passed"));
 }
 
 #[test]
