@@ -3,6 +3,8 @@
 use crate::intrinsics::{as_mut, as_str, element, select, transmute, unroll_fully, wrapping_add};
 use crate::iter::FusedIterator;
 
+pub use crate::str::parse::ParseCharError;
+
 pub const MAX: char = '\u{10ffff}';
 pub const REPLACEMENT_CHARACTER: char = '\u{fffd}';
 

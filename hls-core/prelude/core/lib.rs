@@ -25,6 +25,7 @@ pub mod option;
 pub mod result;
 pub mod slice;
 pub mod str;
+pub mod time;
 
 pub use crate::num::modules::{i8, i16, i32, i64, i128, isize, u8, u16, u32, u64, u128, usize};
 

@@ -76,6 +76,7 @@ pub const FILES: &[(&str, &str)] = embed![
     "core/str/parse.rs",
     "core/str/pattern.rs",
     "core/str/split.rs",
+    "core/time.rs",
     "fixed/basic.rs",
     "fixed/checked.rs",
     "fixed/consts.rs",

@@ -18,7 +18,7 @@ macro_rules! bounded {
 
 fn compare(source: &str, native: fn(u8, u8) -> u8) {
     let function = lower(source, "top", None).function;
-    assert!(function.values.len() < 500, "too many trips:\n{function}");
+    assert!(function.values.len() < 600, "too many trips:\n{function}");
     for (x, y) in (0..=255).flat_map(|x| [0, 1, 7, 100, 133, 255].map(|y| (x, y))) {
         let got = interpret(
             &function,
@@ -33,6 +33,7 @@ fn compare(source: &str, native: fn(u8, u8) -> u8) {
 
 bounded! {
     clearing_bits(x, y) { while x != 0 { x &= x - 1; y = y.rotate_left(1) ^ x; } y }
+    clearing_many_bits(x, y) { let mut z = u64::MAX << (x & 63); while z != 0 { z &= z - 1; y = y.wrapping_add(1); } y }
     normalising(x, y) { if x == 0 { return 0; } while x < 128 { x <<= 1; y ^= x; } y }
     counting_down(x, y) { x &= 7; while x > 0 { y = y.rotate_left(3) ^ x; x -= 1; } y }
     between_two_arguments(x, y) { for i in (x & 7..y & 7).rev() { y = y.rotate_left(1) ^ i; } y }

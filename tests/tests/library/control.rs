@@ -6,11 +6,13 @@ use core::cmp::{self, Ordering, Reverse};
 use core::hash::Hasher;
 use core::mem;
 use core::ops::{Bound, ControlFlow, RangeBounds};
+use core::time::Duration;
 
 pub const ALL: &[Family] = &[
     options::FAMILY,
     results::FAMILY,
     order::FAMILY,
+    durations::FAMILY,
     characters::FAMILY,
     floats::FAMILY,
     state::FAMILY,
@@ -83,6 +85,17 @@ family!(order(At(a) => At, At(b) => At, At(c) => At, data) {
     (holds(a..b, c), holds(a..=b, c), holds(.., c)); holds((Bound::Excluded(a), Bound::Unbounded), c);
     (<[usize; 2]>::from((a, b)), <(usize, usize)>::from([a, b]), core::convert::identity(c));
     (core::u16::MAX, std::i8::MIN, <(u8, bool, [char; 2])>::default());
+});
+
+impl crate::probe::Digest for Duration {
+    fn digest(&self) -> u128 {
+        self.as_nanos()
+    }
+}
+
+family!(durations(a => u64, b => u32, c => u64, data) {
+    { let (x, y) = (Duration::new(a, b), Duration::from_micros(c)); ((x.checked_add(y), x.checked_sub(y), x.abs_diff(y)), (x.saturating_mul(b), x.checked_div(b), x < y)) };
+    { let mut x = Duration::from_millis(a); x *= b; x -= Duration::from_nanos(c); (x.as_millis(), x.subsec_micros(), [x, 2 * x / 3].iter().sum::<Duration>()) };
 });
 
 struct Mixer(u64);

@@ -111,7 +111,8 @@ family!(pairs(At(a) => At, At(b) => At, At(n) => At, data) {
 });
 
 family!(sources(At(a) => At, At(b) => At, At(n) => At, data) {
-    exact(iter::once(a), n); exact(iter::empty::<u8>(), n); all(iter::once_with(|| a));
+    exact(iter::once(a), n); exact(iter::empty::<u8>(), n); exact(iter::once_with(|| a), n);
+    (core::slice::Iter::<u8>::default().len(), data[a..].iter().as_ref().len());
     forward(iter::repeat(a).take(b), n); exact(iter::repeat_n(a, b), n); all(data.iter().zip(iter::repeat(a)));
     { let mut x = a; (all(iter::repeat_with(|| { x += 2; x }).take(b)), x) };
     { let mut x = a; forward(iter::from_fn(|| { x += 1; (x != b && x < 14).then_some(x) }), n) };

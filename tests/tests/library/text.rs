@@ -3,7 +3,7 @@
 use crate::probe::{At, Digest, Family, all, mix};
 use core::fmt::Write;
 use core::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher};
-use core::num::{IntErrorKind, ParseIntError};
+use core::num::{IntErrorKind, NonZero, ParseIntError};
 
 pub const ALL: &[Family] = &[
     encodings::FAMILY,
@@ -141,6 +141,7 @@ family!(splits(At(a) => At, At(b) => At, _ => (), data) {
 
 family!(numbers(At(a) => At, At(b) => At, _ => (), data) {
     { let room = &mut [0; 36]; let s = spell(data, a / 2, DIGITS, room); (s.parse::<i8>(), s.parse::<u8>(), i16::from_str_radix(s, b as u32 * 4)) };
+    (["", "é", "ab"][a % 3].parse::<char>().ok(), ["0", "300"][b % 2].parse::<NonZero<u16>>().map(|x| NonZero::<u8>::try_from(NonZero::<u32>::from(x)).is_ok()));
     ["true", "false", "True"][a % 3].parse::<bool>().ok();
 });
 

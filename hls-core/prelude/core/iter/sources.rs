@@ -45,6 +45,12 @@ impl<T> DoubleEndedIterator for Once<T> {
 
 impl<T> ExactSizeIterator for Once<T> {}
 
+impl<T> Default for Once<T> {
+    fn default() -> Self {
+        empty()
+    }
+}
+
 #[derive(Clone)]
 pub struct OnceWith<F>(Once<F>);
 
@@ -64,6 +70,14 @@ impl<T, F: FnOnce() -> T> Iterator for OnceWith<F> {
         COUNTED | ACTS
     }
 }
+
+impl<T, F: FnOnce() -> T> DoubleEndedIterator for OnceWith<F> {
+    fn next_back(&mut self) -> Option<T> {
+        Iterator::next(self)
+    }
+}
+
+impl<T, F: FnOnce() -> T> ExactSizeIterator for OnceWith<F> {}
 
 pub type RepeatN<T> = Repeat<T>;
 

@@ -3,6 +3,8 @@
 use crate::intrinsics::{unchecked_div, unchecked_rem};
 use crate::num::TryFromIntError;
 use crate::num::kinds::Int;
+use crate::num::lossless::Holds;
+use crate::num::lossy::MayLack;
 use crate::ops::{BitOr, Div, DivAssign, Neg, Rem, RemAssign};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -182,5 +184,18 @@ impl<T: Int> BitOr<T> for NonZero<T> {
     type Output = Self;
     fn bitor(self, other: T) -> Self {
         NonZero(self.0 | other)
+    }
+}
+
+impl<A: Int, T: Int + Holds<A>> From<NonZero<A>> for NonZero<T> {
+    fn from(value: NonZero<A>) -> Self {
+        NonZero(value.0 as T)
+    }
+}
+
+impl<A: Int, T: MayLack<A>> TryFrom<NonZero<A>> for NonZero<T> {
+    type Error = TryFromIntError;
+    fn try_from(value: NonZero<A>) -> Result<Self, TryFromIntError> {
+        <T as TryFrom<A>>::try_from(value.0).map(NonZero)
     }
 }

@@ -91,3 +91,19 @@ impl<S: View> DoubleEndedIterator for Elements<S> {}
 impl<S: View> ExactSizeIterator for Elements<S> {}
 
 impl<S> FusedIterator for Elements<S> {}
+
+impl<S: View + Default> Default for Elements<S> {
+    fn default() -> Self {
+        Elements {
+            slice: <S as Default>::default(),
+            start: 0,
+            end: 0,
+        }
+    }
+}
+
+impl<'a, T> AsRef<[T]> for Elements<&'a [T]> {
+    fn as_ref(&self) -> &[T] {
+        self.as_slice()
+    }
+}

@@ -1,6 +1,7 @@
 //! Values from their text.
 
 use crate::intrinsics::select;
+use crate::num::NonZero;
 use crate::num::kinds::Int;
 
 pub trait FromStr {
@@ -75,5 +76,27 @@ impl FromStr for bool {
             "false" => Ok(false),
             _ => Err(ParseBoolError(())),
         }
+    }
+}
+
+impl<T: Int> FromStr for NonZero<T> {
+    type Err = ParseIntError;
+    fn from_str(text: &str) -> Result<Self, ParseIntError> {
+        NonZero::new(integer::<T>(text.as_bytes(), 10)?).ok_or(ParseIntError(IntErrorKind::Zero))
+    }
+}
+
+/// Whether the text was empty, and not too long.
+#[derive(Clone, PartialEq, Eq)]
+pub struct ParseCharError(bool);
+
+impl FromStr for char {
+    type Err = ParseCharError;
+    fn from_str(text: &str) -> Result<char, ParseCharError> {
+        let only = text
+            .chars()
+            .next()
+            .filter(|first| first.len_utf8() == text.len());
+        only.ok_or(ParseCharError(text.is_empty()))
     }
 }

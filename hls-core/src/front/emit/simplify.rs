@@ -93,6 +93,7 @@ impl Builder {
             Op::Xor if a == b => Some(zero),
             Op::And if b == zero => Some(zero),
             Op::And if b == ones => Some(a),
+            Op::And if self.bits_cleared(a, b) >= width => Some(zero),
             Op::Or if b == ones => Some(ones),
             Op::Or | Op::Xor if b == zero => Some(a),
             Op::Xor if b == ones => Some(self.not(a)),
@@ -115,6 +116,22 @@ impl Builder {
             Op::Slice(low) => self.extract(a, low.into(), width),
             _ => None,
         }
+    }
+
+    /// How many times in a row `a & b` clears a lowest bit that is set, as `x & (x - 1)` does.
+    fn bits_cleared(&self, mut a: Wire, mut b: Wire) -> u32 {
+        let is_before = |a: Wire, b| {
+            self.parts(a) == Some((Op::Sub, [b, Wire::Const(1, a.width()), Wire::FALSE]))
+        };
+        let mut count = 0;
+        while let Some(x) = (is_before(b, a).then_some(a)).or(is_before(a, b).then_some(b)) {
+            count += 1;
+            let Some((Op::And, [left, right, _])) = self.parts(x) else {
+                break;
+            };
+            (a, b) = (left, right);
+        }
+        count
     }
 
     /// `x`, if `wire` is `-x`.

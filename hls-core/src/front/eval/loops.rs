@@ -262,7 +262,11 @@ impl<'a> Evaluator<'a> {
                     break;
                 }
                 Ok(false) => return Ok(Unrolled::Done),
-                Err(Stop::Failed(failure)) if failure.cause == Cause::TooMuch && trips > 1000 => {
+                Err(Stop::Failed(failure))
+                    if failure.cause == Cause::TooMuch
+                        && (trips > 1000
+                            || (reason == Reason::Demanded && uncertain > FEW_TRIPS)) =>
+                {
                     return Err(self.too_many_trips(start));
                 }
                 Err(stop) => return Err(stop),

@@ -24,7 +24,13 @@ pub fn at(pos: Pos, mut errors: Errors) -> Errors {
     errors
 }
 
-pub const HEAP_METHODS: [&str; 6] = [
+pub const HEAP_METHODS: [&str; 12] = [
+    "to_lowercase",
+    "to_uppercase",
+    "to_ascii_lowercase",
+    "to_ascii_uppercase",
+    "sort_by_cached_key",
+    "replacen",
     "to_string",
     "to_vec",
     "to_owned",
