@@ -86,8 +86,10 @@ family!(items(At(a) => At, At(b) => At, _ => (), data) {
     all((0..a).map(|i| data[i] ^= 1).skip(1).zip(0..b)); (0..a).map(|i| data[i] ^= 1).skip(b).take(3).count();
     { let mut x = 0; iter::repeat_with(|| { x += 1; x }).zip(&mut data[a..]).for_each(|(x, y)| *y = x); x };
     { let mut rest = 0..a; (rest.by_ref().zip(0..b).map(|(x, y)| x * y).sum::<usize>(), rest.len()) };
+    { let mut rest = 0..9; (all((0..b).zip(rest.by_ref().zip(0..a / 4)).rev()), rest.len()) };
     (0..a).flat_map(|i| [data[i] ^= 1, ()]).zip(0..b).count(); (0..a).map(|i| data[i] ^= 1).eq(iter::repeat_n((), b));
     { let mut pairs = (0..).map(|i: usize| data[i] ^= 1).zip(0..b).fuse(); (pairs.nth(a), pairs.next()) };
+    { let mut x = 0; let mut gappy = iter::from_fn(|| { x += 1; (x % 4 > 0).then_some(x) }).skip(b).take(a).enumerate(); (gappy.nth(2), gappy.next(), gappy.nth(1)) };
     (0..a).map(|i| data[i] ^= 1).take(b).nth_back(3); (0..).map(|i: usize| data[i] ^= 1).zip(0..b / 4).step_by(2).nth(a);
 });
 

@@ -136,10 +136,14 @@ impl<A: Iterator, B: Iterator> DoubleEndedIterator for Zip<A, B> {
         }
         trim(&mut self.a, a.saturating_sub(b));
         trim(&mut self.b, b.saturating_sub(a));
-        Some((
-            DoubleEndedIterator::next_back(&mut self.a)?,
-            DoubleEndedIterator::next_back(&mut self.b)?,
-        ))
+        let Some(last) = DoubleEndedIterator::next_back(&mut self.a) else {
+            // Rust asks both sides, and a `zip` in the second trims itself then.
+            if !has(&self.b, BACKWARD) {
+                DoubleEndedIterator::next_back(&mut self.b);
+            }
+            return None;
+        };
+        Some((last, DoubleEndedIterator::next_back(&mut self.b)?))
     }
 }
 

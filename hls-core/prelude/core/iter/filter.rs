@@ -1,5 +1,6 @@
 //! The adaptors that choose items by their values, and those that remember one.
 
+use crate::intrinsics::wrapping_sub;
 use crate::iter::FusedIterator;
 use crate::iter::access::{at_most, go_on};
 use crate::iter::trust::{ACTS, COUNTED, filtered};
@@ -249,6 +250,9 @@ impl<I: Iterator> Iterator for Fuse<I> {
             Iterator::for_each(self.iter, g);
         }
     }
+    fn nth(&mut self, n: usize) -> Option<Self::Item> {
+        self.__unless_ended(|iter| <I as Iterator>::nth(iter, n))
+    }
 }
 
 impl<I: Iterator> DoubleEndedIterator for Fuse<I> {
@@ -333,6 +337,13 @@ impl<I: Iterator> Iterator for Peekable<I> {
             None => {}
         }
         Iterator::for_each(self.iter, g);
+    }
+    fn nth(&mut self, n: usize) -> Option<Self::Item> {
+        let held = self.peeked.take();
+        match held {
+            Some(item) if n == 0 || item.is_none() => item,
+            _ => Iterator::nth(&mut self.iter, wrapping_sub(n, held.is_some() as usize)),
+        }
     }
 }
 

@@ -76,6 +76,18 @@ impl<I: Iterator> Iterator for Take<I> {
         self.n = self.n.min(Iterator::size_hint(&self.iter).0);
         Self::__each(self, g);
     }
+    fn nth(&mut self, n: usize) -> Option<Self::Item> {
+        if has::<Self>(self, FORWARD) {
+            return nth(self, n);
+        }
+        let left = replace(&mut self.n, 0);
+        if left == 0 {
+            return None;
+        }
+        let passed = n.min(wrapping_sub(left, 1));
+        self.n = wrapping_sub(wrapping_sub(left, 1), passed);
+        Iterator::nth(&mut self.iter, passed).filter(|_| n < left)
+    }
 }
 
 impl<I: Iterator> DoubleEndedIterator for Take<I> {
@@ -131,11 +143,12 @@ impl<I: Iterator> Iterator for Skip<I> {
         if has(&self.iter, PURE) {
             return search_by_index(self, g);
         }
+        let mut left = replace(&mut self.n, 0);
         I::__search(&mut self.iter, |item| {
-            if self.n == 0 {
+            if left == 0 {
                 return g(item);
             }
-            self.n = wrapping_sub(self.n, 1);
+            left = wrapping_sub(left, 1);
             None
         })
     }
@@ -164,6 +177,13 @@ impl<I: Iterator> Iterator for Skip<I> {
         if self.n == 0 || Iterator::nth(&mut self.iter, wrapping_sub(self.n, 1)).is_some() {
             Iterator::for_each(self.iter, g);
         }
+    }
+    fn nth(&mut self, n: usize) -> Option<Self::Item> {
+        if has::<Self>(self, FORWARD) {
+            return nth(self, n);
+        }
+        let skipped = replace(&mut self.n, 0);
+        Iterator::nth(&mut self.iter, skipped.saturating_add(n))
     }
 }
 
@@ -246,9 +266,10 @@ impl<I: Iterator> Iterator for StepBy<I> {
             return self.__stride(g);
         }
         self.is_fresh = false;
+        let mut gap = replace(&mut self.gap, wrapping_sub(self.step, 1));
         I::__search(&mut self.iter, |item| {
-            let wanted = self.gap == 0;
-            self.gap = wrapping_sub(select(wanted, self.step, self.gap), 1);
+            let wanted = gap == 0;
+            gap = wrapping_sub(select(wanted, self.step, gap), 1);
             if wanted { g(item) } else { None }
         })
     }
@@ -285,7 +306,7 @@ impl<I: Iterator> Iterator for StepBy<I> {
         self.gap = select(front == 0, self.gap, wrapping_sub(self.step, 1));
     }
     fn __trust() -> u8 {
-        (I::__trust() & ACTS) | flag_if(trusts::<I>(STEPS_BY_INDEX), COUNTED)
+        (I::__trust() & (ACTS | SPARING_BACK)) | flag_if(trusts::<I>(STEPS_BY_INDEX), COUNTED)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::intrinsics::{is_derived, read, refuse, wrapping_add, wrapping_sub};
 use crate::iter::FusedIterator;
-use crate::iter::access::{BACKWARD, FORWARD, PURE, SEQUENTIAL, has, search_by_index};
+use crate::iter::access::{BACKWARD, FORWARD, PURE, SEQUENTIAL, has, nth, search_by_index};
 use crate::iter::trust::{ACTS, COUNTED, SPARING, SPARING_BACK, filtered, flag_if, trusts};
 
 #[derive(Clone)]
@@ -208,6 +208,14 @@ impl<I: Iterator> Iterator for Enumerate<I> {
     fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
         Iterator::for_each(self.iter, |item| g(self.__number(item)));
     }
+    fn nth(&mut self, n: usize) -> Option<Self::Item> {
+        if has::<Self>(self, FORWARD) {
+            return nth(self, n);
+        }
+        let item = Iterator::nth(&mut self.iter, n)?;
+        self.count = wrapping_add(self.count, n);
+        Some(self.__number(item))
+    }
 }
 
 impl<I: Iterator> DoubleEndedIterator for Enumerate<I> {
@@ -269,6 +277,12 @@ impl<I: Iterator> Iterator for Rev<I> {
             "this reverses a `zip` twice, and which of its items Rust then makes is not known",
             "leave out both reversals, or use a `for` loop",
         );
+    }
+    fn nth(&mut self, n: usize) -> Option<Self::Item> {
+        if has::<Self>(self, FORWARD) {
+            return nth(self, n);
+        }
+        DoubleEndedIterator::nth_back(&mut self.iter, n)
     }
 }
 
