@@ -186,3 +186,10 @@ fn an_impl_in_another_function_hides_a_trait_s_method() {
         fn unrelated() { println!(); impl S { fn get(&self) -> u32 { 2 } } }";
     assert_returns(&lower_at([("src/lib.rs", top)], "src/lib.rs", 2), 2);
 }
+
+#[test]
+fn names_are_compared_as_composed_and_literals_are_not() {
+    let top = "#[hls] fn top() -> usize {
+        let caf\u{e9} = 10; { let cafe\u{301} = caf\u{e9} + \"e\u{301}\".len(); caf\u{e9} } }";
+    assert_returns(&lower_at([("src/lib.rs", top)], "src/lib.rs", 1), 13);
+}

@@ -1,7 +1,8 @@
 //! Reads and lexes source files, and turns spans into positions.
 
-use proc_macro2::{Group, Span, TokenStream, TokenTree};
+use proc_macro2::{Group, Ident, Span, TokenStream, TokenTree};
 use rustc_hash::FxHashMap;
+use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::is_punct;
 use super::outline::outline;
@@ -44,12 +45,15 @@ impl Types<'_> {
     pub(crate) fn lex(&self, file: FileId) -> Res<TokenStream> {
         let mut loaded = self.loaded.borrow_mut();
         let text = without_shebang(&loaded.sources.files[file].text);
-        let tokens: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| {
+        let mut tokens: TokenStream = text.parse().map_err(|error: proc_macro2::LexError| {
             errors::invalid(
                 place(file, error.span()),
                 "this is not a Rust token, or its bracket is not closed",
             )
         })?;
+        if !text.is_ascii() && !is_nfc(text) {
+            tokens = composed(tokens, limits::EXPRESSION_DEPTH);
+        }
         if let Some(first) = tokens.clone().into_iter().next() {
             loaded.by_label.insert(first.span().file(), file);
         }
@@ -94,6 +98,24 @@ impl Types<'_> {
             .parse2(tokens)
             .map_err(|error| errors::invalid(self.pos(error.span()), error.to_string()))
     }
+}
+
+/// The tokens with each name in Unicode's form NFC, in which rustc compares names. What lies more
+/// than `depth` brackets deep is refused if it is used.
+fn composed(tokens: TokenStream, depth: usize) -> TokenStream {
+    let compose = |token| match token {
+        TokenTree::Ident(word) if !word.to_string().is_ascii() => {
+            let text: String = word.to_string().nfc().collect();
+            Ident::new(text.trim_start_matches("r#"), word.span()).into()
+        }
+        TokenTree::Group(old) if depth > 0 => {
+            let mut group = Group::new(old.delimiter(), composed(old.stream(), depth - 1));
+            group.set_span(old.span());
+            group.into()
+        }
+        other => other,
+    };
+    tokens.into_iter().map(compose).collect()
 }
 
 fn lexed_prelude(text: &str) -> Res<TokenStream> {
