@@ -11,12 +11,19 @@ pub const SETUP: Picos = 200;
 
 const CLOCK_TO_OUTPUT: Picos = 550;
 
-/// The latest [`Arrival::time`] of a value that goes straight into a register.
+/// One long route, as to a block RAM, weighs more in a short period. So below this one, a sixth of
+/// the difference is kept in reserve, up to a limit.
+const ROOMY_PERIOD: Picos = 10_000;
+const MOST_RESERVE: Picos = 500;
+
+/// The latest [`Arrival::time`] to which operations are chained before a register.
 pub fn budget(clock_mhz: f64) -> Picos {
-    ((1e6 / clock_mhz).min(1e9) as Picos).saturating_sub(SETUP)
+    let period = (1e6 / clock_mhz).min(1e9) as Picos;
+    let reserve = MOST_RESERVE.min(ROOMY_PERIOD.saturating_sub(period) / 6);
+    period.saturating_sub(SETUP + reserve)
 }
 
-/// The clock whose [`budget`] is `time`.
+/// The fastest clock for a value that settles at `time` and goes straight into a register.
 pub fn clock_mhz(time: Picos) -> f64 {
     1e6 / f64::from(time + SETUP)
 }

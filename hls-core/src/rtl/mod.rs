@@ -188,7 +188,8 @@ impl<'a> Builder<'a> {
         arms.retain(|arm| arm.0 != FALSE);
         if arms.is_empty() {
             // Synthesis may make anything of a register that nothing sets.
-            arms.push((TRUE, Expr::Const(0, self.module.signals[target].width)));
+            let zero = Expr::Const(0, self.module.signals[target].width);
+            arms.push((self.port(Role::Reset), zero));
         }
         (self.module.sections[section].updates).push(Update { target, arms });
     }

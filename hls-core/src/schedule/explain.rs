@@ -223,7 +223,8 @@ pub fn operators_meet_clock(setting: &Setting) -> Result<(), Diagnostic> {
         .instructions()
         .map(|value| (alone(value), value))
         .max();
-    let Some((time, value)) = slowest.filter(|&(time, _)| time > setting.budget) else {
+    let Some((time, value)) = slowest.filter(|&(time, _)| misses(setting, device::clock_mhz(time)))
+    else {
         return Ok(());
     };
     let data = &function.values[value];
@@ -255,7 +256,7 @@ pub fn operators_meet_clock(setting: &Setting) -> Result<(), Diagnostic> {
 /// Refuses a clock that the control, or the choice in front of a port, misses.
 pub fn paths_meet_clock(setting: &Setting, estimate: &Estimate) -> Result<(), Diagnostic> {
     let mhz = estimate.clock_mhz;
-    if mhz >= device::clock_mhz(setting.budget) {
+    if !misses(setting, mhz) {
         return Ok(());
     }
     let cause = format!(
@@ -263,6 +264,10 @@ pub fn paths_meet_clock(setting: &Setting, estimate: &Estimate) -> Result<(), Di
         1e3 / mhz
     );
     Err(clock_unmet(setting, estimate.slowest, &cause, mhz, ""))
+}
+
+fn misses(setting: &Setting, mhz: f64) -> bool {
+    setting.function.interface.calls != Calls::Combinational && mhz < setting.options.clock_mhz
 }
 
 fn clock_unmet(setting: &Setting, pos: Pos, cause: &str, works: f64, or: &str) -> Diagnostic {
