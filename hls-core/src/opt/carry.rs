@@ -25,7 +25,7 @@ pub fn carry(source: &Source, before_sliding: bool) -> Option<Step> {
         .filter(|around| source.is_one_block(around))
     {
         let mut found = windows(source, ranges, &mut oracle, around);
-        found.retain(|window| !before_sliding || !will_slide(source, ranges, around, window.mem));
+        found.retain(|window| !before_sliding || !will_slide(source, around, window.mem));
         plans.extend((!found.is_empty()).then_some((around.header, found)));
     }
     plans.keys().next()?;

@@ -30,6 +30,7 @@ mod simplify;
 mod slide;
 mod source;
 mod ssa;
+mod stencil;
 mod steps;
 mod streams;
 mod thread;
@@ -137,6 +138,7 @@ pub fn optimise_observed<'a>(
     if passes.run("registers", registers::for_crowded_arrays) {
         passes.run("simplify", simplify);
     }
+    passes.run("align edges", stencil::align);
     passes.run("line buffers", slide::slide);
     passes.run("forward", |source| forward::forward(source, period));
     if passes.run("multiply", |source| multiply::multiply(source, options)) {

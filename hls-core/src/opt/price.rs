@@ -1,7 +1,7 @@
 //! What an unrolled loop would cost, judged from the intervals of its values.
 
 use super::{Source, registers};
-use crate::analysis::Interval;
+use crate::analysis::{Affine, Interval};
 use crate::device::Operator;
 use crate::ir::{Block, Def, Mem, MemoryKind, Op, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -104,6 +104,9 @@ impl<'a> Price<'a> {
             }
             def => {
                 let (mem, address, _) = def.access()?;
+                if self.registers.is_none() && slides(source, value) {
+                    return self.spend(function.width(value).into());
+                }
                 self.access(
                     source,
                     mem,
@@ -161,6 +164,22 @@ impl<'a> Price<'a> {
         let is_header = source.cfg.is_header(block);
         self.spend(if is_header { 0 } else { bits.into() })
     }
+}
+
+/// Whether a load reads a window of the caller's RAM that the loop outside moves on by one word.
+/// Once unrolled, all its copies share one read.
+fn slides(source: &Source, load: Value) -> bool {
+    let function = &source.function;
+    let window = || {
+        let (mem, address, _) = function.def(load).access()?;
+        let memory = &function.memories[mem];
+        (memory.kind == MemoryKind::Argument && !function.writable(mem)).then_some(())?;
+        let inner = source.loops.around(source.cfg.home[load]?)?;
+        let sum = Affine::of(function, address, &|it| source.ranges().of(function, it));
+        let moves = [inner, source.loops.parent(inner)?].map(|around| source.pace(around, &sum));
+        Some(memory.lanes.len() == 1 && moves.iter().all(|pace| matches!(pace, Some(1 | -1))))
+    };
+    window() == Some(true)
 }
 
 fn operation(op: Op, result: Interval, inputs: &[Interval]) -> u64 {

@@ -1,6 +1,6 @@
 //! Keeps a small array in registers, where every word can be read and written at once.
 //!
-//! The caller's RAM is read as the call starts, and written back as it returns.
+//! The caller's RAM is read as the call starts, and written back as it returns if it is `&mut`.
 
 use super::ssa::{Versions, thread};
 use super::{Edit, Source, Step};
@@ -43,19 +43,22 @@ fn census(source: &Source) -> FxHashMap<Mem, (u64, u64)> {
             continue;
         };
         // Copying the caller's RAM pays only if a loop goes over all of it again and again.
-        let repeats =
-            source.cfg.home[value].is_some_and(|home| source.loops.around(home).is_some());
-        let matters =
-            function.memories[mem].kind == MemoryKind::Local || repeats && function.writable(mem);
+        // A single loop that only reads it is served as well by carrying the words.
+        let around = source.cfg.home[value].and_then(|home| source.loops.around(home));
+        let repeats = around.is_some_and(|around| function.writable(mem) || around.depth > 1);
+        let matters = function.memories[mem].kind == MemoryKind::Local || repeats;
         let (fixed, varying) = counts.entry(mem).or_default();
         match function.as_const(address) {
             Some(_) => *fixed += u64::from(matters),
             None => *varying += 1,
         }
     }
-    counts.retain(|&mem, &mut (fixed, _)| {
+    counts.retain(|&mem, &mut (fixed, varying)| {
         let memory = &function.memories[mem];
-        memory.kind == MemoryKind::Local || fixed > memory.words.max(2)
+        match function.writable(mem) {
+            true => memory.kind == MemoryKind::Local || fixed > memory.words.max(2),
+            false => varying == 0 && fixed >= memory.words.max(3),
+        }
     });
     counts
 }
@@ -167,7 +170,9 @@ fn promote(source: &Source, mut chosen: Vec<Mem>) -> Option<Step> {
             .contains(&mem)
             .then(|| file.access(edit, value, def, size(mem)))
     });
-    file.write_back(&mut edit, &words);
+    let (written, kept): (Vec<Word>, Vec<Word>) =
+        (words.iter()).partition(|word| source.function.writable(word.0));
+    file.write_back(&mut edit, &written);
     let entering = thread(
         &mut edit.function,
         &source.cfg,
@@ -186,9 +191,20 @@ fn promote(source: &Source, mut chosen: Vec<Mem>) -> Option<Step> {
                 .collect(),
         ),
     };
+    let unchanged = |&(mem, word): &Word| {
+        let address = Expr::Const(word.into(), memories[mem].address_width());
+        let held = Expr::Value(file.assigned[&(ENTRY, (mem, word))]);
+        Expr::binary(Op::Eq, 1, held, Expr::Read(mem, 0, Box::new(address)))
+    };
     let mut witness = edit.witness();
     for cut in &mut witness.cuts {
-        let related = |mem: &&Mem| cut.after != ENTRY || memories[**mem].kind == MemoryKind::Local;
+        if cut.after != ENTRY {
+            cut.holds = kept.iter().map(unchanged).collect();
+        }
+        let related = |&&mem: &&Mem| match memories[mem].kind {
+            MemoryKind::Local => true,
+            _ => cut.after != ENTRY && source.function.writable(mem),
+        };
         cut.memories = chosen
             .iter()
             .filter(related)

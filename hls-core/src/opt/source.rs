@@ -1,6 +1,6 @@
 //! What a pass starts from, and what it gives back.
 
-use crate::analysis::{Liveness, Loop, Loops, Ranges, keep_in_scope};
+use crate::analysis::{Affine, Liveness, Loop, Loops, Ranges, keep_in_scope};
 use crate::check::{Cut, Expr, Facts, Witness};
 use crate::ir::{Block, BlockData, Cfg, Def, Function, Op, Target, Value, signed};
 use index_vec::{IndexVec, index_vec};
@@ -125,6 +125,17 @@ impl Source {
         steps
             .all(|step| step == Some(first))
             .then(|| signed(first, function.width(param)))
+    }
+
+    /// The constant that each iteration of `around` adds to `sum`, through its parameters.
+    pub fn pace(&self, around: &Loop, sum: &Affine) -> Option<i128> {
+        let mut total = 0i128;
+        for &(term, factor) in &sum.terms {
+            if self.cfg.home[term] == Some(around.header) {
+                total = total.wrapping_add(self.step(around, term)?.wrapping_mul(factor as i128));
+            }
+        }
+        Some(signed(total as u128, sum.width))
     }
 
     /// About how often a loop runs, if it counts from one constant to another.

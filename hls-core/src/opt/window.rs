@@ -3,7 +3,7 @@
 use super::Source;
 use super::oracle::Oracle;
 use crate::analysis::{Affine, Loop, Ranges};
-use crate::ir::{Block, Def, Mem, MemoryKind, Op, Target, Value, signed};
+use crate::ir::{Block, Def, Mem, MemoryKind, Op, Target, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// The most registers between a word's last access and its next load.
@@ -86,19 +86,9 @@ fn group(
         let base = Affine::of(function, address, &|v| {
             ranges.at(function, v, around.header)
         });
-        let mut steps = base
-            .terms
-            .iter()
-            .map(|&(term, factor)| match source.cfg.home[term] {
-                Some(home) if home == around.header => {
-                    Some(source.step(around, term)?.wrapping_mul(factor as i128))
-                }
-                _ => Some(0),
-            });
-        let Some(stride) = steps.try_fold(0i128, |sum, step| Some(sum.wrapping_add(step?))) else {
+        let Some(stride) = source.pace(around, &base) else {
             continue;
         };
-        let stride = signed(stride as u128, base.width);
         let near = |window: &Window| {
             base.distance_from(&window.base)
                 .filter(|&d| stride != 0 || d == 0)

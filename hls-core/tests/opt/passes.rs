@@ -136,6 +136,22 @@ fn memory_is_touched_only_where_it_must_be() {
 }
 
 #[test]
+fn windows_read_each_word_once() {
+    expect![[r#"
+        clamped: 148 cycles; flatten, balance, align edges, line buffers, multiply
+        padded: 181 cycles; unroll, registers, flatten, align edges, line buffers, multiply
+        on_a_torus: 290 cycles; flatten, balance, align edges, line buffers
+        first_match: 65 cycles; unroll, carry, balance
+    "#]]
+    .assert_eq(&outcomes(&[
+        "clamped",
+        "padded",
+        "on_a_torus",
+        "first_match",
+    ]));
+}
+
+#[test]
 fn small_and_hinted_arrays_get_more_ports() {
     expect![[r#"
         stir: 107 cycles; unroll, registers

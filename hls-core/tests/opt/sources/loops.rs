@@ -210,3 +210,47 @@ pub fn hexadecimal(text: &[u8; 8]) -> u32 {
     }
     number
 }
+
+#[hls]
+fn clamped(image: &[[u8; 12]; 10], out: &mut [[u8; 12]; 10]) {
+    for y in 0..10usize {
+        for x in 0..12usize {
+            let (up, down) = (y.saturating_sub(1), (y + 1).min(9));
+            let (left, right) = (x.saturating_sub(1), (x + 1).min(11));
+            out[y][x] = image[up][x] ^ image[down][x] ^ image[y][left] ^ image[y][right] ^ image[up][left];
+        }
+    }
+}
+
+#[hls]
+fn padded(image: &[[i8; 12]; 12], weights: &[[i8; 3]; 3], out: &mut [[i32; 12]; 12]) {
+    for y in 0..12usize {
+        for x in 0..12usize {
+            let mut sum = 0;
+            for dy in 0..3 {
+                for dx in 0..3 {
+                    let (row, column) = ((y + dy).wrapping_sub(1), (x + dx).wrapping_sub(1));
+                    if row < 12 && column < 12 {
+                        sum += i32::from(image[row][column]) * i32::from(weights[dy][dx]);
+                    }
+                }
+            }
+            out[y][x] = sum;
+        }
+    }
+}
+
+#[hls]
+fn on_a_torus(cells: &[[bool; 16]; 16], next: &mut [[bool; 16]; 16]) {
+    for y in 0..16 {
+        for x in 0..16 {
+            let at = |dy: usize, dx: usize| cells[(y + dy) % 16][(x + dx) % 16];
+            next[y][x] = at(15, 0) ^ at(1, 0) ^ at(0, 15) ^ at(0, 1) ^ at(0, 0);
+        }
+    }
+}
+
+#[hls]
+fn first_match(text: &[u8; 64], pattern: &[u8; 6]) -> Option<usize> {
+    text.windows(6).position(|window| window == pattern)
+}
