@@ -37,6 +37,7 @@ impl Ranges {
             growth: FxHashMap::default(),
             reached: index_vec![false; function.blocks.len()],
             unstable: Vec::new(),
+            arrivals: FxHashMap::default(),
             refinements: index_vec![Vec::new(); function.blocks.len()],
             ranges: Self {
                 cfg: cfg.clone(),
@@ -47,6 +48,7 @@ impl Ranges {
             },
         };
         solver.solve();
+        solver.take_back_widening();
         solver.ranges
     }
 
@@ -213,6 +215,8 @@ struct Solver<'f> {
     refinements: IndexVec<Block, Vec<Value>>,
     /// Blocks whose parameters grew after they were visited.
     unstable: Vec<Block>,
+    /// What each exit to a loop's header last gave it.
+    arrivals: FxHashMap<(Block, usize), Vec<Interval>>,
     ranges: Ranges,
 }
 
@@ -235,6 +239,22 @@ impl Solver<'_> {
             if let Some(&header) = again.max_by_key(|&&header| loops.position(header)) {
                 self.unstable.retain(|&other| other != header);
                 position = loops.position(header);
+            }
+        }
+    }
+
+    /// A parameter is no more than what arrives, such as a remainder. What follows from that is left
+    /// to the next analysis, which starts from these ranges.
+    fn take_back_widening(&mut self) {
+        for header in self.loops.all().map(|around| around.header) {
+            let entries = self.ranges.cfg.entries[header].iter();
+            let ways: Vec<_> = entries.filter_map(|way| self.arrivals.get(way)).collect();
+            for (index, &param) in self.function.blocks[header].params.iter().enumerate() {
+                let arriving = ways.iter().map(|args| args[index]).reduce(Interval::union);
+                let own = &mut self.ranges.own[param];
+                let is_tighter =
+                    |&it: &Interval| !it.is_vague() && own.is_some_and(|own| own.contains(it));
+                *own = arriving.filter(is_tighter).or(*own);
             }
         }
     }
@@ -266,6 +286,9 @@ impl Solver<'_> {
                     self.refine(next, learnt);
                 }
                 self.arrive(block, next, &args);
+                if self.ranges.cfg.is_header(next) {
+                    self.arrivals.insert((block, index), args);
+                }
             }
         }
     }

@@ -75,6 +75,11 @@ impl Edit<'_> {
             (Op::Mul, _, Some(power)) => self.with_constant(Op::Shl, a, power),
             (Op::Div, _, Some(power)) => self.with_constant(Op::ShrU, a, power),
             (Op::Rem, _, Some(_)) => self.with_constant(Op::And, a, bits - 1),
+            (Op::Rem, ..) if self.range(a).unsigned_bounds().1 / 2 < bits => {
+                let fits = self.op(Op::LtU, 1, &[a, b]);
+                let less = self.binary(Op::Sub, a, b);
+                self.mux(fits, a, less)
+            }
             (Op::Mul, ..) if bits == mask(width) => {
                 let zero = self.constant(0, width);
                 self.binary(Op::Sub, zero, a)

@@ -89,6 +89,7 @@ fn simple_loops_run_at_the_rate_of_their_recurrence() {
         recursive_filter: 202 cycles; carry, multiply
         hexadecimal: 11 cycles
         position_of_least: 53 cycles; follow
+        modular_sums: 54 cycles
     "#]]
     .assert_eq(&outcomes(&[
         "running_maximum",
@@ -96,6 +97,7 @@ fn simple_loops_run_at_the_rate_of_their_recurrence() {
         "recursive_filter",
         "hexadecimal",
         "position_of_least",
+        "modular_sums",
     ]));
 }
 

@@ -254,3 +254,11 @@ fn on_a_torus(cells: &[[bool; 16]; 16], next: &mut [[bool; 16]; 16]) {
 fn first_match(text: &[u8; 64], pattern: &[u8; 6]) -> Option<usize> {
     text.windows(6).position(|window| window == pattern)
 }
+
+#[hls]
+fn modular_sums(bytes: &[u8; 50]) -> (u32, u32) {
+    bytes.iter().fold((1, 0), |(a, b), &byte| {
+        let a = (a + u32::from(byte)) % 65521;
+        (a, (b + a) % 65521)
+    })
+}
