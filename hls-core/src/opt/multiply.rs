@@ -4,7 +4,7 @@
 use super::edit::Verbatim;
 use super::{Edit, Source, Step};
 use crate::check::lemmas::product;
-use crate::device::{self, Arrival, DSP_WIDTH, Factor, Operator};
+use crate::device::{self, Arrival, DSP_WIDTH, Factor, Operator, Picos};
 use crate::ir::{Block, Def, Op, Target, Value, mask};
 use crate::options::{Calls, Options};
 use rustc_hash::FxHashMap;
@@ -18,18 +18,13 @@ const MAX_RECURRENCE: usize = 64;
 
 pub fn multiply(source: &Source, options: &Options) -> Option<Step> {
     let function = &source.function;
-    let values = source
-        .cfg
-        .order
-        .iter()
-        .flat_map(|&b| &function.blocks[b].body);
-    let count = values
-        .filter(|&&v| matches!(function.def(v), Def::Op(Op::Mul, _)))
-        .count();
-    let limit = options.multipliers.filter(|&it| (it as usize) < count);
-    let scarce = limit.is_some();
-    let choice = device::mux_delay(limit.map_or(0, |it| count.div_ceil(it.max(1) as usize)));
-    let budget = device::budget(options.clock_mhz);
+    let is_product = |&value: &Value| matches!(function.def(value), Def::Op(Op::Mul, _));
+    let all = source.body(&source.cfg.order).filter(is_product);
+    let all: Vec<Operator> = all.map(|value| Operator::of(function, value)).collect();
+    let scarce = options
+        .multipliers
+        .is_some_and(|it| (it as usize) < all.len());
+    let time = time_for_a_product(&all, options);
     let mut edit = Edit::new(source, None);
     let mut products = FxHashMap::default();
     let changed = edit.rewrite(|edit, value, def| {
@@ -37,7 +32,7 @@ pub fn multiply(source: &Source, options: &Options) -> Option<Step> {
             return None;
         };
         let operator = Operator::of(function, value);
-        let too_slow = Arrival::REGISTER.time + operator.delay() + choice > budget;
+        let too_slow = operator.delay() > time;
         let dsps = operator.area().dsps;
         for (x, constant) in [(operands[0], operands[1]), (operands[1], operands[0])] {
             let Some(bits) = edit.constant_of(constant) else {
@@ -70,6 +65,20 @@ pub fn multiply(source: &Source, options: &Options) -> Option<Step> {
     let mut step = changed.then(|| edit.finish())?;
     step.witness.products = products;
     Some(step)
+}
+
+/// What a cycle leaves for one of these, after the choice among those that share its operator.
+fn time_for_a_product(all: &[Operator], options: &Options) -> Picos {
+    let among = |count: usize| {
+        let limit = options.multipliers.map_or(count, |it| it as usize);
+        let choice = device::mux_delay(count.div_ceil(limit.max(1)));
+        device::budget(options.clock_mhz).saturating_sub(Arrival::REGISTER.time + choice)
+    };
+    // The parts of one that is split each want a turn too.
+    match all.iter().all(|it| it.delay() <= among(all.len())) {
+        true => among(all.len()),
+        false => among(all.iter().map(|it| it.area().dsps.max(1) as usize).sum()),
+    }
 }
 
 /// Whether `value` is computed from what it was in an earlier iteration of a one-block loop.

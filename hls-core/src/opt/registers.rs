@@ -143,27 +143,7 @@ fn promote(source: &Source, mut chosen: Vec<Mem>) -> Option<Step> {
         .flat_map(|&m| (0..size(m)).map(move |w| (m, w)))
         .collect();
     let mut edit = Edit::new(source, None);
-    let mut file = File::default();
-    for &(mem, word) in &words {
-        let width = memories[mem].lanes[0];
-        let (address, guard) = (
-            edit.constant(word.into(), memories[mem].address_width()),
-            edit.truth(true),
-        );
-        let first = match memories[mem].kind {
-            MemoryKind::Argument => edit.append(
-                Def::Load {
-                    mem,
-                    lane: 0,
-                    address,
-                    guard,
-                },
-                width,
-            ),
-            _ => edit.constant(0, width),
-        };
-        file.assigned.insert((ENTRY, (mem, word)), first);
-    }
+    let mut file = File::new(&mut edit, &words);
     edit.rewrite(|edit, value, def| {
         let (mem, ..) = def.access()?;
         chosen
@@ -231,6 +211,26 @@ struct File {
 }
 
 impl File {
+    /// Reads the caller's words as the call starts.
+    fn new(edit: &mut Edit<'_>, words: &[Word]) -> Self {
+        let mut file = Self::default();
+        for &(mem, word) in words {
+            let memory = &edit.source.function.memories[mem];
+            let load = Def::Load {
+                mem,
+                lane: 0,
+                address: edit.constant(word.into(), memory.address_width()),
+                guard: edit.truth(true),
+            };
+            let first = match memory.kind {
+                MemoryKind::Argument => edit.append(load, memory.lanes[0]),
+                _ => edit.constant(0, memory.lanes[0]),
+            };
+            file.assigned.insert((ENTRY, (mem, word)), first);
+        }
+        file
+    }
+
     fn read(&mut self, edit: &mut Edit<'_>, word: Word) -> Value {
         let key = (edit.block, word);
         if let Some(&value) = self.assigned.get(&key) {

@@ -89,6 +89,12 @@ fn pipelined_quotient(a: u64, b: u64) -> u64 {
     a / b
 }
 
+/// The narrow product would be in time, but for the turns that the parts of the wide one take.
+#[hls(multipliers = 1)]
+fn wide_and_narrow(a: u128, b: u32) -> (u128, u32) {
+    (a * a, b * b)
+}
+
 /// So many products take turns that a whole one would miss the clock.
 #[hls(multipliers = 1)]
 fn one_multiplier(a: [u32; 12], b: [u32; 12]) -> u32 {

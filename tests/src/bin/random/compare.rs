@@ -158,14 +158,18 @@ fn in_process(program: &Program, expected: &[Outcome], level: Level) -> Result<P
         .zip(expected)
         .map(|(got, expected)| with_line(function, got, expected));
     agree("front end", program, expected, &lines.collect::<Vec<_>>())?;
-    if level == Level::Front {
-        return Ok(Passed {
+    match level {
+        Level::Front => Ok(Passed {
             outcomes,
             design: None,
-        });
+        }),
+        _ => as_hardware(program, &outcomes, level),
     }
+}
 
-    let design = hls_core::compile_str(&source, TOP)
+/// `outcomes` are those of the front end's output.
+fn as_hardware(program: &Program, outcomes: &[Outcome], level: Level) -> Result<Passed, Fault> {
+    let design = hls_core::compile_str(&program.source(), TOP)
         .map_err(|error| refusal(&error.diagnostics[0].message, &error))?;
     let scheduled = design.scheduled();
     let timed = interpret(
@@ -173,7 +177,7 @@ fn in_process(program: &Program, expected: &[Outcome], level: Level) -> Result<P
         Some(scheduled.schedule()),
         &program.calls,
     );
-    agree("scheduled code", program, &outcomes, &untimed(&timed))?;
+    agree("scheduled code", program, outcomes, &untimed(&timed))?;
     if let Some(bound) = design
         .max_cycles()
         .filter(|&bound| timed.iter().any(|outcome| outcome.cycles > bound))
@@ -203,7 +207,7 @@ fn in_process(program: &Program, expected: &[Outcome], level: Level) -> Result<P
     agree(
         "netlist with stalls",
         program,
-        &outcomes,
+        outcomes,
         &untimed(&netlist(&Bench {
             stalls: true,
             ..bench.clone()
