@@ -86,6 +86,12 @@ pub const INTEGER: Forms = &[
         1,
         "~(match @slice { [] => @T, &[$x] #x:T => @t, #- &[$y, .., $z] #y:T #z:T => @t })",
     ),
+    (1, "core::num::NonZero::new(@T).map_or(@t, |$x| $x.get())"),
+    (
+        1,
+        "(core::num::NonZero::new(@u32).map_or(9, |$x| $x.ilog2() + 77 % $x) as $T)",
+    ),
+    (1, "(\"naïve 0x7f\".as_bytes()[@usize % 11] as $T)"),
     (1, "(@literal as $T)"),
     (1, "((@literal << (@u32 % 32)) as $T)"),
     (1, "((!@literal / 3) as $T)"),
@@ -126,6 +132,18 @@ pub const OPTION: Forms = &[
     (1, "~@iter.find(|&$x| #x:T @bool)"),
     (1, "~@iter.nth(@small)"),
     (1, "~@iter.position(|$x| #x:T @bool).map(|$y| $y as $T)"),
+    (
+        1,
+        "~$A.windows(2).position(|$x| $x == [@T, @t]).map(|$y| $y as $T)",
+    ),
+    (
+        1,
+        "~$A.windows(3).position(|$x| $x[0] @relation $x[2] && $x[1] @relation @t).map(|$y| $y as $T)",
+    ),
+    (
+        1,
+        "~\"a,b; é9\".bytes().position(|$x| $x >= @U as u8).map(|$y| $y as $T)",
+    ),
     (1, "~@iter.max_by_key(|&$x| #x:T @U)"),
     (1, "~@iter.try_fold(@T, |$x, $y| $x.checked_add($y))"),
 ];
@@ -273,6 +291,27 @@ pub const STATEMENT: Forms = &[
     (1, "$M.reverse();"),
     (1, "$M.rotate_right(1);"),
     (1, "~{\nlet $x = @index;\n$M[$x..].reverse();\n}"),
+    (
+        1,
+        "{\nlet ($x, $y) = (@index, @index);\nif let Ok([$a, $b]) = $M.get_disjoint_mut([$x, $y]) {\n(*$a, *$b) = (*$a ^ *$b, *$a);\n}\n}",
+    ),
+    (
+        1,
+        "~let mut $x = [@T, @t, @t, @t, @t];\n$x.sort_unstable_by_key(|$y| $y & 1);\nlet $z = $x[@usize % 5];^z:T",
+    ),
+    (
+        1,
+        "~let $x = $A.windows(2).position(|$y| $y[0] @relation $y[1]).map(|$z| $z as $T);^x:option",
+    ),
+    // The state that a closure leaves shows how many items were made.
+    (
+        1,
+        "~let mut $x = @T;\nlet $y = (0..@small).map(|_| { $x = $x.wrapping_mul(3) ^ 1; $x }).zip(@iter).map(|($a, $b)| $a ^ $b).@picking();^x:T^y:option",
+    ),
+    (
+        1,
+        "~let mut $x = @T;\nlet mut $y = core::iter::from_fn(|| { $x = $x.wrapping_add(1); ($x & 3 != 0).then_some($x) }).@thinning.@thinning;\nlet $z = $y.nth(@small).xor($y.next());^x:T^z:option",
+    ),
     (3, "@leave"),
     (4, "@send"),
     (3, "~let $x = @receive;^x:T"),
@@ -331,6 +370,10 @@ pub const LOOP: Forms = &[
     ),
     (
         2,
+        "~let mut $x = @T as u8;\n'$l: while $x != 0 {\n$x &= $x - 1;\nlet $y = $x as $T;#y:T\n@body}",
+    ),
+    (
+        2,
         "~let mut $x = 0usize;\n'$l: loop {\n$x += 1;#x:usize\nif $x > 5 || @bool { break; }\n@body}",
     ),
     (
@@ -343,10 +386,76 @@ pub const LOOP: Forms = &[
     ),
 ];
 
+/// The words of an image: ten rows of nine.
+pub const PIXELS: usize = 90;
+
+/// Mixes a window of 3 by 3 for each pixel `[$y][$x]`. The tap reads its pixel `[$a][$b]`.
+macro_rules! stencil {
+    ($rows:literal, $columns:literal, $tap:literal) => {
+        concat!(
+            "let ($i, $o) = (@image.as_chunks::<9>().0, @canvas.as_chunks_mut::<9>().0);\n",
+            "for $y in ",
+            $rows,
+            " {\nfor $x in ",
+            $columns,
+            " {\nlet mut $s = @T;\n",
+            "for $a in 0..3usize {\nfor $b in 0..3usize {\n",
+            "$s = $s.rotate_left(1).@binary(",
+            $tap,
+            ");\n}\n}\n",
+            "$o[$y][$x] = $s ^ @t;\n}\n}",
+        )
+    };
+}
+
+/// Over the inside, then with clamped, zero-padded and wrapped edges.
+pub const STENCIL: Forms = &[
+    (
+        1,
+        stencil!("1..9usize", "1..8usize", "$i[$y + $a - 1][$x + $b - 1]"),
+    ),
+    (
+        1,
+        stencil!(
+            "0..10usize",
+            "0..9usize",
+            "$i[($y + $a).saturating_sub(1).min(9)][($x + $b).saturating_sub(1).min(8)]"
+        ),
+    ),
+    (
+        1,
+        stencil!(
+            "0..10usize",
+            "0..9usize",
+            "$i[(($y + $a) as i32 - 1).clamp(0, 9) as usize][(($x + $b) as i32 - 1).clamp(0, 8) as usize]"
+        ),
+    ),
+    (
+        2,
+        stencil!(
+            "0..10usize",
+            "0..9usize",
+            "if (1..=10).contains(&($y + $a)) && (1..=9).contains(&($x + $b)) { $i[$y + $a - 1][$x + $b - 1] } else { 0 }"
+        ),
+    ),
+    (
+        2,
+        stencil!(
+            "0..10usize",
+            "0..9usize",
+            "$i[($y + $a + 9) % 10][($x + $b + 8) % 9]"
+        ),
+    ),
+];
+
 /// The holes that are filled by one of some words.
 pub const WORDS: &[(&str, &[&str])] = &[
     ("relation", &["<", "<=", ">", ">=", "==", "!="]),
     ("digit", &["0", "1", "2", "3", "5"]),
+    (
+        "thinning",
+        &["take(2)", "take(5)", "step_by(2)", "step_by(3)", "skip(1)"],
+    ),
     ("picking", &["max", "min", "last", "next"]),
     (
         "binary",

@@ -98,8 +98,19 @@ impl Writer {
     pub(super) fn fill(&mut self, form: &str, binding: Binding, depth: usize) {
         let (outer, borrowing) = (self.scope.clone(), self.borrowing);
         self.borrowing |= [
-            "|$", "|&", "|(", "(||", "&$", "&@", "@iter", "@slice", "@source", "swap(", ".get(",
+            "|$",
+            "|&",
+            "|(",
+            "(||",
+            "&$",
+            "&@",
+            "@iter",
+            "@slice",
+            "@source",
+            "swap(",
+            ".get(",
             "@send",
+            "from_fn(||",
         ]
         .iter()
         .any(|word| form.contains(word));

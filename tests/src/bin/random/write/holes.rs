@@ -44,6 +44,8 @@ impl Writer {
             "leave" => self.leave(),
             "freeze" | "hide" => self.borrow_mentioned(binding.start, word == "hide"),
             "input" => self.text += self.input.as_ref().expect("`bind` found one"),
+            "image" => self.text += &self.images[0],
+            "canvas" => self.text += &self.images[1],
             "receive" => self.form(["@input.next().map_or(@T, |$x| $x as $T)"], t, below),
             "send" => self.send(depth),
             _ => {

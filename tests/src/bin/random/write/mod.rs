@@ -43,6 +43,8 @@ struct Writer {
     loops: Vec<String>,
     input: Option<String>,
     output: Option<(String, Int)>,
+    /// The parameters that a stencil reads and writes, if the program has one.
+    images: Vec<String>,
     names: usize,
     statements_left: usize,
     nesting: usize,
@@ -72,6 +74,7 @@ pub fn program(seed: u64, checks_overflow: bool) -> Program {
         loops: Vec::new(),
         input: None,
         output: None,
+        images: Vec::new(),
         names: 0,
         statements_left: rng.usize(15..=45),
         nesting: 0,
@@ -149,6 +152,13 @@ impl Writer {
                     writable,
                 });
             }
+            if self.one_in(10) {
+                parameters.extend([false, true].map(|writable| Parameter::Ram {
+                    of: self.types[0],
+                    words: forms::PIXELS,
+                    writable,
+                }));
+            }
             if self.one_in(6) {
                 parameters.extend([
                     Parameter::Input(self.any_type()),
@@ -190,7 +200,11 @@ impl Writer {
                 words,
                 writable,
             } => {
-                declare(&behind, Kind::Array(of, words), writable);
+                if words == forms::PIXELS {
+                    self.images.push(name.clone());
+                } else {
+                    declare(&behind, Kind::Array(of, words), writable);
+                }
                 format!(
                     "{name}: &{}[{}; {words}]",
                     if writable { "mut " } else { "" },
@@ -211,6 +225,12 @@ impl Writer {
     /// The statements, and a result that depends on what they leave behind.
     fn function_body(&mut self) {
         self.put("let mut hash = 0u64;\n");
+        if !self.images.is_empty() {
+            self.part("", |writer| {
+                writer.choose(forms::STENCIL, writer.types[0], 1)
+            });
+            self.put("\n");
+        }
         while self.statements_left > 0 {
             self.statement();
         }
