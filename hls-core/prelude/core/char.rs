@@ -70,6 +70,9 @@ impl<I: Iterator> Iterator for DecodeUtf16<I> {
     fn size_hint(&self) -> (usize, Option<usize>) {
         crate::iter::access::no_hint()
     }
+    fn __unrest() -> u8 {
+        I::__unrest() & crate::iter::unrest::RESTLESS
+    }
 }
 
 impl char {

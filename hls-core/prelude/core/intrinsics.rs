@@ -63,6 +63,8 @@ pub fn is_derived<T>(name: &str) -> bool {}
 
 /// Whether `T` holds a `Cell`.
 pub fn is_shared_mutable<T>() -> bool {}
+/// The same, also behind references and in closures.
+pub fn reaches_cell<T>() -> bool {}
 
 /// A compile-time value that the length does not exceed.
 pub fn capacity<T>(slice: &[T]) -> usize {}

@@ -32,6 +32,10 @@ impl<T> Iterator for Input<T> {
             "count the beats as they arrive",
         )
     }
+
+    fn __unrest() -> u8 {
+        0
+    }
 }
 
 pub struct Output<T> {

@@ -36,6 +36,7 @@ pub const FILES: &[(&str, &str)] = embed![
     "core/iter/sources.rs",
     "core/iter/traits.rs",
     "core/iter/trust.rs",
+    "core/iter/unrest.rs",
     "core/lib.rs",
     "core/mem.rs",
     "core/num/bits.rs",

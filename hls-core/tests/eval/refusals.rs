@@ -102,6 +102,18 @@ fn what_only_the_library_s_inner_workings_decide() {
             "(0..n).map(|i| v[i]).skip(1).zip(0..9).next_back();",
             "reverses a `zip`",
         ),
+        (
+            "(0..n).map(|i| v[i]).zip((0..9).rev()).take(n).rev().rfind(|it| it.0 > 1);",
+            "after a `None`",
+        ),
+        (
+            "core::iter::from_fn(|| Some(n)).step_by(2).skip(1).chain(0..n).nth(n);",
+            "after a `None`",
+        ),
+        (
+            "let c = core::cell::Cell::new(n); (0..n).filter(|&i| c.replace(i) > 1).cycle().take(n).count();",
+            "one round",
+        ),
         ("v[0] = size_of::<Option<bool>>() as u8;", "layout"),
         ("(n..).count();", "has none"),
         ("core::cell::RefCell::new(n);", "destructors"),

@@ -1,11 +1,17 @@
 //! Probes of what Rust's documents leave open and a program can still see: the order of ties, the
-//! items that are made and not used, the clones, and the layout of types.
+//! items that are made and not used or come after a `None`, the clones, and the layout of types.
 
-use crate::probe::{At, Family, all, mix};
+use crate::probe::{At, Digest, Family, all, mix};
 use core::cmp::Ordering;
 use core::iter;
 
-pub const ALL: &[Family] = &[ties::FAMILY, items::FAMILY, clones::FAMILY, layouts::FAMILY];
+pub const ALL: &[Family] = &[
+    ties::FAMILY,
+    items::FAMILY,
+    after_none::FAMILY,
+    clones::FAMILY,
+    layouts::FAMILY,
+];
 
 /// Pairs of a key with many ties and a serial number.
 fn entries<const N: usize>(data: &[u8], keys: usize) -> [(u8, u8); N] {
@@ -91,6 +97,50 @@ family!(items(At(a) => At, At(b) => At, _ => (), data) {
     { let mut pairs = (0..).map(|i: usize| data[i] ^= 1).zip(0..b).fuse(); (pairs.nth(a), pairs.next()) };
     { let mut x = 0; let mut gappy = iter::from_fn(|| { x += 1; (x % 4 > 0).then_some(x) }).skip(b).take(a).enumerate(); (gappy.nth(2), gappy.next(), gappy.nth(1)) };
     (0..a).map(|i| data[i] ^= 1).take(b).nth_back(3); (0..).map(|i: usize| data[i] ^= 1).zip(0..b / 4).step_by(2).nth(a);
+});
+
+/// Gives `None` for every multiple of four from the front, and of three from the back.
+#[derive(Clone)]
+struct Gappy(usize);
+
+impl Iterator for Gappy {
+    type Item = usize;
+    fn next(&mut self) -> Option<usize> {
+        self.0 += 1;
+        (self.0 & 3 > 0).then_some(self.0)
+    }
+}
+
+impl DoubleEndedIterator for Gappy {
+    fn next_back(&mut self) -> Option<usize> {
+        self.0 += 1;
+        (!self.0.is_multiple_of(3)).then_some(self.0)
+    }
+}
+
+/// What is left after `nth` and after a search, either of which may run dry.
+fn pressed<I: Iterator<Item: Digest>>(mut items: I, n: usize) -> u128 {
+    let first = (items.nth(n), items.next(), items.position(|_| false));
+    mix(
+        first.digest(),
+        (items.next(), items.next(), items.count()).digest(),
+    )
+}
+
+family!(after_none(At(a) => At, At(b) => At, _ => (), data) {
+    all(Gappy(a).step_by(2).skip(b)); Gappy(a).step_by(2).skip(b).sum::<usize>(); Gappy(a).step_by(2).skip(1).cmp(b..9);
+    pressed(Gappy(a).take(b + 4).step_by(2), 1); pressed(Gappy(a).take(9).skip(b), 0); pressed(Gappy(a).enumerate().step_by(3), b);
+    pressed(Gappy(a).take(7).map(|x| x + 1).peekable(), b); pressed(Gappy(a).take(b).zip(0..9), 2);
+    pressed((0..a).chain(Gappy(a).take(6)), b); all(Gappy(a).take(2).cycle().take(b));
+    all((0..a).flat_map(|x| Gappy(x).step_by(2).skip(1)));
+    { let mut rest = Gappy(a).take(b); (rest.by_ref().sum::<usize>(), all(rest.by_ref()), rest.count()) };
+    { let mut both = Gappy(a).chain(0..b / 4); [(); 6].map(|()| both.next_back()) };
+    pressed((0..a).map(|i| data[i] ^= 1).zip(0..=b / 4).take(7).step_by(2), 1);
+    (0..a).map(|i| data[i] ^= 1).zip((0..b).rev()).rev().rev().any(|it| it.1 == 2);
+    (0..a).map(|i| data[i] ^= 1).zip((0..b).rev()).rev().take(2).rev().find(|it| it.1 == 7).is_some();
+    all((0..a).map(|i| data[i] ^= 1).take(b / 4).rev().skip(1)); (0..a).map(|i| data[i] ^= 1).take(b / 4).take(2).rev().count();
+    all((0..a).map(|i| data[i] ^= 1).take(b / 4).rev().step_by(2)); (0..a).map(|i| data[i] ^= 1).take(b / 4).rev().step_by(2).count();
+    (0..a).map(|i| data[i] ^= 1).take(b / 4).enumerate().nth_back(0); (0..a).map(|i| data[i] ^= 1).take(b / 4).step_by(2).nth_back(1);
 });
 
 family!(clones(At(a) => At, At(b) => At, _ => (), data) {

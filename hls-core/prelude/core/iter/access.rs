@@ -4,6 +4,7 @@
 //! iterator has `__len`, `__at` and `__shrink`. An endless one has the length `usize::MAX`.
 
 use crate::intrinsics::{is_known, refuse, wrapping_add, wrapping_sub};
+use crate::iter::unrest::{OWN_NEXT, shows};
 
 pub const SEQUENTIAL: u8 = 0;
 /// Items may be taken by index, each once, from the front.
@@ -65,9 +66,20 @@ pub fn nth<I: Iterator>(iter: &mut I, mut n: usize) -> Option<I::Item> {
         I::__shrink(iter, n.min(I::__len(iter)), 0);
         return <I as Iterator>::next(iter);
     }
+    if shows::<I>(OWN_NEXT) && !has::<I>(iter, FORWARD) {
+        if n > 0 {
+            count_down(iter, &mut wrapping_sub(n, 1))?;
+        }
+        return <I as Iterator>::next(iter);
+    }
+    count_down(iter, &mut n)
+}
+
+/// `nth` by a search. If that fails, `n` is left less the number of items.
+pub fn count_down<I: Iterator>(iter: &mut I, n: &mut usize) -> Option<I::Item> {
     I::__search(iter, |item| {
-        let wanted = n == 0;
-        n = wrapping_sub(n, 1);
+        let wanted = *n == 0;
+        *n = wrapping_sub(*n, 1);
         wanted.then_some(item)
     })
 }

@@ -185,19 +185,24 @@ pub fn extreme<I: Iterator, K, F: FnMut(&I::Item) -> K>(
 
 /// The first order between two items that is not `Equal`, or else that of the lengths.
 pub fn compare<I: Iterator, U: IntoIterator, F: FnMut(I::Item, U::Item) -> Option<Ordering>>(
-    iter: I,
+    mut iter: I,
     other: U,
     mut order: F,
 ) -> Option<Ordering> {
     let mut other = <U as IntoIterator>::into_iter(other);
-    for a in iter {
+    let difference = I::__search(&mut iter, |a| {
         let Some(b) = Iterator::next(&mut other) else {
-            return Some(Ordering::Greater);
+            return Some(Some(Ordering::Greater));
         };
         let found = order(a, b);
-        if !matches!(found, Some(Ordering::Equal)) {
-            return found;
+        if matches!(found, Some(Ordering::Equal)) {
+            None
+        } else {
+            Some(found)
         }
+    });
+    if let Some(found) = difference {
+        return found;
     }
     Some(if Iterator::next(&mut other).is_some() {
         Ordering::Less

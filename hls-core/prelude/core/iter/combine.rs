@@ -1,15 +1,21 @@
 //! The adaptors that draw on several iterators.
 
-use crate::intrinsics::{is_derived, is_known, refuse, wrapping_add, wrapping_sub};
+use crate::intrinsics::{is_derived, is_known, reaches_cell, refuse, wrapping_add, wrapping_sub};
 use crate::iter::FusedIterator;
 use crate::iter::access::{
-    BACKWARD, FORWARD, PURE, SEQUENTIAL, go_on, has, no_hint, search_by_index, search_by_next,
+    BACKWARD, FORWARD, PURE, SEQUENTIAL, count_down, go_on, has, no_hint, nth, search_by_index,
+    search_by_next,
 };
 use crate::iter::filter::Fuse;
 use crate::iter::map::Map;
+use crate::iter::traits::nth_back;
 use crate::iter::trust::{
     ACTS, COUNTED, FOLDS_BY_INDEX, SPARING, SPARING_BACK, STEPS_BY_INDEX, TANGLED, filtered,
-    flag_if, joint, trusts,
+    flag_if, is_inert, joint, trusts,
+};
+use crate::iter::unrest::{
+    COUNTS_ADVANCE, EXACTING, OVERRUNS, OWN_NEXT, OWN_NTH, RESTLESS, TRIMS, adding, refuse_if,
+    shows,
 };
 
 #[derive(Clone)]
@@ -55,7 +61,7 @@ impl<A: Iterator, B: Iterator> Iterator for Zip<A, B> {
         if has::<Self>(self, FORWARD) {
             return search_by_index(self, g);
         }
-        if Self::__looks_ahead() {
+        if Self::__looks_ahead() || shows::<A>(OWN_NEXT) {
             return search_by_next(self, g);
         }
         A::__search(&mut self.a, |a| match Iterator::next(&mut self.b) {
@@ -108,6 +114,13 @@ impl<A: Iterator, B: Iterator> Iterator for Zip<A, B> {
     fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
         let count = Iterator::size_hint(&self).1.unwrap_or(usize::MAX);
         Iterator::__each(Iterator::take(self, count), g);
+    }
+    fn __unrest() -> u8 {
+        let wastes = !is_inert::<A>() && !trusts::<Self>(STEPS_BY_INDEX);
+        flag_if(
+            wastes || shows::<A>(RESTLESS) || shows::<B>(RESTLESS),
+            RESTLESS,
+        )
     }
 }
 
@@ -162,6 +175,15 @@ pub fn chain<A: IntoIterator, B: IntoIterator<Item = A::Item>>(
     Iterator::chain(IntoIterator::into_iter(a), b)
 }
 
+impl<A: Iterator, B> Chain<A, B> {
+    fn __first_from_back<R, F: FnOnce(&mut Fuse<A>) -> Option<R>>(&mut self, f: F) -> Option<R> {
+        self.a.can_end = !shows::<A>(RESTLESS);
+        let found = f(&mut self.a);
+        self.a.can_end = true;
+        found
+    }
+}
+
 /// Only the side that is left behind is fused, so the other is reached through its `iter`.
 impl<A: Iterator, B: Iterator> Iterator for Chain<A, B> {
     type Item = A::Item;
@@ -197,16 +219,36 @@ impl<A: Iterator, B: Iterator> Iterator for Chain<A, B> {
         Iterator::for_each(self.a, |item| g(item));
         Iterator::for_each(self.b, g);
     }
+    fn __unrest() -> u8 {
+        (A::__unrest() & (RESTLESS | EXACTING | TRIMS | OVERRUNS)) | B::__unrest()
+    }
+    fn nth(&mut self, mut n: usize) -> Option<A::Item> {
+        refuse_if::<A>(EXACTING);
+        if !shows::<B>(OWN_NTH) {
+            return nth(self, n);
+        }
+        count_down(&mut self.a, &mut n).or_else(|| {
+            if self.b.ended {
+                None
+            } else {
+                Iterator::nth(&mut self.b.iter, n)
+            }
+        })
+    }
 }
 
 impl<A: Iterator, B: Iterator> DoubleEndedIterator for Chain<A, B> {
     fn next_back(&mut self) -> Option<A::Item> {
         DoubleEndedIterator::next_back(&mut self.b)
-            .or_else(|| DoubleEndedIterator::next_back(&mut self.a))
+            .or_else(|| self.__first_from_back(|a| DoubleEndedIterator::next_back(a)))
     }
     fn __search_back<R, G: FnMut(A::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
         DoubleEndedIterator::__search_back(&mut self.b, |item| g(item))
-            .or_else(|| DoubleEndedIterator::__search_back(&mut self.a, g))
+            .or_else(|| self.__first_from_back(|a| DoubleEndedIterator::__search_back(a, g)))
+    }
+    fn nth_back(&mut self, n: usize) -> Option<Self::Item> {
+        refuse_if::<Self>(TRIMS);
+        nth_back(self, n)
     }
 }
 
@@ -239,6 +281,35 @@ impl<I: Iterator> Iterator for Cycle<I> {
             (0, _) => (0, None),
             _ => (usize::MAX, None),
         }
+    }
+    fn __unrest() -> u8 {
+        adding::<I>(EXACTING, COUNTS_ADVANCE)
+    }
+    fn __search<R, G: FnMut(I::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        if !trusts::<I>(COUNTED) && reaches_cell::<I>() {
+            refuse(
+                "a `Cell` may leave one round of this `cycle` empty and not the next, and which items Rust then gives is not known",
+                "apply the closure that uses the `Cell` after the `cycle`, or call `next` in a loop",
+            );
+        }
+        if !shows::<I>(OWN_NEXT) {
+            return search_by_next(self, g);
+        }
+        let mut is_barren = false;
+        loop {
+            let found = I::__search(&mut self.iter, |item| {
+                is_barren = false;
+                g(item)
+            });
+            if found.is_some() || is_barren {
+                return found;
+            }
+            (self.iter, is_barren) = (Clone::clone(&self.first), true);
+        }
+    }
+    fn nth(&mut self, n: usize) -> Option<I::Item> {
+        refuse_if::<Self>(EXACTING);
+        nth(self, n)
     }
 }
 
@@ -276,7 +347,19 @@ fn begin<J, R, F: FnOnce(&mut J) -> Option<R>>(
 impl<I: Iterator> Iterator for Flatten<I> {
     type Item = <<I as Iterator>::Item as IntoIterator>::Item;
     fn next(&mut self) -> Option<Self::Item> {
-        Self::__search(self, |item| Some(item))
+        if !shows::<Self>(OWN_NEXT) {
+            return Self::__search(self, |item| Some(item));
+        }
+        let step = |inner: &mut Inner<I>| <Inner<I> as Iterator>::next(inner);
+        loop {
+            if let Some(item) = resume(&mut self.front, step) {
+                return Some(item);
+            }
+            let Some(next) = Iterator::next(&mut self.iter) else {
+                return resume(&mut self.back, step);
+            };
+            self.front = Some(IntoIterator::into_iter(next));
+        }
     }
     fn size_hint(&self) -> (usize, Option<usize>) {
         let Some(size) = <I::Item as IntoIterator>::__fixed_len() else {
@@ -316,10 +399,19 @@ impl<I: Iterator> Iterator for Flatten<I> {
         Iterator::for_each(self.iter, |next| drain(IntoIterator::into_iter(next)));
         self.back.map(|inner| drain(inner));
     }
+    fn __unrest() -> u8 {
+        <Fuse<I> as Iterator>::__unrest()
+            | (<Inner<I> as Iterator>::__unrest() & (EXACTING | TRIMS | OVERRUNS))
+    }
+    fn nth(&mut self, n: usize) -> Option<Self::Item> {
+        refuse_if::<Self>(EXACTING);
+        nth(self, n)
+    }
 }
 
 impl<I: Iterator> DoubleEndedIterator for Flatten<I> {
     fn next_back(&mut self) -> Option<Self::Item> {
+        refuse_if::<Self>(OVERRUNS);
         Self::__search_back(self, |item| Some(item))
     }
     fn __search_back<R, G: FnMut(Self::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
@@ -335,6 +427,10 @@ impl<I: Iterator> DoubleEndedIterator for Flatten<I> {
                 })
             })
             .or_else(|| resume(&mut self.front, |inner| search(inner)))
+    }
+    fn nth_back(&mut self, n: usize) -> Option<Self::Item> {
+        refuse_if::<Self>(TRIMS);
+        nth_back(self, n)
     }
 }
 

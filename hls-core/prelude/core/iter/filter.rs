@@ -1,9 +1,11 @@
 //! The adaptors that choose items by their values, and those that remember one.
 
-use crate::intrinsics::wrapping_sub;
+use crate::intrinsics::{is_fused, wrapping_sub};
 use crate::iter::FusedIterator;
-use crate::iter::access::{at_most, go_on};
+use crate::iter::access::{PURE, at_most, go_on, has, search_by_next};
+use crate::iter::traits::{nth_back, search_back};
 use crate::iter::trust::{ACTS, COUNTED, filtered};
+use crate::iter::unrest::{EXACTING, INSISTS, OVERRUNS, OWN_NEXT, RESTLESS, TRIMS, shows};
 
 #[derive(Clone)]
 pub struct Filter<I, P> {
@@ -33,6 +35,9 @@ impl<I: Iterator, P> Iterator for Filter<I, P> {
                 g(item);
             }
         });
+    }
+    fn __unrest() -> u8 {
+        I::__unrest()
     }
 }
 
@@ -73,6 +78,9 @@ impl<B, I: Iterator, F: FnMut(I::Item) -> Option<B>> Iterator for FilterMap<I, F
                 g(value);
             }
         });
+    }
+    fn __unrest() -> u8 {
+        I::__unrest()
     }
 }
 
@@ -123,6 +131,9 @@ impl<I: Iterator, P> Iterator for TakeWhile<I, P> {
         self.ended = found.is_none();
         found
     }
+    fn __unrest() -> u8 {
+        I::__unrest()
+    }
 }
 
 #[derive(Clone)]
@@ -158,6 +169,9 @@ impl<I: Iterator, P> Iterator for SkipWhile<I, P> {
         }
         Iterator::for_each(self.iter, g);
     }
+    fn __unrest() -> u8 {
+        I::__unrest()
+    }
 }
 
 #[derive(Clone)]
@@ -179,6 +193,9 @@ impl<B, I: Iterator, F: FnMut(I::Item) -> Option<B>> Iterator for MapWhile<I, F>
             Some(value) => go_on(g(value)),
             None => Some(None),
         })?
+    }
+    fn __unrest() -> u8 {
+        I::__unrest() | RESTLESS
     }
 }
 
@@ -204,6 +221,9 @@ impl<B, I: Iterator, S, F: FnMut(&mut S, I::Item) -> Option<B>> Iterator for Sca
                 None => Some(None),
             }
         })?
+    }
+    fn __unrest() -> u8 {
+        I::__unrest() | RESTLESS
     }
 }
 
@@ -253,6 +273,13 @@ impl<I: Iterator> Iterator for Fuse<I> {
     fn nth(&mut self, n: usize) -> Option<Self::Item> {
         self.__unless_ended(|iter| <I as Iterator>::nth(iter, n))
     }
+    fn __unrest() -> u8 {
+        if is_fused::<I>() {
+            I::__unrest()
+        } else {
+            I::__unrest() & (INSISTS | EXACTING | TRIMS | OVERRUNS)
+        }
+    }
 }
 
 impl<I: Iterator> DoubleEndedIterator for Fuse<I> {
@@ -261,6 +288,12 @@ impl<I: Iterator> DoubleEndedIterator for Fuse<I> {
     }
     fn __search_back<R, G: FnMut(I::Item) -> Option<R>>(&mut self, g: G) -> Option<R> {
         self.__unless_ended(|iter| I::__search_back(iter, g))
+    }
+    fn nth_back(&mut self, n: usize) -> Option<Self::Item> {
+        if !shows::<Self>(TRIMS) || has::<Self>(self, PURE) {
+            return nth_back(self, n);
+        }
+        self.__unless_ended(|iter| <I as DoubleEndedIterator>::nth_back(iter, n))
     }
 }
 
@@ -345,6 +378,20 @@ impl<I: Iterator> Iterator for Peekable<I> {
             _ => Iterator::nth(&mut self.iter, wrapping_sub(n, held.is_some() as usize)),
         }
     }
+    fn __unrest() -> u8 {
+        I::__unrest()
+    }
+    fn __search<R, G: FnMut(I::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        if !shows::<I>(OWN_NEXT) {
+            return search_by_next(self, g);
+        }
+        if let Some(held) = self.peeked.take()
+            && let Some(found) = g(held?)
+        {
+            return Some(found);
+        }
+        I::__search(&mut self.iter, g)
+    }
 }
 
 impl<I: Iterator> DoubleEndedIterator for Peekable<I> {
@@ -353,6 +400,16 @@ impl<I: Iterator> DoubleEndedIterator for Peekable<I> {
             return None;
         }
         DoubleEndedIterator::next_back(&mut self.iter).or_else(|| self.peeked.as_mut()?.take())
+    }
+    fn __search_back<R, G: FnMut(Self::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        if !shows::<Self>(OVERRUNS) {
+            return search_back(self, g);
+        }
+        if matches!(self.peeked, Some(None)) {
+            self.peeked = None;
+            return None;
+        }
+        I::__search_back(&mut self.iter, |item| g(item)).or_else(|| g(self.peeked.take()??))
     }
 }
 

@@ -1,7 +1,7 @@
 //! `Iterator`.
 
 use crate::cmp::Ordering;
-use crate::intrinsics::{is_fused, read, wrapping_add, wrapping_sub};
+use crate::intrinsics::{is_derived, is_fused, read, wrapping_add, wrapping_sub};
 use crate::iter::access::{
     FORWARD, PURE, SEQUENTIAL, has, refuse_endless, search_by_index, search_by_next,
 };
@@ -12,7 +12,8 @@ use crate::iter::filter::{
 };
 use crate::iter::limit::{Skip, StepBy, Take};
 use crate::iter::map::{Cloned, Copied, Enumerate, Inspect, Map, Rev};
-use crate::iter::trust::{ACTS, COUNTED, SPARING, joint, trusts};
+use crate::iter::trust::{ACTS, COUNTED, SPARING, flag_if, joint, trusts};
+use crate::iter::unrest::{COUNTS_ADVANCE, EXACTING, OWN_NEXT, OWN_NTH, RESTLESS, adding, shows};
 use crate::ops::{ControlFlow, FromResidual, Try};
 
 pub trait Iterator {
@@ -64,14 +65,26 @@ pub trait Iterator {
 
     /// What `for` calls.
     fn __each<F: FnMut(Self::Item)>(mut self, mut f: F) {
-        Self::__search(&mut self, |item| {
+        let visit = |item| {
             f(item);
             None::<()>
-        });
+        };
+        if shows::<Self>(EXACTING) && !has(&self, FORWARD) {
+            search_by_next(&mut self, visit);
+        } else {
+            Self::__search(&mut self, visit);
+        }
     }
 
     fn __trust() -> u8 {
         0
+    }
+    /// A user's iterator may run closures after its end, even if it gives no more items.
+    fn __unrest() -> u8 {
+        flag_if(
+            !(is_fused::<Self>() && is_derived::<Self>("Iterator")),
+            RESTLESS,
+        )
     }
     /// `for_each`, for an iterator that is `SPARING`.
     fn __drain<F: FnMut(Self::Item)>(self, _f: F) {
@@ -210,9 +223,14 @@ pub trait Iterator {
         Iterator::flatten(Map { iter: self, f })
     }
 
-    fn for_each<F: FnMut(Self::Item)>(self, f: F) {
+    fn for_each<F: FnMut(Self::Item)>(mut self, mut f: F) {
         if trusts::<Self>(SPARING) && !has(&self, FORWARD) {
             Self::__drain(self, f);
+        } else if shows::<Self>(EXACTING) {
+            Self::__search(&mut self, |item| {
+                f(item);
+                None::<()>
+            });
         } else {
             Self::__each(self, f);
         }
@@ -434,7 +452,12 @@ impl<I: Iterator> Iterator for &mut I {
     fn __search<B, F: FnMut(I::Item) -> Option<B>>(&mut self, mut f: F) -> Option<B> {
         let iter = &mut **self;
         if !has::<I>(iter, FORWARD) {
-            return search_by_next(iter, f);
+            // No `for` loop gets to the first of these, since it is `EXACTING`.
+            return if shows::<I>(OWN_NEXT) {
+                I::__search(iter, f)
+            } else {
+                search_by_next(iter, f)
+            };
         }
         for _ in 0..I::__len(iter) {
             let item = I::__at(iter, 0);
@@ -447,5 +470,8 @@ impl<I: Iterator> Iterator for &mut I {
     }
     fn __trust() -> u8 {
         (I::__trust() & COUNTED) | ACTS
+    }
+    fn __unrest() -> u8 {
+        adding::<I>(EXACTING, OWN_NTH | COUNTS_ADVANCE)
     }
 }

@@ -4,10 +4,17 @@ use crate::intrinsics::{
     is_known, is_static, select, unchecked_div, wrapping_add, wrapping_mul, wrapping_sub,
 };
 use crate::iter::FusedIterator;
-use crate::iter::access::{ANY, FORWARD, PURE, SEQUENTIAL, go_on, has, nth, search_by_index};
+use crate::iter::access::{
+    ANY, FORWARD, PURE, SEQUENTIAL, go_on, has, nth, search_by_index, search_by_next,
+};
 use crate::iter::combine::trim;
+use crate::iter::traits::{nth_back, search_back};
 use crate::iter::trust::{
-    ACTS, COUNTED, SPARING, SPARING_BACK, STEPS_BY_INDEX, TANGLED, flag_if, trusts,
+    ACTS, COUNTED, SPARING, SPARING_BACK, STEPS_BY_INDEX, TANGLED, flag_if, is_inert, trusts,
+};
+use crate::iter::unrest::{
+    COUNTS_ADVANCE, COUNTS_NEXT, EXACTING, INSISTS, OVERRUNS, OWN_NTH, RESTLESS, TRIMS, adding,
+    shows,
 };
 use crate::mem::replace;
 
@@ -88,6 +95,11 @@ impl<I: Iterator> Iterator for Take<I> {
         self.n = wrapping_sub(wrapping_sub(left, 1), passed);
         Iterator::nth(&mut self.iter, passed).filter(|_| n < left)
     }
+    fn __unrest() -> u8 {
+        adding::<I>(COUNTS_NEXT, RESTLESS)
+            | adding::<I>(OVERRUNS, RESTLESS | TRIMS)
+            | flag_if(!is_inert::<I>(), TRIMS)
+    }
 }
 
 impl<I: Iterator> DoubleEndedIterator for Take<I> {
@@ -116,6 +128,17 @@ impl<I: Iterator> DoubleEndedIterator for Take<I> {
         self.n = wrapping_sub(wrapping_sub(self.n, n), 1);
         DoubleEndedIterator::nth_back(&mut self.iter, wrapping_add(beyond, n))
     }
+    fn __search_back<R, G: FnMut(Self::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        if !shows::<Self>(OVERRUNS) || has(&self.iter, PURE) {
+            return search_back(self, g);
+        }
+        if self.n == 0 {
+            return None;
+        }
+        let beyond = Iterator::size_hint(&self.iter).0.saturating_sub(self.n);
+        trim(&mut self.iter, beyond);
+        I::__search_back(&mut self.iter, g)
+    }
 }
 
 impl<I: Iterator> ExactSizeIterator for Take<I> {}
@@ -130,7 +153,7 @@ impl<I: Iterator> Iterator for Skip<I> {
     type Item = I::Item;
     fn next(&mut self) -> Option<I::Item> {
         let n = replace(&mut self.n, 0);
-        if is_known(n == 0) {
+        if is_known(n == 0) || (shows::<I>(EXACTING) && !has(&self.iter, FORWARD) && n == 0) {
             Iterator::next(&mut self.iter)
         } else {
             Iterator::nth(&mut self.iter, n)
@@ -144,6 +167,12 @@ impl<I: Iterator> Iterator for Skip<I> {
             return search_by_index(self, g);
         }
         let mut left = replace(&mut self.n, 0);
+        if shows::<I>(OWN_NTH) && !has(&self.iter, FORWARD) {
+            if left > 0 {
+                Iterator::nth(&mut self.iter, wrapping_sub(left, 1))?;
+            }
+            return I::__search(&mut self.iter, g);
+        }
         I::__search(&mut self.iter, |item| {
             if left == 0 {
                 return g(item);
@@ -185,6 +214,9 @@ impl<I: Iterator> Iterator for Skip<I> {
         let skipped = replace(&mut self.n, 0);
         Iterator::nth(&mut self.iter, skipped.saturating_add(n))
     }
+    fn __unrest() -> u8 {
+        adding::<I>(COUNTS_ADVANCE, RESTLESS) | adding::<I>(EXACTING, INSISTS)
+    }
 }
 
 impl<I: Iterator> DoubleEndedIterator for Skip<I> {
@@ -194,6 +226,33 @@ impl<I: Iterator> DoubleEndedIterator for Skip<I> {
         } else {
             None
         }
+    }
+    fn __search_back<R, G: FnMut(Self::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        if !shows::<Self>(OVERRUNS) {
+            return search_back(self, g);
+        }
+        let mut left = ExactSizeIterator::len(self);
+        if left == 0 {
+            return None;
+        }
+        I::__search_back(&mut self.iter, |item| {
+            left = wrapping_sub(left, 1);
+            match g(item) {
+                None if left == 0 => Some(None),
+                found => go_on(found),
+            }
+        })?
+    }
+    fn nth_back(&mut self, n: usize) -> Option<Self::Item> {
+        if !shows::<Self>(TRIMS) || has::<Self>(self, PURE) {
+            return nth_back(self, n);
+        }
+        let len = ExactSizeIterator::len(self);
+        if n < len {
+            return DoubleEndedIterator::nth_back(&mut self.iter, n);
+        }
+        trim(&mut self.iter, len);
+        None
     }
 }
 
@@ -224,6 +283,31 @@ impl<I: Iterator> StepBy<I> {
         let last = wrapping_add(self.gap, wrapping_mul(wrapping_sub(count, 1), self.step));
         select(count == 0, 0, wrapping_add(last, 1))
     }
+    /// How many items come after the last one that is given.
+    fn __beyond(&self) -> usize {
+        let count = ExactSizeIterator::len(&self.iter);
+        if shows::<I>(TRIMS) && !has(&self.iter, PURE) && self.is_fresh && count == 0 {
+            return wrapping_sub(self.step, 1);
+        }
+        wrapping_sub(count, self.__used(self.__given(count)))
+    }
+    /// Only `next` takes the first item by `nth`.
+    fn __first(&mut self) -> Option<I::Item> {
+        (self.is_fresh, self.gap) = (false, wrapping_sub(self.step, 1));
+        Iterator::next(&mut self.iter)
+    }
+    /// `nth`, by one `nth` of the inner iterator after its first item.
+    fn __leap(&mut self, mut n: usize) -> Option<I::Item> {
+        if self.is_fresh {
+            let first = self.__first();
+            if n == 0 {
+                return first;
+            }
+            n = wrapping_sub(n, 1);
+        }
+        let passed = n.saturating_mul(self.step).saturating_add(self.gap);
+        Iterator::nth(&mut self.iter, passed)
+    }
     /// Adds the step to an index, where counting the items would need a divider.
     fn __stride<R, G: FnMut(I::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
         let (len, step) = (I::__len(&self.iter), self.step);
@@ -248,6 +332,9 @@ impl<I: Iterator> Iterator for StepBy<I> {
         Iterator::nth(&mut self.iter, gap)
     }
     fn nth(&mut self, n: usize) -> Option<I::Item> {
+        if shows::<I>(OWN_NTH) && !has(&self.iter, FORWARD) {
+            return self.__leap(n);
+        }
         if has(&self.iter, PURE) || !self.is_fresh || n == 0 {
             return nth(self, n);
         }
@@ -264,6 +351,15 @@ impl<I: Iterator> Iterator for StepBy<I> {
         }
         if has(&self.iter, PURE) {
             return self.__stride(g);
+        }
+        if shows::<I>(OWN_NTH) && !has(&self.iter, FORWARD) {
+            if shows::<I>(EXACTING)
+                && self.is_fresh
+                && let Some(found) = g(self.__first()?)
+            {
+                return Some(found);
+            }
+            return search_by_next(self, g);
         }
         self.is_fresh = false;
         let mut gap = replace(&mut self.gap, wrapping_sub(self.step, 1));
@@ -308,13 +404,22 @@ impl<I: Iterator> Iterator for StepBy<I> {
     fn __trust() -> u8 {
         (I::__trust() & (ACTS | SPARING_BACK)) | flag_if(trusts::<I>(STEPS_BY_INDEX), COUNTED)
     }
+    fn __unrest() -> u8 {
+        adding::<I>(INSISTS, RESTLESS)
+    }
 }
 
 impl<I: Iterator> DoubleEndedIterator for StepBy<I> {
     fn next_back(&mut self) -> Option<I::Item> {
-        let count = ExactSizeIterator::len(&self.iter);
-        let beyond = wrapping_sub(count, self.__used(self.__given(count)));
+        let beyond = self.__beyond();
         DoubleEndedIterator::nth_back(&mut self.iter, beyond)
+    }
+    fn nth_back(&mut self, n: usize) -> Option<Self::Item> {
+        if !shows::<Self>(TRIMS) || has::<Self>(self, PURE) {
+            return nth_back(self, n);
+        }
+        let passed = n.saturating_mul(self.step).saturating_add(self.__beyond());
+        DoubleEndedIterator::nth_back(&mut self.iter, passed)
     }
 }
 

@@ -3,7 +3,11 @@
 use crate::intrinsics::{is_derived, read, refuse, wrapping_add, wrapping_sub};
 use crate::iter::FusedIterator;
 use crate::iter::access::{BACKWARD, FORWARD, PURE, SEQUENTIAL, has, nth, search_by_index};
+use crate::iter::traits::{nth_back, search_back};
 use crate::iter::trust::{ACTS, COUNTED, SPARING, SPARING_BACK, filtered, flag_if, trusts};
+use crate::iter::unrest::{
+    COUNTS_NTH, EXACTING, INSISTS, OVERRUNS, OWN_NTH, RESTLESS, TRIMS, adding, refuse_if, shows,
+};
 
 #[derive(Clone)]
 pub struct Map<I, F> {
@@ -39,6 +43,9 @@ impl<B, I: Iterator, F: FnMut(I::Item) -> B> Iterator for Map<I, F> {
     }
     fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
         Iterator::for_each(self.iter, |item| g((self.f)(item)));
+    }
+    fn __unrest() -> u8 {
+        I::__unrest()
     }
 }
 
@@ -86,11 +93,23 @@ impl<I: Iterator, F: FnMut(&I::Item)> Iterator for Inspect<I, F> {
             g(item);
         });
     }
+    fn __unrest() -> u8 {
+        I::__unrest()
+    }
 }
 
 impl<I: Iterator, F: FnMut(&I::Item)> DoubleEndedIterator for Inspect<I, F> {
     fn next_back(&mut self) -> Option<I::Item> {
         DoubleEndedIterator::next_back(&mut self.iter).inspect(|item| (self.f)(item))
+    }
+    fn __search_back<R, G: FnMut(Self::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        if !shows::<Self>(OVERRUNS) {
+            return search_back(self, g);
+        }
+        I::__search_back(&mut self.iter, |item| {
+            (self.f)(&item);
+            g(item)
+        })
     }
 }
 
@@ -141,6 +160,15 @@ impl<'a, T, I: Iterator<Item = &'a T>> Iterator for Cloned<I> {
     fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
         Iterator::for_each(self.iter, |item| g(duplicate(item, self.bitwise)));
     }
+    fn __unrest() -> u8 {
+        I::__unrest()
+    }
+    fn nth(&mut self, n: usize) -> Option<T> {
+        if shows::<I>(OWN_NTH) && self.bitwise {
+            return Iterator::nth(&mut self.iter, n).map(|item| read(item));
+        }
+        nth(self, n)
+    }
 }
 
 impl<'a, T, I: Iterator<Item = &'a T>> DoubleEndedIterator for Cloned<I> {
@@ -149,6 +177,12 @@ impl<'a, T, I: Iterator<Item = &'a T>> DoubleEndedIterator for Cloned<I> {
     }
     fn __search_back<R, G: FnMut(T) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
         I::__search_back(&mut self.iter, |item| g(duplicate(item, self.bitwise)))
+    }
+    fn nth_back(&mut self, n: usize) -> Option<T> {
+        if !has(&self.iter, PURE) {
+            refuse_if::<I>(TRIMS);
+        }
+        nth_back(self, n)
     }
 }
 
@@ -216,11 +250,34 @@ impl<I: Iterator> Iterator for Enumerate<I> {
         self.count = wrapping_add(self.count, n);
         Some(self.__number(item))
     }
+    fn __unrest() -> u8 {
+        adding::<I>(COUNTS_NTH, RESTLESS)
+    }
 }
 
 impl<I: Iterator> DoubleEndedIterator for Enumerate<I> {
     fn next_back(&mut self) -> Option<(usize, I::Item)> {
         let item = DoubleEndedIterator::next_back(&mut self.iter)?;
+        Some((
+            wrapping_add(self.count, ExactSizeIterator::len(&self.iter)),
+            item,
+        ))
+    }
+    fn __search_back<R, G: FnMut(Self::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        if !shows::<Self>(OVERRUNS) {
+            return search_back(self, g);
+        }
+        let mut index = wrapping_add(self.count, ExactSizeIterator::len(&self.iter));
+        I::__search_back(&mut self.iter, |item| {
+            index = wrapping_sub(index, 1);
+            g((index, item))
+        })
+    }
+    fn nth_back(&mut self, n: usize) -> Option<Self::Item> {
+        if !shows::<Self>(TRIMS) || has::<Self>(self, PURE) {
+            return nth_back(self, n);
+        }
+        let item = DoubleEndedIterator::nth_back(&mut self.iter, n)?;
         Some((
             wrapping_add(self.count, ExactSizeIterator::len(&self.iter)),
             item,
@@ -237,6 +294,15 @@ impl<I: Iterator> ExactSizeIterator for Enumerate<I> {
 #[derive(Clone)]
 pub struct Rev<I> {
     pub iter: I,
+}
+
+impl<I: Iterator> Rev<I> {
+    /// From the back, a search stands for every method.
+    fn __refuse_restless(&self) {
+        if !has(&self.iter, FORWARD) {
+            refuse_if::<I>(OWN_NTH);
+        }
+    }
 }
 
 impl<I: Iterator> Iterator for Rev<I> {
@@ -284,13 +350,18 @@ impl<I: Iterator> Iterator for Rev<I> {
         }
         DoubleEndedIterator::nth_back(&mut self.iter, n)
     }
+    fn __unrest() -> u8 {
+        adding::<I>(INSISTS | EXACTING, TRIMS)
+    }
 }
 
 impl<I: Iterator> DoubleEndedIterator for Rev<I> {
     fn next_back(&mut self) -> Option<I::Item> {
+        self.__refuse_restless();
         Iterator::next(&mut self.iter)
     }
     fn __search_back<R, G: FnMut(I::Item) -> Option<R>>(&mut self, g: G) -> Option<R> {
+        self.__refuse_restless();
         I::__search(&mut self.iter, g)
     }
 }

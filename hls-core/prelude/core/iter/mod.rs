@@ -14,6 +14,7 @@ pub mod map;
 pub mod sources;
 pub mod traits;
 pub mod trust;
+pub mod unrest;
 
 pub use self::collect::{Extend, FromIterator, Product, Sum};
 pub use self::combine::{Chain, Cycle, FlatMap, Flatten, Zip, chain, zip};

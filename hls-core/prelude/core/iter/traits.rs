@@ -3,6 +3,7 @@
 use crate::array;
 use crate::intrinsics::wrapping_sub;
 use crate::iter::access::{BACKWARD, PURE, has, search_back_by_index};
+use crate::iter::unrest::{OVERRUNS, TRIMS, shows};
 use crate::ops::Try;
 use crate::slice::iter::Elements;
 
@@ -105,28 +106,12 @@ pub trait DoubleEndedIterator: Iterator {
     }
 
     /// `Iterator::__search` from the back.
-    fn __search_back<B, F: FnMut(Self::Item) -> Option<B>>(&mut self, mut f: F) -> Option<B> {
-        if has::<Self>(self, BACKWARD) {
-            return search_back_by_index(self, f);
-        }
-        while let Some(item) = <Self as DoubleEndedIterator>::next_back(self) {
-            if let Some(found) = f(item) {
-                return Some(found);
-            }
-        }
-        None
+    fn __search_back<B, F: FnMut(Self::Item) -> Option<B>>(&mut self, f: F) -> Option<B> {
+        search_back(self, f)
     }
 
-    fn nth_back(&mut self, mut n: usize) -> Option<Self::Item> {
-        if has::<Self>(self, PURE) {
-            Self::__shrink(self, 0, n.min(Self::__len(self)));
-            return <Self as DoubleEndedIterator>::next_back(self);
-        }
-        Self::__search_back(self, |item| {
-            let wanted = n == 0;
-            n = wrapping_sub(n, 1);
-            wanted.then_some(item)
-        })
+    fn nth_back(&mut self, n: usize) -> Option<Self::Item> {
+        nth_back(self, n)
     }
 
     fn rfind<P: FnMut(&Self::Item) -> bool>(&mut self, mut wanted: P) -> Option<Self::Item> {
@@ -150,4 +135,49 @@ impl<I: DoubleEndedIterator> DoubleEndedIterator for &mut I {
     fn next_back(&mut self) -> Option<I::Item> {
         <I as DoubleEndedIterator>::next_back(&mut **self)
     }
+    fn __search_back<R, G: FnMut(Self::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        if !shows::<Self>(OVERRUNS) {
+            return search_back(self, g);
+        }
+        <I as DoubleEndedIterator>::__search_back(&mut **self, g)
+    }
+    fn nth_back(&mut self, n: usize) -> Option<Self::Item> {
+        if !shows::<Self>(TRIMS) || has::<Self>(self, PURE) {
+            return nth_back(self, n);
+        }
+        <I as DoubleEndedIterator>::nth_back(&mut **self, n)
+    }
+}
+
+pub fn search_back<I: Iterator, B, F: FnMut(I::Item) -> Option<B>>(
+    iter: &mut I,
+    mut f: F,
+) -> Option<B> {
+    if has::<I>(iter, BACKWARD) {
+        return search_back_by_index(iter, f);
+    }
+    while let Some(item) = <I as DoubleEndedIterator>::next_back(iter) {
+        if let Some(found) = f(item) {
+            return Some(found);
+        }
+    }
+    None
+}
+
+pub fn nth_back<I: Iterator>(iter: &mut I, mut n: usize) -> Option<I::Item> {
+    if has::<I>(iter, PURE) {
+        I::__shrink(iter, 0, n.min(I::__len(iter)));
+        return <I as DoubleEndedIterator>::next_back(iter);
+    }
+    if shows::<I>(OVERRUNS) {
+        for _ in 0..n {
+            <I as DoubleEndedIterator>::next_back(iter)?;
+        }
+        return <I as DoubleEndedIterator>::next_back(iter);
+    }
+    <I as DoubleEndedIterator>::__search_back(iter, |item| {
+        let wanted = n == 0;
+        n = wrapping_sub(n, 1);
+        wanted.then_some(item)
+    })
 }

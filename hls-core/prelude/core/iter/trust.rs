@@ -23,6 +23,11 @@ pub fn trusts<I: Iterator>(flags: u8) -> bool {
     I::__trust() & flags != 0
 }
 
+/// Whether its items are known to be made unseen.
+pub fn is_inert<I: Iterator>() -> bool {
+    trusts::<I>(COUNTED) && !trusts::<I>(ACTS)
+}
+
 pub fn flag_if(condition: bool, flag: u8) -> u8 {
     if condition { flag } else { 0 }
 }

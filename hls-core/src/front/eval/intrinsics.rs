@@ -81,7 +81,7 @@ impl Evaluator<'_> {
                 self.repeat(Val::Undefined, &Ty::array(types[0].clone(), len))?
             }
             ("size_of" | "align_of" | "size_bounds", [])
-            | ("is_copy" | "is_fused" | "is_derived" | "is_shared_mutable", _) => {
+            | ("is_copy" | "is_fused" | "is_derived" | "is_shared_mutable" | "reaches_cell", _) => {
                 self.reflect(name, &types[0], args)?
             }
             ("implies_equality", [f]) => truth(self.implies_equality(&types[0], &types[1], f)?),
@@ -161,7 +161,10 @@ impl Evaluator<'_> {
             "is_copy" => Ok(Some(truth(self.types.is_copy(ty)))),
             "is_derived" => (self.types.is_derived(ty, &text(&args[0]))).map(|it| Some(truth(it))),
             "is_fused" => self.types.is_fused(ty).map(|it| Some(truth(it))),
-            "is_shared_mutable" => self.types.is_shared_mutable(ty).map(|it| Some(truth(it))),
+            "is_shared_mutable" | "reaches_cell" => self
+                .types
+                .is_shared_mutable(ty, name == "reaches_cell")
+                .map(|it| Some(truth(it))),
             _ => self.types.layout(ty).map(|layout| match name {
                 "size_of" => (layout.least == layout.most).then(|| number(layout.most)),
                 "align_of" => layout.align.map(number),

@@ -174,6 +174,7 @@ impl Types<'_> {
                     waiting.extend(fields.map(|(_, ty)| ty.clone()));
                 }
                 TyKind::Ref(..) if !follows => {}
+                TyKind::Closure(..) if follows => waiting.extend(self.captures(&ty)?),
                 kind => kind.each_part(&mut |part| waiting.push(part.clone())),
             }
         }
@@ -194,9 +195,9 @@ impl Types<'_> {
         Ok(!self.holds_adt(ty, true, &|adt| self.has_own_impl(adt, name))?)
     }
 
-    /// Whether a value can change behind a shared reference to it.
-    pub fn is_shared_mutable(&self, ty: &Ty) -> Res<bool> {
-        self.holds_adt(ty, false, &|adt| {
+    /// Whether a value, or with `follows` one that it refers to, can change behind a shared reference.
+    pub fn is_shared_mutable(&self, ty: &Ty, follows: bool) -> Res<bool> {
+        self.holds_adt(ty, follows, &|adt| {
             let def = self.def(adt);
             def.site.in_prelude && def.name.ends_with("Cell")
         })

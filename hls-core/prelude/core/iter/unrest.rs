@@ -1,0 +1,48 @@
+//! What an iterator does after a `None`, and whether it matters which method gave that.
+//!
+//! Rust's `next`, `nth` and `try_fold` leave an adaptor in different states when they run dry. One
+//! `__search` stands for all three, unless the flags below, from `Iterator::__unrest`, forbid it.
+
+use crate::intrinsics::refuse;
+use crate::iter::trust::flag_if;
+
+/// Asking again after a `None` may give an item, or run a closure.
+pub const RESTLESS: u8 = 1;
+/// A `next` that fails leaves another state than a search: `take` counts it.
+pub const COUNTS_NEXT: u8 = 2;
+/// The same of `nth`: `enumerate` forgets the items that it passed.
+pub const COUNTS_NTH: u8 = 4;
+/// The same of Rust's `advance_by`: `skip` remembers what it has yet to pass.
+pub const COUNTS_ADVANCE: u8 = 8;
+/// `nth` may go on after a `None`, as that of `step_by` does.
+pub const INSISTS: u8 = 16;
+/// The method matters even if this iterator is dropped at its first `None`.
+pub const EXACTING: u8 = 32;
+/// From the back, `nth` of an empty `take` makes the items beyond it, and `next` does not.
+pub const TRIMS: u8 = 64;
+/// From the back, a search of a `take` may ask for other items than `next` does.
+pub const OVERRUNS: u8 = 128;
+
+/// A search can't stand for `next`.
+pub const OWN_NEXT: u8 = COUNTS_NEXT | EXACTING;
+/// A search can't stand for `nth`.
+pub const OWN_NTH: u8 = OWN_NEXT | COUNTS_NTH | INSISTS;
+
+pub fn shows<I: Iterator>(flags: u8) -> bool {
+    I::__unrest() & flags != 0
+}
+
+/// The flags of `I`, and `flag` if it has any of `causes`.
+pub fn adding<I: Iterator>(flag: u8, causes: u8) -> u8 {
+    I::__unrest() | flag_if(shows::<I>(causes), flag)
+}
+
+/// For the ways through a chain that are not modelled.
+pub fn refuse_if<I: Iterator>(flags: u8) {
+    if shows::<I>(flags) {
+        refuse(
+            "which items Rust makes in this chain is not known: an iterator in it may go on after a `None`, or a reversed `take` may run closures",
+            "call `.fuse()` on the source before any other adaptor, and apply closures after `zip` and `take`",
+        );
+    }
+}
