@@ -61,8 +61,11 @@ impl<'a> Scope<'a> {
                         .assume(operands[0], truth)
                         .map(|()| scope.revised(arm))
                 });
-                let arms = arms.into_iter().flatten();
-                arms.reduce(Interval::union)
+                // That a magnitude is at most half of all values saves a bit, and is hard to prove.
+                let magnitude = Interval::unsigned(0, 1 << (width - 1), width);
+                let either = arms.into_iter().flatten().reduce(Interval::union);
+                either
+                    .filter(|&it| width < 16 || it != magnitude)
                     .unwrap_or(Interval::full(width))
             }
             Def::Op(op, operands) => {

@@ -64,7 +64,7 @@ pub fn forward(source: &Source, period: Picos) -> Option<Step> {
         let mem = hand_on(&mut edit, block, plan.store, recent);
         let cut = witness.cuts.iter_mut().find(|cut| cut.before == block)?;
         cut.holds
-            .extend((0..recent.len()).map(|age| claim(mem, &recent[..=age])));
+            .extend((0..recent.len()).map(|age| claim(source, mem, &recent[..=age])));
     }
     Some(edit.finish_with(witness, true))
 }
@@ -253,15 +253,20 @@ fn hand_on(edit: &mut Edit<'_>, block: Block, store: Value, recent: &[Recent]) -
 }
 
 /// The last of `recent` tells what memory holds, unless a later store had the same address.
-fn claim(mem: Mem, recent: &[Recent]) -> Expr {
+fn claim(source: &Source, mem: Mem, recent: &[Recent]) -> Expr {
     let (oldest, later) = recent.split_last().expect("not empty");
     let bit = |op: Op, a: Expr, b: Expr| Expr::binary(op, 1, a, b);
     let address = Expr::Value(oldest.address);
-    let word = bit(
+    let mut word = bit(
         Op::Eq,
         Expr::Value(oldest.data),
         Expr::Read(mem, 0, Box::new(address.clone())),
     );
+    let memory = &source.function.memories[mem];
+    if memory.can_be_overrun() {
+        let words = Expr::Const(memory.words.into(), memory.address_width());
+        word = bit(Op::And, word, bit(Op::LtU, address.clone(), words));
+    }
     let moot = later.iter().fold(
         Expr::Op(Op::Not, 1, vec![Expr::Value(oldest.valid)]),
         |moot, later| {

@@ -89,6 +89,13 @@ fn pipelined_quotient(a: u64, b: u64) -> u64 {
     a / b
 }
 
+/// The sign, the negation and the value of a long sum are three terms with unrelated ranges.
+#[hls]
+fn signed_mean(a: [i32; 12], b: i32) -> i64 {
+    let sum = a.iter().fold(b * b, |sum, x| sum - x * b);
+    i64::from(sum / 10) + 1
+}
+
 /// The narrow product would be in time, but for the turns that the parts of the wide one take.
 #[hls(multipliers = 1)]
 fn wide_and_narrow(a: u128, b: u32) -> (u128, u32) {
