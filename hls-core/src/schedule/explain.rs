@@ -1,10 +1,10 @@
 //! Says what limits a loop, and why a constraint can't be met and what would work.
 
-use super::graph::Kind;
+use super::graph::{CONTROL, Kind};
 use super::modulo::Obstacle;
 use super::place::Placer;
 use super::resources::Resources;
-use super::{Estimate, Limit, Setting, least_that_works};
+use super::{Limit, Setting, least_that_works};
 use crate::device::{self, Arrival};
 use crate::diagnostic::{Diagnostic, Pos};
 use crate::ir::{Def, Function, LoopInfo, Mem, Op, Value};
@@ -211,78 +211,49 @@ pub fn no_division_is_left(setting: &Setting) -> Result<(), Diagnostic> {
     }
 }
 
-/// Refuses a clock that some operator misses even between registers.
+/// Refuses a clock that some operator, or the control, misses even between registers.
 pub fn operators_meet_clock(setting: &Setting) -> Result<(), Diagnostic> {
-    let function = setting.function;
+    let (function, asked) = (setting.function, setting.options.clock_mhz);
     let resources = Resources::new(function, &setting.cfg, setting.options);
     let alone = |value: Value| match *function.def(value) {
         Def::Load { .. } => resources.loaded(function, value).time,
+        Def::Store { mem, .. } => Arrival::REGISTER.time + resources.setup[mem],
         _ => device::arrival(function, value, |_| Arrival::REGISTER).time + resources.choice(value),
     };
-    let slowest = setting
+    let operators = setting
         .instructions()
-        .map(|value| (alone(value), value))
-        .max();
-    let Some((time, value)) = slowest.filter(|&(time, _)| misses(setting, device::clock_mhz(time)))
-    else {
+        .map(|value| (alone(value), Some(value)));
+    let (time, value) = operators.fold((Arrival::REGISTER.time + CONTROL, None), Ord::max);
+    let works = device::clock_mhz(time);
+    if works >= asked || function.interface.calls == Calls::Combinational {
         return Ok(());
-    };
-    let data = &function.values[value];
-    let mut width = data.width;
-    let what = match &data.def {
-        Def::Op(op, operands) => {
-            width = width.max(function.width(operands[0]));
-            noun(*op)
-        }
-        _ => "read of a block RAM",
-    };
-    let (how, or) = match resources.choice(value) {
+    }
+    let what = value.map_or("choosing the next state".into(), |it| title(function, it));
+    let (how, or) = match value.map_or(0, |value| resources.choice(value)) {
         0 => ("on its own", ""),
         _ => ("on an operator that it shares", ", or allow more operators"),
     };
-    let cause = format!(
-        "this {width}-bit {what} takes {:.1} ns {how}",
-        1e3 / device::clock_mhz(time)
-    );
-    Err(clock_unmet(
-        setting,
-        data.pos,
-        &cause,
-        device::clock_mhz(time),
-        or,
+    let pos = value.map(|value| function.values[value].pos);
+    Err(Diagnostic::new(
+        pos.filter(|pos| pos.line > 0).unwrap_or(function.pos),
+        format!(
+            "`clock_mhz = {asked}` can't be met: {what} takes {:.1} ns {how}",
+            1e3 / works
+        ),
+        format!("use `clock_mhz = {}` or less{or}", works.floor()),
     ))
 }
 
-/// Refuses a clock that the control, or the choice in front of a port, misses.
-pub fn paths_meet_clock(setting: &Setting, estimate: &Estimate) -> Result<(), Diagnostic> {
-    let mhz = estimate.clock_mhz;
-    if !misses(setting, mhz) {
-        return Ok(());
+fn title(function: &Function, value: Value) -> String {
+    let width = function.width(value);
+    match function.def(value) {
+        Def::Op(op, operands) => {
+            let width = width.max(function.width(operands[0]));
+            format!("this {width}-bit {}", noun(*op))
+        }
+        Def::Store { .. } => "this write".into(),
+        _ => format!("this {width}-bit read of a block RAM"),
     }
-    let cause = format!(
-        "choosing what to do or to access here takes {:.1} ns",
-        1e3 / mhz
-    );
-    Err(clock_unmet(setting, estimate.slowest, &cause, mhz, ""))
-}
-
-fn misses(setting: &Setting, mhz: f64) -> bool {
-    setting.function.interface.calls != Calls::Combinational && mhz < setting.options.clock_mhz
-}
-
-fn clock_unmet(setting: &Setting, pos: Pos, cause: &str, works: f64, or: &str) -> Diagnostic {
-    Diagnostic::new(
-        if pos.line == 0 {
-            setting.function.pos
-        } else {
-            pos
-        },
-        format!(
-            "`clock_mhz = {}` can't be met: {cause}",
-            setting.options.clock_mhz
-        ),
-        format!("use `clock_mhz = {}` or less{or}", works.floor()),
-    )
 }
 
 fn noun(op: Op) -> &'static str {

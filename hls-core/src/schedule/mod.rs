@@ -37,9 +37,7 @@ pub fn schedule(function: &Function, facts: &Facts, options: &Options) -> Result
     let setting = Setting::new(function, facts, options, Dice::NONE);
     explain::no_division_is_left(&setting)?;
     explain::operators_meet_clock(&setting)?;
-    let plan = setting.plan()?;
-    explain::paths_meet_clock(&setting, &plan.estimate)?;
-    Ok(plan)
+    setting.plan()
 }
 
 /// What stays the same while a function is scheduled.

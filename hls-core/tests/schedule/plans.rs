@@ -168,6 +168,21 @@ fn constraints_that_cannot_be_met_name_a_value_that_works() {
 }
 
 #[test]
+fn a_clock_that_sharing_or_the_control_misses_is_refused() {
+    let head = "function f\nvalue x 16\nvalue y 16\nresult 16\nblock b0\n";
+    let cube = format!("{head} v1:16 = mul arg0 arg1\n v2:16 = mul v1 arg1\n return v2");
+    plan_with(&cube, at(170.0)).unwrap();
+    let shared = Options {
+        multipliers: Some(1),
+        ..at(170.0)
+    };
+    let error = plan_with(&cube, shared).unwrap_err();
+    assert!(error.message.contains("that it shares"), "{error:?}");
+    let error = plan_with(&format!("{head} return arg0"), at(500.0)).unwrap_err();
+    assert!(error.message.contains("the next state"), "{error:?}");
+}
+
+#[test]
 fn a_block_of_ten_thousand_instructions_keeps_both_ports_busy() {
     let mut text =
         String::from("function f\nref a m0\nmut b m1\nram a 4096 x 8\nram b 4096 x 8\nblock b0\n");

@@ -96,6 +96,18 @@ fn signed_mean(a: [i32; 12], b: i32) -> i64 {
     i64::from(sum / 10) + 1
 }
 
+/// No range keeps the remembered address within the five words; the claim about it must.
+#[hls]
+fn forwarded_within_the_ram(cells: &mut [u8; 5]) {
+    for from in 1..6 {
+        let mut round = 0u8;
+        while round < 6 {
+            round += 1;
+            cells[(from + 2) % 5] = cells[from % 5];
+        }
+    }
+}
+
 /// The narrow product would be in time, but for the turns that the parts of the wide one take.
 #[hls(multipliers = 1)]
 fn wide_and_narrow(a: u128, b: u32) -> (u128, u32) {
