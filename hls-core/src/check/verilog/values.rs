@@ -204,6 +204,9 @@ impl<'a> Checker<'a> {
 
     /// An earlier state of the block, if `register` is the place of `value` there too and nothing
     /// writes it on the way to `state`. A long life then costs one claim, not one for each cycle.
+    ///
+    /// A state's bit would seem untouched too, since it is 0 in [`Case::Nowhere`], but the
+    /// layout offers none as a place.
     fn untouched_since(
         &mut self,
         state: State,
