@@ -95,6 +95,8 @@ pub struct Graph {
     pub identities: Table<bool>,
     /// The steps taken so far, against which budgets are set.
     pub work: u64,
+    /// From this much work on, no further search or elimination is begun.
+    pub deadline: u64,
 }
 
 impl Default for Graph {
@@ -108,6 +110,7 @@ impl Default for Graph {
             cuts: Table::default(),
             identities: Table::default(),
             work: 0,
+            deadline: u64::MAX,
         };
         assert_eq!([graph.constant(0), graph.constant(1)], [FALSE, TRUE]);
         graph

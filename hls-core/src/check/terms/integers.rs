@@ -28,7 +28,7 @@ impl Context {
             return graph.at(x).range;
         }
         let rows = self.rows_near(graph, support);
-        if rows.is_empty() {
+        if rows.is_empty() || graph.work > graph.deadline {
             range
         } else {
             self.project(graph, x, &rows)

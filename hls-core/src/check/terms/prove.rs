@@ -61,6 +61,8 @@ const WHOLE: Detail = Detail {
     each: 8_000,
     total: 30_000,
 };
+/// For all the searches about one goal. Sweeping begins many, each with a budget of its own.
+const SEARCHES_BUDGET: u64 = 2_000_000;
 const LAST_BUDGET: u64 = 400_000;
 const AS_GIVEN_BUDGET: u64 = 100_000;
 
@@ -157,7 +159,9 @@ impl Stack {
                 .chain(&self.assumptions[..count])
                 .copied()
                 .collect();
+            graph.deadline = graph.work + SEARCHES_BUDGET;
             let verdict = self.persist(graph, part, &roots);
+            graph.deadline = u64::MAX;
             if !verdict.is_proved() {
                 return verdict;
             }

@@ -35,6 +35,9 @@ struct Search<'a> {
 impl Context {
     /// Whether the bit `goal` was shown to be 1.
     pub fn search(&self, graph: &mut Graph, goal: Id, effort: Effort) -> bool {
+        if graph.work > graph.deadline {
+            return false;
+        }
         let deadline = graph.work + effort.work;
         let denied = self.with(graph, &[(goal, Range::FALSE)], true);
         Search {

@@ -99,7 +99,7 @@ impl Sweep {
         if graph.is_always_zero(difference) {
             return true;
         }
-        if self.patience <= 0 {
+        if self.patience <= 0 || graph.work > graph.deadline {
             return false;
         }
         let goal = graph.zero(difference);
