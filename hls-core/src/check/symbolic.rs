@@ -1,9 +1,9 @@
 //! Runs a function's blocks on terms.
 //!
 //! A run starts at a block, in any state that the facts allow. Parameters and loads from before
-//! that point are unknowns, though a ROM's load is no greater than its words. Any other earlier value is its definition, applied to those unknowns:
-//! in SSA that equation holds wherever the value is available. Memories are unknown arrays under
-//! a list of guarded writes.
+//! that point are unknowns, though a ROM's load is no greater than its words. Any other earlier
+//! value is its definition, applied to those unknowns: in SSA that equation holds wherever the value
+//! is available. Memories are unknown arrays under a list of guarded writes.
 
 use super::{Array, Expr, Facts, Term, Terms, lemmas};
 use crate::ir::{Block, Cfg, Def, Exit, Function, Mem, MemoryKind, Op, Target, Value, mask};

@@ -80,10 +80,7 @@ pub fn remove_clears(source: &Source) -> Option<Step> {
             );
         }
     }
-    let loads = all().filter(|&v| function.width(v) > 0 && memory_of(v).is_some());
-    step.witness
-        .hints
-        .extend(loads.map(|load| (load, Expr::Value(load))));
+    step.witness.hints.extend(source.same_loads());
     for (mem, _) in stale {
         let memory = &function.memories[mem];
         step.notes.push((

@@ -6,7 +6,7 @@
 use super::deferred::Deferred;
 use super::{Edit, Source, Step, regions};
 use crate::check::{Expr, Witness};
-use crate::ir::{Block, Def, Exit, Target, Value};
+use crate::ir::{Block, Exit, Target, Value};
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -61,21 +61,11 @@ fn convert_regions(source: &Source, heads: IndexVec<Block, Block>) -> Option<Ste
     facts.ranges.retain(|&param, _| edit.now(param) == param);
     let witness = Witness {
         cuts,
-        hints: hints(&edit),
+        hints: source.same_loads().chain(edit.hints()).collect(),
         facts,
         ..Witness::default()
     };
     Some(edit.finish_with(witness, false))
-}
-
-/// Stores get other guards, so the two sides spell out a word that was written in different ways.
-fn hints(edit: &Edit<'_>) -> FxHashMap<Value, Expr> {
-    let source = edit.source;
-    let is_load = |value: &Value| matches!(source.function.def(*value), Def::Load { .. });
-    let loads = source.body(&source.cfg.order).filter(is_load);
-    let mut hints: FxHashMap<_, _> = loads.map(|load| (load, Expr::Value(load))).collect();
-    hints.extend(edit.hints());
-    hints
 }
 
 /// A block of the region by its position, or one past the last for the way back to the head.

@@ -127,19 +127,7 @@ fn add_rows(edit: &mut Edit<'_>, memory: &Memory, borders: &[u128]) -> Vec<Row> 
 /// The part of an access, with addresses within `bounds`, that falls in one row.
 fn access(edit: &mut Edit<'_>, value: Value, def: &Def, row: Row, bounds: (u128, u128)) -> Value {
     let mut def = def.clone();
-    if let Def::Load {
-        mem,
-        address,
-        guard,
-        ..
-    }
-    | Def::Store {
-        mem,
-        address,
-        guard,
-        ..
-    } = &mut def
-    {
+    if let Some((mem, address, guard)) = def.access_mut() {
         if bounds.0 < row.start {
             let before = edit.with_constant(Op::LtU, *address, row.start);
             *guard = edit.and_not(*guard, before);

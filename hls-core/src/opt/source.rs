@@ -100,6 +100,13 @@ impl Source {
         }
     }
 
+    /// Hints that each load gives what it gave, for a pass that changes the stores before them.
+    pub fn same_loads(&self) -> impl Iterator<Item = (Value, Expr)> {
+        let is_load = |value: &Value| matches!(self.function.def(*value), Def::Load { .. });
+        let loads = self.body(&self.cfg.order).filter(is_load);
+        loads.map(|load| (load, Expr::Value(load)))
+    }
+
     /// What each exit to `block` gives its parameter `param`, with the block that it leaves.
     pub fn incoming(&self, block: Block, param: Value) -> impl Iterator<Item = (Block, Value)> {
         let blocks = &self.function.blocks;

@@ -47,7 +47,7 @@ impl Builder {
             copy.is_some_and(|(to, from)| !classes.dispense(&mut self.function, block, to, from))
         });
         for data in &mut self.function.values {
-            if let Def::Load { mem, .. } | Def::Store { mem, .. } = &mut data.def {
+            if let Some((mem, ..)) = data.def.access_mut() {
                 *mem = classes.find(*mem);
             }
         }

@@ -245,7 +245,7 @@ impl Renumber<'_> {
             return self.new.constant(bits, data.width);
         }
         data.def.map_operands(|operand| self.value(operand));
-        if let Def::Load { mem, .. } | Def::Store { mem, .. } = &mut data.def {
+        if let Some((mem, ..)) = data.def.access_mut() {
             *mem = self.memory(*mem);
         }
         let new = self.new.values.push(data);
