@@ -237,6 +237,19 @@ fn beats_must_be_the_same_and_in_the_same_order() {
 }
 
 #[test]
+fn an_earlier_load_from_a_rom_may_be_any_of_its_words() {
+    let masked = |mask: u8| {
+        format!(
+            "function f\nvalue i 2\nresult 8\nrom t 4 x 8 = 1 2 4 3\nblock b0\n v1:8 = load m0 arg0\n\
+             goto b1\nblock b1\n v2:8 = and v1 {mask}:8\n return v2"
+        )
+    };
+    assert_eq!(verdict(&masked(255), &masked(7), |_| {}), "proved");
+    let wrong = verdict(&masked(255), &masked(3), |_| {});
+    assert!(wrong.contains("result differs"), "{wrong}");
+}
+
+#[test]
 fn a_value_that_only_a_witness_names_can_not_narrow_an_argument() {
     let whole = "function f\nvalue x 8\nresult 16\nblock b0\n goto b1\nblock b1\n\
                  v1:16 = zext arg0\n return v1";

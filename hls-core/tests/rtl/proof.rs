@@ -112,6 +112,22 @@ fn rare_faults_are_refused() {
 }
 
 #[test]
+fn a_register_may_not_be_overwritten_at_any_point_of_its_life() {
+    let source = "function f\nref a m0\nresult 4\nram a 16 x 4\nblock b0\n v1:4 = load m0 0:4\n\
+                  v2:4 = load m0 v1\n v3:4 = load m0 v2\n v4:4 = load m0 v3\n v5:4 = load m0 v4\n\
+                  v6:4 = xor v1 v5\n return v6";
+    let also_in = |cycle: u32| {
+        let new = format!("if (call_cycle1 | call_cycle{cycle}) t1_r <=");
+        edited(source, "if (call_cycle1) t1_r <=", &new)
+    };
+    for cycle in 2..5 {
+        let refusal = also_in(cycle).unwrap_err();
+        assert!(refusal.message.contains("`t1_r`"), "{refusal}");
+    }
+    assert_eq!(also_in(5), Ok(()));
+}
+
+#[test]
 fn a_load_keeps_its_mask_only_where_its_zero_can_be_seen() {
     let unmasked = |source| {
         Hardware::from_text(source, None)
