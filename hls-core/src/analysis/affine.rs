@@ -49,6 +49,13 @@ impl Affine {
         self.constant = self.constant.wrapping_add(bits) & mask(self.width);
     }
 
+    /// The same sum with `bits` more.
+    pub fn plus(&self, bits: u128) -> Self {
+        let mut sum = self.clone();
+        sum.add_constant(bits);
+        sum
+    }
+
     pub fn add_term(&mut self, value: Value, factor: u128) {
         let index = self.terms.partition_point(|&(other, _)| other < value);
         if self
@@ -64,23 +71,28 @@ impl Affine {
         }
     }
 
-    pub fn add_times(&mut self, other: &Self, factor: u128) {
+    fn add_times(&mut self, other: &Self, factor: u128) {
         self.add_constant(other.constant.wrapping_mul(factor));
         for &(value, times) in &other.terms {
             self.add_term(value, times.wrapping_mul(factor));
         }
     }
 
+    /// Puts `sum` in the place of one of the terms.
+    pub fn substitute(&mut self, (value, factor): (Value, u128), sum: &Self) {
+        self.add_term(value, factor.wrapping_neg());
+        self.add_times(sum, factor);
+    }
+
     pub fn expr(&self, function: &Function) -> Expr {
         let width = self.width;
-        self.terms.iter().fold(
-            Expr::Const(self.constant, width),
-            |sum, &(value, factor)| {
-                let value = Expr::resized(function, value, width);
-                let term = Expr::binary(Op::Mul, width, value, Expr::Const(factor, width));
-                Expr::binary(Op::Add, width, sum, term)
-            },
-        )
+        let term = |&(value, factor): &(Value, u128)| {
+            Expr::resized(function, value, width).times(factor, width)
+        };
+        let terms = self.terms.iter().map(term);
+        terms.fold(Expr::Const(self.constant, width), |sum, term| {
+            sum.plus(term, width)
+        })
     }
 
     /// `self - other`, if that is a constant.

@@ -11,6 +11,9 @@ const CONE: usize = 96;
 /// How many of the nearest blocks that speak of a value are recalled.
 const NEAREST: usize = 6;
 
+/// The most orders that are proposed for one loop.
+const MOST_PAIRS: usize = 24;
+
 /// Drops the facts that speak of a value which their block does not have.
 pub fn keep_in_scope(function: &Function, cfg: &Cfg, facts: &mut Facts) {
     for (&block, holds) in &mut facts.holds {
@@ -22,7 +25,7 @@ pub fn keep_in_scope(function: &Function, cfg: &Cfg, facts: &mut Facts) {
     }
 }
 
-/// Drops claims until the rest are proved together.
+/// Drops claims until the rest are proved together. Without `ranges_too`, ranges are taken on trust.
 pub fn weaken(function: &Function, cfg: &Cfg, facts: &mut Facts, ranges_too: bool) {
     loop {
         let failures = facts.unproved(function, cfg, ranges_too);
@@ -56,7 +59,7 @@ pub fn add_orders(
     for around in loops.all() {
         let header = around.header;
         let known = facts.holds.entry(header).or_default();
-        for (a, b) in related_pairs(function, cfg, loops, header) {
+        for (a, b) in related_pairs(function, cfg, loops.blocks(around)) {
             let bounds = |value: Value| ranges.at(function, value, header).unsigned_bounds();
             let is_index = |value: Value| bounds(value).1 < mask(function.width(value).min(31));
             if !is_index(a)
@@ -68,8 +71,8 @@ pub fn add_orders(
             }
             let width = function.width(a).max(function.width(b));
             let [a, b] = [a, b].map(|value| Expr::resized(function, value, width));
-            let strict = Expr::binary(Op::LtU, 1, a.clone(), b.clone());
-            let loose = Expr::Op(Op::Not, 1, vec![Expr::binary(Op::LtU, 1, b, a)]);
+            let strict = a.clone().less_than(b.clone());
+            let loose = !b.less_than(a);
             if !known.contains(&strict) && !known.contains(&loose) {
                 known.extend([strict.clone(), loose.clone()]);
                 orders.push((header, strict, loose));
@@ -89,57 +92,29 @@ pub fn add_orders(
     }
 }
 
-/// Pairs, in both orders, of a parameter and a value that it starts from or is compared with.
-fn related_pairs(
-    function: &Function,
-    cfg: &Cfg,
-    loops: &Loops,
-    header: Block,
-) -> Vec<(Value, Value)> {
+/// Pairs, in both orders, of a loop's parameter and a value that it starts from or is compared with.
+fn related_pairs(function: &Function, cfg: &Cfg, blocks: &[Block]) -> Vec<(Value, Value)> {
+    let header = blocks[0];
     let params = &function.blocks[header].params;
-    let base = |value: Value| function.base_and_offset(value).0;
-    let mut pairs: Vec<(Value, Value)> = Vec::new();
-    for &(from, index) in &cfg.entries[header] {
-        let args = &function.blocks[from].exits[index].args;
-        for (&param, &arg) in params.iter().zip(args) {
-            pairs.push((param, base(arg)));
-            let alike = params
-                .iter()
-                .zip(args)
-                .filter(|&(_, &other)| base(other) == base(arg));
-            let alike = alike.filter(|_| function.as_const(arg).is_none());
-            pairs.extend(alike.take(3).map(|(&other, _)| (param, other)));
-        }
+    let args_of = |&(from, exit): &(Block, usize)| &function.blocks[from].exits[exit].args[..];
+    let ways: Vec<&[Value]> = cfg.entries[header].iter().map(args_of).collect();
+    let mut pairs = Vec::new();
+    for args in &ways {
+        pairs.extend(handed_pairs(function, params, args));
     }
+    if let [_, back] = ways[..] {
+        pairs.extend(trailing_pairs(function, params, back));
+    }
+    let base = |value: Value| function.base_and_offset(value).0;
     // A rotated loop compares what its parameters are about to be.
     let becomes = |value: Value| {
         let is_it = |&arg: &Value| {
             base(arg) == base(value) || *function.def(arg) == Def::Op(Op::Slice(0), vec![value])
         };
-        cfg.entries[header].iter().find_map(|&(from, index)| {
-            let args = &function.blocks[from].exits[index].args;
-            Some(params[args.iter().position(is_it)?])
-        })
+        ways.iter()
+            .find_map(|args| Some(params[args.iter().position(is_it)?]))
     };
-    // What only sometimes advances, such as the end of an output, may trail a counter.
-    if let [_, (from, index)] = cfg.entries[header][..] {
-        let args = &function.blocks[from].exits[index].args;
-        let (counters, others): (Vec<_>, Vec<_>) = params
-            .iter()
-            .zip(args)
-            .partition(|&(&param, &arg)| base(arg) == param);
-        let others = others
-            .iter()
-            .filter(|&&(&param, _)| function.width(param) == 64)
-            .take(2);
-        pairs.extend(others.filter_map(|&(&other, _)| Some((other, *counters.first()?.0))));
-    }
-    let around = loops.headed_by(header).expect("a header has a loop");
-    for &value in loops
-        .blocks(around)
-        .iter()
-        .flat_map(|&b| &function.blocks[b].body)
-    {
+    for value in function.instructions(blocks) {
         if let Def::Op(Op::LtU | Op::LtS | Op::Eq, operands) = function.def(value) {
             pairs.push((base(operands[0]), base(operands[1])));
             pairs.extend(becomes(operands[0]).zip(becomes(operands[1])));
@@ -155,8 +130,38 @@ fn related_pairs(
     pairs.extend(pairs.clone().into_iter().map(|(a, b)| (b, a)));
     pairs.sort();
     pairs.dedup();
-    pairs.truncate(24);
+    pairs.truncate(MOST_PAIRS);
     pairs
+}
+
+/// Each parameter with what its argument is an offset from, and with others that share that.
+fn handed_pairs(function: &Function, params: &[Value], args: &[Value]) -> Vec<(Value, Value)> {
+    let base = |&arg: &Value| function.base_and_offset(arg).0;
+    let mut pairs: Vec<_> = params.iter().copied().zip(args.iter().map(base)).collect();
+    let mut sharers: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
+    for &(param, base) in &pairs {
+        sharers.entry(base).or_default().push(param);
+    }
+    for (&param, arg) in params.iter().zip(args) {
+        if function.as_const(*arg).is_none() {
+            pairs.extend(
+                sharers[&base(arg)]
+                    .iter()
+                    .take(3)
+                    .map(|&other| (param, other)),
+            );
+        }
+    }
+    pairs
+}
+
+/// An index that only sometimes advances, such as the end of an output, may trail a counter.
+fn trailing_pairs(function: &Function, params: &[Value], back: &[Value]) -> Vec<(Value, Value)> {
+    let counts = |&(&param, &arg): &(&Value, &Value)| function.base_and_offset(arg).0 == param;
+    let (counters, mut others): (Vec<_>, Vec<_>) = params.iter().zip(back).partition(counts);
+    others.retain(|&(&param, _)| function.width(param) == 64);
+    let pair = |&(&other, _): &(&Value, _)| Some((other, *counters.first()?.0));
+    others.iter().take(2).filter_map(pair).collect()
 }
 
 /// Tells each block which of its dominators know something about the values that it uses.

@@ -1,6 +1,6 @@
 //! The loops of a function, and how they nest.
 
-use crate::ir::{Block, Cfg, ENTRY, Function};
+use crate::ir::{Block, Cfg, ENTRY, Exit, Function, Target};
 use index_vec::{IndexVec, index_vec};
 use std::ops::Range;
 
@@ -110,8 +110,12 @@ impl Loops {
 
     /// The innermost loop that holds two blocks.
     pub fn around_both(&self, a: Block, b: Block) -> Option<&Loop> {
-        let mut outward = std::iter::successors(self.around(a), |inner| self.parent(inner));
-        outward.find(|around| self.contains(around, b))
+        self.outwards(a).find(|around| self.contains(around, b))
+    }
+
+    /// The loops that hold `block`, innermost first.
+    pub fn outwards(&self, block: Block) -> impl Iterator<Item = &Loop> {
+        std::iter::successors(self.around(block), |inner| self.parent(inner))
     }
 
     pub fn parent(&self, inner: &Loop) -> Option<&Loop> {
@@ -124,6 +128,16 @@ impl Loops {
 
     pub fn contains(&self, outer: &Loop, block: Block) -> bool {
         outer.span.contains(&self.position[block])
+    }
+
+    /// Whether `exit` leads to a block of `around`.
+    pub fn stays(&self, around: &Loop, exit: &Exit) -> bool {
+        matches!(exit.target, Target::Block(next) if self.contains(around, next))
+    }
+
+    /// Whether `exit` leaves `around` other than by a panic.
+    pub fn ends(&self, around: &Loop, exit: &Exit) -> bool {
+        exit.target != Target::Panic && !self.stays(around, exit)
     }
 
     /// Where `block` is in `order`.

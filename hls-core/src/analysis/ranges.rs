@@ -12,7 +12,10 @@ use std::rc::Rc;
 const PATIENCE: u32 = 12;
 
 /// How many of a value's latest refinements are looked through.
-const MEMORY: usize = 12;
+const REFINEMENTS: usize = 12;
+
+/// How many of the comparisons of one variable are kept.
+const COMPARISONS: usize = 16;
 
 #[derive(Clone)]
 pub struct Ranges {
@@ -66,7 +69,7 @@ impl Ranges {
     /// The interval of `value` within `block`.
     pub fn at(&self, function: &Function, value: Value, block: Block) -> Interval {
         let refined = self.refined.get(&value).and_then(|list| {
-            let mut latest = list.iter().rev().take(MEMORY);
+            let mut latest = list.iter().rev().take(REFINEMENTS);
             latest.find(|(above, _)| self.cfg.dominates(*above, block))
         });
         refined.map_or_else(|| self.of(function, value), |&(_, interval)| interval)
@@ -159,12 +162,12 @@ impl Comparisons {
             }
         }
         let mut lists: FxHashMap<usize, Vec<(Value, u128)>> = FxHashMap::default();
-        for &value in cfg.order.iter().flat_map(|&b| &function.blocks[b].body) {
+        for value in function.instructions(&cfg.order) {
             if let Def::Op(Op::Eq | Op::LtU | Op::LtS, operands) = function.def(value) {
                 for (side, other) in [(operands[0], operands[1]), (operands[1], operands[0])] {
                     let (base, offset) = function.base_and_offset(side);
                     let list = lists.entry(variables.find_mut(base.index())).or_default();
-                    if list.len() < 16 && !list.contains(&(other, offset)) {
+                    if list.len() < COMPARISONS && !list.contains(&(other, offset)) {
                         list.push((other, offset));
                     }
                 }
@@ -177,30 +180,6 @@ impl Comparisons {
         self.lists
             .get(&self.variables.find(param.index()))
             .map_or(&[], Vec::as_slice)
-    }
-}
-
-impl Function {
-    /// `value` as another value, perhaps of another width, plus a constant.
-    pub(crate) fn base_and_offset(&self, mut value: Value) -> (Value, u128) {
-        let mut offset: u128 = 0;
-        for _ in 0..4 {
-            let Def::Op(op, operands) = self.def(value) else {
-                break;
-            };
-            let constant = operands.get(1).and_then(|&v| self.as_const(v));
-            match (
-                op,
-                constant.map(|bits| crate::ir::signed(bits, self.width(value)) as u128),
-            ) {
-                (Op::Zext | Op::Sext | Op::Slice(0), _) => {}
-                (Op::Add, Some(bits)) => offset = offset.wrapping_add(bits),
-                (Op::Sub, Some(bits)) => offset = offset.wrapping_sub(bits),
-                _ => break,
-            }
-            value = operands[0];
-        }
-        (value, offset)
     }
 }
 

@@ -7,6 +7,16 @@ use crate::ir::{Memory, MemoryKind, MemoryPort, bits_for};
 /// figure is 128; a close call is taken for block RAM, which is slower.
 const BLOCK_COST: u64 = 112;
 
+/// The bits and words that a block RAM can have. The last is only for one writer and one reader.
+const SHAPES: [(u64, u64); 6] = [
+    (1, 16384),
+    (2, 8192),
+    (4, 4096),
+    (9, 2048),
+    (18, 1024),
+    (36, 512),
+];
+
 /// The cells that hold a memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Storage {
@@ -74,15 +84,12 @@ impl Storage {
             (_, count) => count.max(2) - 1,
         };
         let simple = writers < 2 && ports.iter().all(|port| port.reads != port.writes);
-        let shapes = [
-            (1, 16384),
-            (2, 8192),
-            (4, 4096),
-            (9, 2048),
-            (18, 1024),
-            (36, 512),
-        ];
-        let blocks = shapes[..if simple { 6 } else { 5 }]
+        let shapes = if simple {
+            &SHAPES[..]
+        } else {
+            &SHAPES[..SHAPES.len() - 1]
+        };
+        let blocks = shapes
             .iter()
             .map(|&(wide, deep)| width.div_ceil(wide) * memory.words.div_ceil(deep));
         Area {

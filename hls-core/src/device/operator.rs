@@ -38,10 +38,10 @@ fn bits_within(function: &Function, value: Value, depth: u32) -> u128 {
     match op {
         Op::Zext | Op::Sext | Op::Slice(_) => op.eval(width, &[of(0)]),
         Op::Concat | Op::And | Op::Or => op.eval(width, &[of(0), of(1)]),
-        Op::Shl | Op::ShrU if function.as_const(operands[1]).is_some() => op.eval(
-            width,
-            &[of(0), (function.as_const(operands[1]).unwrap_or(0), 1)],
-        ),
+        Op::Shl | Op::ShrU => match function.as_const(operands[1]) {
+            Some(by) => op.eval(width, &[of(0), (by, 1)]),
+            None => mask(width),
+        },
         Op::Mux => of(1).0 | of(2).0,
         _ => mask(width),
     }

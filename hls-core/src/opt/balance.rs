@@ -13,13 +13,11 @@ const CARRIED: u64 = 1 << 40;
 pub fn balance(source: &Source) -> Option<Step> {
     let function = &source.function;
     let mut uses: IndexVec<Value, u32> = index_vec![0; function.values.len()];
-    source
-        .cfg
-        .order
-        .iter()
-        .for_each(|&block| function.for_uses(block, |value| uses[value] += 1));
+    for &block in &source.cfg.order {
+        function.for_uses(block, |value| uses[value] += 1);
+    }
     let mut inner: IndexVec<Value, bool> = index_vec![false; function.values.len()];
-    for value in source.body(&source.cfg.order) {
+    for value in source.instructions() {
         function.def(value).for_operands(|operand| {
             inner[operand] |= uses[operand] == 1
                 && source.cfg.home[operand] == source.cfg.home[value]
@@ -48,6 +46,16 @@ fn family(def: &Def) -> Option<Op> {
         Def::Op(op @ (Op::And | Op::Or | Op::Xor), _) => Some(*op),
         _ => None,
     }
+}
+
+/// Sorts early before late, and then constants first, so that they fold.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Operand {
+    time: u64,
+    varies: bool,
+    value: Value,
+    /// It is subtracted.
+    negative: bool,
 }
 
 struct Balancer {
@@ -95,8 +103,7 @@ impl Balancer {
 
     fn rebuild(&mut self, edit: &mut Edit<'_>, root: Value, op: Op) -> Option<Value> {
         let old = &edit.source.function;
-        // Each operand with its time, and whether it is subtracted.
-        let mut heap: BinaryHeap<Reverse<(u64, bool, Value, bool)>> = BinaryHeap::new();
+        let mut heap = BinaryHeap::new();
         let mut stack = vec![(root, false)];
         while let Some((value, negative)) = stack.pop() {
             match old.def(value) {
@@ -106,34 +113,30 @@ impl Balancer {
                         (parts[1], negative ^ (*own == Op::Sub)),
                     ]);
                 }
-                _ => {
-                    let value = edit.now(value);
-                    heap.push(Reverse((
-                        self.time(edit, value),
-                        edit.constant_of(value).is_none(),
-                        value,
-                        negative,
-                    )));
-                }
+                _ => heap.push(self.operand(edit, edit.now(value), negative)),
             }
         }
         (heap.len() > 2).then_some(())?;
         loop {
-            let Reverse((.., a, a_negative)) = heap.pop()?;
-            let Some(Reverse((.., b, b_negative))) = heap.pop() else {
-                return (!a_negative).then_some(a);
+            let Reverse(a) = heap.pop()?;
+            let Some(Reverse(b)) = heap.pop() else {
+                return (!a.negative).then_some(a.value);
             };
-            let sum = match (a_negative, b_negative) {
-                (false, true) => edit.binary(Op::Sub, a, b),
-                (true, false) => edit.binary(Op::Sub, b, a),
-                _ => edit.binary(op, a, b),
+            let sum = match (a.negative, b.negative) {
+                (false, true) => edit.binary(Op::Sub, a.value, b.value),
+                (true, false) => edit.binary(Op::Sub, b.value, a.value),
+                _ => edit.binary(op, a.value, b.value),
             };
-            heap.push(Reverse((
-                self.time(edit, sum),
-                edit.constant_of(sum).is_none(),
-                sum,
-                a_negative && b_negative,
-            )));
+            heap.push(self.operand(edit, sum, a.negative && b.negative));
         }
+    }
+
+    fn operand(&mut self, edit: &Edit<'_>, value: Value, negative: bool) -> Reverse<Operand> {
+        Reverse(Operand {
+            time: self.time(edit, value),
+            varies: edit.constant_of(value).is_none(),
+            value,
+            negative,
+        })
     }
 }

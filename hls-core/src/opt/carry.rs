@@ -9,82 +9,40 @@ use super::oracle::Oracle;
 use super::slide::will_slide;
 use super::window::{Window, windows};
 use super::{Edit, Source, Step};
-use crate::check::Expr;
+use crate::check::{Cut, Expr};
 use crate::ir::{Block, Def, Op, Target, Value};
 use rustc_hash::FxHashMap;
 
 /// With `before_sliding`, leaves alone what a line buffer will serve better.
 pub fn carry(source: &Source, before_sliding: bool) -> Option<Step> {
-    let function = &source.function;
-    let (ranges, facts) = (source.ranges(), source.recalled_facts());
-    let mut oracle = Oracle::new(source, &facts);
+    source.one_block_loops().next()?;
+    let mut oracle = Oracle::new(source);
     let mut plans: FxHashMap<Block, Vec<Window>> = FxHashMap::default();
-    for around in source
-        .loops
-        .all()
-        .filter(|around| source.is_one_block(around))
-    {
-        let mut found = windows(source, ranges, &mut oracle, around);
+    for around in source.one_block_loops() {
+        let mut found = windows(source, &mut oracle, around);
         found.retain(|window| !before_sliding || !will_slide(source, around, window.mem));
         plans.extend((!found.is_empty()).then_some((around.header, found)));
     }
     plans.keys().next()?;
+    let of = |block: Block| plans.get(&block).map_or(&[][..], Vec::as_slice);
     let mut carrier = Carrier {
         edit: Edit::new(source, None),
         held: FxHashMap::default(),
     };
     for &block in &source.cfg.order {
-        carrier.edit.block = block;
-        carrier.block(block, plans.get(&block).map_or(&[], Vec::as_slice));
+        carrier.block(block, of(block));
     }
-    for &block in source
-        .cfg
-        .order
-        .iter()
-        .filter(|block| plans.contains_key(block))
-    {
-        carrier.prime(block, &plans[&block]);
+    for &block in source.cfg.order.iter().filter(|it| plans.contains_key(it)) {
+        carrier.prime(block, of(block));
     }
-    let Carrier { edit, held } = carrier;
-    let mut witness = edit.witness();
+    let mut witness = carrier.edit.witness();
     for cut in &mut witness.cuts {
-        for (index, window) in plans.get(&cut.after).into_iter().flatten().enumerate() {
-            for &offset in &window.carried {
-                let mut address = window.address(offset).expr(function);
-                address.substitute(&|value| Expr::Value(edit.now(value)));
-                let word = Expr::Value(held[&(cut.after, index, offset)]);
-                relate(source, cut, window, offset, address, word);
-            }
-        }
+        carrier.explain(cut, of(cut.after));
     }
-    let loads = source
-        .body(&source.cfg.order)
-        .filter(|&v| matches!(function.def(v), Def::Load { .. }));
-    witness
-        .hints
-        .extend(loads.map(|load| (load, Expr::Value(edit.now(load)))));
+    let edit = carrier.edit;
+    let now = |(load, _)| (load, Expr::Value(edit.now(load)));
+    witness.hints.extend(source.same_loads().map(now));
     Some(edit.finish_with(witness, true))
-}
-
-/// Claims that the word at `address` is `word`.
-fn relate(
-    source: &Source,
-    cut: &mut crate::check::Cut,
-    window: &Window,
-    offset: i128,
-    address: Expr,
-    word: Expr,
-) {
-    let read = |address: Expr| Expr::Read(window.mem, 0, Box::new(address));
-    if window.pending != Some(offset) {
-        return cut.holds.push(Expr::binary(Op::Eq, 1, word, read(address)));
-    }
-    let known = cut.memories.iter().position(|(mem, _)| *mem == window.mem);
-    let rest = known.map_or(read(Expr::Address), |index| cut.memories.remove(index).1);
-    let here = Expr::binary(Op::Eq, 1, Expr::Address, address);
-    let width = source.function.memories[window.mem].lanes[0];
-    cut.memories
-        .push((window.mem, Expr::mux(width, here, word, rest)));
 }
 
 struct Carrier<'a> {
@@ -104,26 +62,29 @@ struct Open {
 }
 
 impl Carrier<'_> {
+    /// Gives the loop a parameter for each word that the window carries.
+    fn open(&mut self, block: Block, index: usize, window: &Window) -> Open {
+        let memory = &self.edit.source.function.memories[window.mem];
+        self.edit.pos = memory.pos;
+        let mut words = FxHashMap::default();
+        for &offset in &window.carried {
+            let name = format!("{}_word", memory.name);
+            let param = self.edit.param(block, memory.lanes[0], name);
+            self.held.insert((block, index, offset), param);
+            words.insert(offset, param);
+        }
+        Open {
+            onward: words.clone(),
+            words,
+            late: None,
+        }
+    }
+
     fn block(&mut self, block: Block, windows: &[Window]) {
         let function = &self.edit.source.function;
-        let mut open: Vec<Open> = Vec::new();
-        for (index, window) in windows.iter().enumerate() {
-            let memory = &function.memories[window.mem];
-            let mut words = FxHashMap::default();
-            for &offset in &window.carried {
-                self.edit.pos = memory.pos;
-                let param =
-                    self.edit
-                        .param(block, memory.lanes[0], format!("{}_word", memory.name));
-                self.held.insert((block, index, offset), param);
-                words.insert(offset, param);
-            }
-            open.push(Open {
-                onward: words.clone(),
-                words,
-                late: None,
-            });
-        }
+        self.edit.block = block;
+        let open = |(index, window)| self.open(block, index, window);
+        let mut open: Vec<Open> = windows.iter().enumerate().map(open).collect();
         for &value in &function.blocks[block].body {
             let def = self.edit.open(value);
             match windows
@@ -168,24 +129,42 @@ impl Carrier<'_> {
             .filter(|(from, _)| *from != header)
         {
             for window in windows {
-                let (mem, memory) = (window.mem, &source.function.memories[window.mem]);
-                self.edit.pos = memory.pos;
+                self.edit.pos = source.function.memories[window.mem].pos;
                 let base = self.edit.sum_on_exit(&window.address(0), from, index);
                 for &offset in &window.carried {
                     let address = self.edit.with_constant(Op::Add, base, offset as u128);
-                    let load = Def::Load {
-                        mem,
-                        lane: 0,
-                        address,
-                        guard: self.edit.truth(true),
-                    };
-                    let word = self.edit.append(load, memory.lanes[0]);
+                    let word = self.edit.load(window.mem, address);
                     let (last, exit) = self.end_of(from, index);
                     self.edit.function.blocks[last].exits[exit].args.push(word);
                 }
             }
-            let (last, exit) = self.end_of(from, index);
-            self.edit.put_on_exit(from, (last, exit));
+            self.edit.put_on_exit(from, self.end_of(from, index));
+        }
+    }
+
+    /// Claims that each carried word is in memory, or else that memory lacks only that word.
+    fn explain(&self, cut: &mut Cut, windows: &[Window]) {
+        let function = &self.edit.source.function;
+        for (index, window) in windows.iter().enumerate() {
+            let mem = window.mem;
+            for &offset in &window.carried {
+                let mut address = window.address(offset).expr(function);
+                address.substitute(&|value| Expr::Value(self.edit.now(value)));
+                let word = Expr::Value(self.held[&(cut.after, index, offset)]);
+                if window.pending != Some(offset) {
+                    cut.holds.push(word.equals(Expr::word(mem, address)));
+                    continue;
+                }
+                let rest = match cut.memories.iter().position(|it| it.0 == mem) {
+                    Some(known) => cut.memories.remove(known).1,
+                    None => Expr::word(mem, Expr::Address),
+                };
+                let (width, here) = (
+                    function.memories[mem].lanes[0],
+                    Expr::Address.equals(address),
+                );
+                cut.memories.push((mem, Expr::mux(width, here, word, rest)));
+            }
         }
     }
 

@@ -6,10 +6,11 @@
 
 use super::oracle::Oracle;
 use super::{Edit, Source, Step};
-use crate::analysis::{Affine, Loop, Ranges};
+use crate::analysis::{Access, Affine, Loop};
 use crate::check::Expr;
 use crate::ir::{Block, Def, Mem, MemoryKind, Op, Target, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 
 /// Frontiers are this wide, so that they can be one past the last address.
 const WIDTH: u32 = 64;
@@ -17,107 +18,91 @@ const WIDTH: u32 = 64;
 /// The frontier on entering each block in which any word is stale.
 type Frontiers = FxHashMap<Block, Affine>;
 
+/// The store of a loop that fills an array in vain.
+struct Clear {
+    store: Access,
+    frontiers: Frontiers,
+}
+
 pub fn remove_clears(source: &Source) -> Option<Step> {
-    let function = &source.function;
-    let memory_of = |value: Value| function.def(value).access().map(|(mem, ..)| mem);
-    let all = || source.body(&source.cfg.order);
-    let loaded: FxHashSet<Mem> = all()
-        .filter(|&v| function.width(v) > 0)
-        .filter_map(memory_of)
-        .collect();
-    let unread =
-        |mem: &Mem| function.memories[*mem].kind == MemoryKind::Local && !loaded.contains(mem);
-    let mut removed: FxHashSet<Value> = all()
-        .filter(|&v| memory_of(v).is_some_and(|m| unread(&m)))
-        .collect();
-    let mut stale: Vec<(Mem, Frontiers)> = Vec::new();
-    let fills: Vec<(&Loop, Value)> = source
-        .loops
-        .all()
-        .filter_map(|l| Some((l, only_store(source, l)?)))
-        .collect();
-    if !fills.is_empty() {
-        let (ranges, facts) = (source.ranges(), source.recalled_facts());
-        let mut oracle = Oracle::new(source, &facts);
-        for (fill, store) in fills {
-            let mem = memory_of(store)?;
-            if removed.contains(&store) || stale.iter().any(|(other, _)| *other == mem) {
-                continue;
-            }
-            let mut tracker = Tracker {
-                source,
-                ranges,
-                oracle: &mut oracle,
-                mem,
-                frontiers: Frontiers::default(),
-            };
-            if tracker.follow(fill, store).is_some() {
-                stale.push((mem, tracker.frontiers));
-                removed.insert(store);
-            }
-        }
-    }
+    let unread = unread_arrays(source);
+    let clears = needless_clears(source, &unread);
+    let unseen = source.accesses().filter(|it| unread.contains(&it.mem));
+    let mut removed: FxHashSet<Value> = unseen.map(|store| store.value).collect();
+    removed.extend(clears.iter().map(|clear| clear.store.value));
+    removed.iter().next()?;
     let mut edit = Edit::new(source, None);
-    edit.rewrite(|_, value, _| removed.contains(&value).then_some(value))
-        .then_some(())?;
-    let mut step = Step {
-        needs_facts: true,
-        ..edit.finish()
-    };
+    edit.rewrite(|_, value, _| removed.contains(&value).then_some(value));
+    let mut step = edit.finish_on_facts();
     for cut in &mut step.witness.cuts {
-        cut.memories.extend(
-            function
-                .memories
-                .indices()
-                .filter(unread)
-                .map(|mem| (mem, Expr::Unrelated)),
-        );
-        for (mem, frontiers) in &stale {
-            cut.memories.extend(
-                frontiers
-                    .get(&cut.before)
-                    .map(|at| (*mem, relation(source, *mem, at))),
-            );
-        }
+        cut.memories
+            .extend(unread.iter().map(|&mem| (mem, Expr::Unrelated)));
     }
     step.witness.hints.extend(source.same_loads());
-    for (mem, _) in stale {
-        let memory = &function.memories[mem];
-        step.notes.push((
-            memory.pos,
-            format!(
-                "`{}` is not cleared: no word is read before it is written",
-                memory.name
-            ),
-        ));
+    for Clear { store, frontiers } in clears {
+        for (block, frontier) in frontiers {
+            let cut = source.cut_in(&mut step.witness, block);
+            cut.memories
+                .push((store.mem, relation(source, store.mem, &frontier)));
+        }
+        step.note(
+            store.mem,
+            "is not cleared: no word is read before it is written",
+        );
     }
     Some(step)
 }
 
+fn unread_arrays(source: &Source) -> BTreeSet<Mem> {
+    let memories = source.function.memories.iter_enumerated();
+    let locals = memories.filter(|(_, memory)| memory.kind == MemoryKind::Local);
+    let mut unread: BTreeSet<Mem> = locals.map(|(mem, _)| mem).collect();
+    for load in source.accesses().filter(|it| !it.is_store) {
+        unread.remove(&load.mem);
+    }
+    unread
+}
+
+/// At most one for each memory.
+fn needless_clears(source: &Source, unread: &BTreeSet<Mem>) -> Vec<Clear> {
+    let (mut clears, mut settled, mut oracle) = (Vec::new(), unread.clone(), None);
+    for fill in source.loops.all() {
+        let Some(store) = only_store(source, fill).filter(|it| !settled.contains(&it.mem)) else {
+            continue;
+        };
+        let mut tracker = Tracker {
+            source,
+            oracle: oracle.get_or_insert_with(|| Oracle::new(source)),
+            mem: store.mem,
+            frontiers: Frontiers::default(),
+        };
+        if tracker.follow(fill, store).is_some() {
+            let frontiers = tracker.frontiers;
+            clears.push(Clear { store, frontiers });
+            settled.insert(store.mem);
+        }
+    }
+    clears
+}
+
 /// The store of a loop that writes one value, and does nothing else to memory.
-pub fn only_store(source: &Source, around: &Loop) -> Option<Value> {
-    let function = &source.function;
-    let blocks = source.loops.blocks(around);
-    let mut accesses = source
-        .body(blocks)
-        .filter(|&v| function.def(v).access().is_some());
+pub fn only_store(source: &Source, around: &Loop) -> Option<Access> {
+    let mut accesses = source.accesses_in(around);
     let store = accesses
         .next()
         .filter(|_| around.children.is_empty() && accesses.next().is_none())?;
-    let Def::Store { mem, data, .. } = function.def(store) else {
+    let Def::Store { data, .. } = source.function.def(store.value) else {
         return None;
     };
-    let invariant =
-        |&v: &Value| source.cfg.home[v].is_none_or(|home| !source.loops.contains(around, home));
-    (data.len() == 1 && data.iter().all(invariant) && !function.memories[*mem].is_stream())
-        .then_some(store)
+    let invariant = matches!(data[..], [word] if !source.is_inside(around, word));
+    (invariant && !source.function.memories[store.mem].is_stream()).then_some(store)
 }
 
 fn relation(source: &Source, mem: Mem, frontier: &Affine) -> Expr {
     let memory = &source.function.memories[mem];
     let address = Expr::Op(Op::Zext, WIDTH, vec![Expr::Address]);
-    let below = |bound: Expr| Expr::binary(Op::LtU, 1, address.clone(), bound);
-    let (width, word) = (memory.lanes[0], Expr::Read(mem, 0, Box::new(Expr::Address)));
+    let below = |bound: Expr| address.clone().less_than(bound);
+    let (width, word) = (memory.lanes[0], Expr::word(mem, Expr::Address));
     let inside = below(Expr::Const(memory.words.into(), WIDTH));
     let rest = Expr::mux(width, inside, Expr::Unrelated, word.clone());
     Expr::mux(width, below(frontier.expr(&source.function)), word, rest)
@@ -125,7 +110,7 @@ fn relation(source: &Source, mem: Mem, frontier: &Affine) -> Expr {
 
 struct Tracker<'a, 'o> {
     source: &'a Source,
-    ranges: &'a Ranges,
+
     oracle: &'a mut Oracle<'o>,
     mem: Mem,
     frontiers: Frontiers,
@@ -133,27 +118,20 @@ struct Tracker<'a, 'o> {
 
 impl Tracker<'_, '_> {
     /// Finds the frontiers, or gives `None` if a stale word may be seen.
-    fn follow(&mut self, fill: &Loop, store: Value) -> Option<()> {
+    fn follow(&mut self, fill: &Loop, store: Access) -> Option<()> {
         let (source, function) = (self.source, &self.source.function);
         let start = source.loops.position(fill.header);
-        let (_, address, _) = function.def(store).access()?;
-        let reach = self
-            .ranges
-            .at(function, address, source.cfg.home[store]?)
-            .unsigned_bounds();
-        (reach.1 < function.memories[self.mem].words.into()).then_some(())?;
+        source.is_in_range(store).then_some(())?;
         self.frontiers
             .insert(fill.header, Affine::constant(0, WIDTH));
         for &block in &source.loops.order[start..] {
             let Some(mut frontier) = self.frontiers.get(&block).cloned() else {
                 continue;
             };
-            for &value in function.blocks[block]
-                .body
-                .iter()
-                .filter(|&&value| value != store)
-            {
-                self.access(block, value, &mut frontier)?;
+            for access in function.accesses(&[block]) {
+                if access.mem == self.mem && access.value != store.value {
+                    self.access(access, &mut frontier)?;
+                }
             }
             for (index, exit) in function.blocks[block].exits.iter().enumerate() {
                 match exit.target {
@@ -168,26 +146,23 @@ impl Tracker<'_, '_> {
         Some(())
     }
 
-    fn access(&mut self, block: Block, value: Value, frontier: &mut Affine) -> Option<()> {
-        let function = &self.source.function;
-        let Some((_, address, guard)) = function.def(value).access().filter(|a| a.0 == self.mem)
-        else {
-            return Some(());
-        };
-        let oracle = self.oracle.at(block);
-        let address = oracle.eval(&Expr::resized(function, address, WIDTH));
+    fn access(&mut self, access: Access, frontier: &mut Affine) -> Option<()> {
+        let (function, oracle) = (&self.source.function, self.oracle.at(access.block));
+        let address = oracle.eval(&Expr::resized(function, access.address, WIDTH));
         let at = oracle.eval(&frontier.expr(function));
-        if function.width(value) > 0 {
+        if !access.is_store {
             return oracle
                 .compares(&[], Op::LtU, address, at, true)
                 .then_some(());
         }
-        if function.as_const(guard) == Some(1) && oracle.compares(&[], Op::Eq, address, at, true) {
+        let always = function.as_const(access.guard) == Some(1);
+        if always && oracle.compares(&[], Op::Eq, address, at, true) {
             frontier.add_constant(1);
         }
         Some(())
     }
 
+    /// Shows that an exit keeps to the frontier of `next`, after guessing one if there is none yet.
     fn leave(&mut self, block: Block, exit: usize, next: Block, frontier: &Affine) -> Option<()> {
         let (source, function) = (self.source, &self.source.function);
         if !self.frontiers.contains_key(&next) {
@@ -237,7 +212,10 @@ impl Tracker<'_, '_> {
         let source = self.source;
         let mut settled = Affine::constant(frontier.constant, WIDTH);
         for &(value, factor) in &frontier.terms {
-            let known = self.ranges.at(&source.function, value, block).as_const();
+            let known = source
+                .ranges()
+                .at(&source.function, value, block)
+                .as_const();
             match known.filter(|_| source.cfg.home[value] != Some(block)) {
                 Some(bits) => settled.add_constant(bits.wrapping_mul(factor)),
                 None => settled.add_term(value, factor),
@@ -251,24 +229,22 @@ impl Tracker<'_, '_> {
     fn next_store(&self, around: &Loop) -> Option<Affine> {
         let (source, function) = (self.source, &self.source.function);
         let stores = source
-            .body(source.loops.blocks(around))
-            .filter(|&v| function.width(v) == 0);
+            .accesses_in(around)
+            .filter(|it| it.is_store && it.mem == self.mem);
         let mut addresses = stores.filter_map(|store| {
-            let (_, address, _) = function.def(store).access().filter(|a| a.0 == self.mem)?;
-            let home = source.cfg.home[store]?;
-            let range = |value: Value| self.ranges.at(function, value, home);
-            let mut sum = Affine::at_width(function, address, WIDTH, &range);
+            let range = |value: Value| source.ranges().at(function, value, store.block);
+            let mut sum = Affine::at_width(function, store.address, WIDTH, &range);
             while let Some(&(value, factor)) = sum
                 .terms
                 .iter()
                 .find(|t| !source.cfg.available(function, t.0, around.header))
             {
                 let inner = source.loops.headed_by(source.cfg.home[value]?)?;
-                let (_, first) = source
-                    .incoming(inner.header, value)
-                    .find(|(from, _)| !source.loops.contains(inner, *from))?;
-                sum.add_term(value, factor.wrapping_neg());
-                sum.add_times(&Affine::at_width(function, first, WIDTH, &range), factor);
+                let first = source.starts(inner, value).next()?;
+                sum.substitute(
+                    (value, factor),
+                    &Affine::at_width(function, first, WIDTH, &range),
+                );
             }
             Some(sum)
         });

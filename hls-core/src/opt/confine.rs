@@ -2,7 +2,7 @@
 
 use super::oracle::Oracle;
 use super::{Edit, Source, Step};
-use crate::ir::{Def, Op, Target, Value};
+use crate::ir::{Def, Target, Value};
 use rustc_hash::FxHashSet;
 
 /// The step also leaves the chain without dead code, and with its facts proved.
@@ -15,38 +15,30 @@ pub fn confine(source: &Source) -> Step {
         if let Some((mem, address, guard)) = def.access_mut()
             && straying.contains(&value)
         {
-            let words = edit.function.memories[*mem].words;
-            let inside = edit.with_constant(Op::LtU, *address, words.into());
+            let inside = edit.is_within(*mem, *address);
             *guard = edit.and(*guard, inside);
         }
         edit.keep(value, def);
         Some(value)
     });
-    Step {
-        needs_facts: true,
-        ..edit.finish()
-    }
+    edit.finish_on_facts()
 }
 
 fn straying(source: &Source) -> FxHashSet<Value> {
-    let function = &source.function;
-    let facts = source.recalled_facts();
-    let mut oracle = Oracle::new(source, &facts);
-    let mut strays = |value: Value| {
-        let (mem, address, guard) = function.def(value).access()?;
-        let memory = &function.memories[mem];
-        memory.can_be_overrun().then_some(())?;
-        let oracle = oracle.at(source.cfg.home[value]?);
-        let (address, guard) = (oracle.value(address), oracle.value(guard));
-        let words = oracle
-            .terms
-            .constant(memory.words.into(), memory.address_width());
-        Some(!oracle.compares(&[guard], Op::LtU, address, words, true))
-    };
-    source
-        .body(&source.cfg.order)
-        .filter(|&value| strays(value) == Some(true))
-        .collect()
+    let (mut oracle, mut straying) = (None, FxHashSet::default());
+    for access in source.accesses() {
+        let memory = &source.function.memories[access.mem];
+        if memory.can_be_overrun() {
+            let oracle = oracle
+                .get_or_insert_with(|| Oracle::new(source))
+                .at(access.block);
+            let (address, guard) = (oracle.value(access.address), oracle.value(access.guard));
+            if !oracle.is_within(&[guard], memory, address) {
+                straying.insert(access.value);
+            }
+        }
+    }
+    straying
 }
 
 /// The loads of loops that learn late whether they go on. A pipeline starts the next iteration
@@ -64,17 +56,12 @@ fn speculated(source: &Source) -> Vec<Value> {
             late.extend(waits.then_some(value));
         }
         if data.exits[0].target == Target::Block(block) && late.contains(&data.exits[0].guard) {
-            loads.extend(
-                data.body
-                    .iter()
-                    .filter(|&&value| match *function.def(value) {
-                        Def::Load { mem, address, .. } => {
-                            function.memories[mem].can_be_overrun()
-                                && function.as_const(address).is_none()
-                        }
-                        _ => false,
-                    }),
-            );
+            for access in function.accesses(&[block]).filter(|it| !it.is_store) {
+                let varies = function.as_const(access.address).is_none();
+                if varies && function.memories[access.mem].can_be_overrun() {
+                    loads.push(access.value);
+                }
+            }
         }
     }
     loads

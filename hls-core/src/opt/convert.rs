@@ -1,7 +1,8 @@
 //! If-conversion: the blocks of a region become one hyperblock of predicated instructions.
 //!
-//! Choices are made as if no exit ever left the region's main line, which keeps them short. Only
-//! stores and exits also wait for `alive`, which says that none has.
+//! The *main line* is the blocks that lead to the region's end, or back to its head.
+//! Choices are made as if no exit ever left it, which keeps them short. Only stores and exits also
+//! wait for `alive`, which says that none has.
 
 use super::deferred::Deferred;
 use super::{Edit, Source, Step, regions};
@@ -9,6 +10,7 @@ use crate::check::{Expr, Witness};
 use crate::ir::{Block, Exit, Target, Value};
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 
 /// Converts the whole function.
 pub fn convert(source: &Source) -> Option<Step> {
@@ -26,7 +28,7 @@ pub fn convert_inner_loops(source: &Source) -> Option<Step> {
     {
         let blocks = source.loops.blocks(around);
         // A division will be a loop of its own, which should run only when it is needed.
-        let divides = source.body(blocks).any(|value| source.divides(value));
+        let divides = source.body(around).any(|value| source.divides(value));
         if !divides && !blocks.iter().any(|&block| source.is_slow_path(block)) {
             blocks
                 .iter()
@@ -147,13 +149,8 @@ impl<'e, 'a> Region<'e, 'a> {
     fn convert(mut self) {
         let source = self.edit.source;
         for (node, &block) in self.blocks.iter().enumerate() {
-            self.stores.enter(
-                self.edges
-                    .get(&node)
-                    .into_iter()
-                    .flatten()
-                    .map(|edge| edge.from),
-            );
+            let edges = self.edges.get(&node).into_iter().flatten();
+            self.stores.enter(edges.map(|edge| edge.from));
             if node > 0 {
                 let args = self.enter(node);
                 for (&param, arg) in source.function.blocks[block].params.iter().zip(args) {
@@ -212,7 +209,7 @@ impl<'e, 'a> Region<'e, 'a> {
 
     /// Makes the conditions of `edges` relative to the node that dominates them all, and gives it.
     fn relate(&mut self, edges: &[Edge], conditions: &mut [Value]) -> Node {
-        let mut open: std::collections::BTreeSet<Node> = edges.iter().map(|e| e.from).collect();
+        let mut open: BTreeSet<Node> = edges.iter().map(|e| e.from).collect();
         let mut between = Vec::new();
         while open.len() > 1 {
             let last = open.pop_last().expect("not empty");
@@ -242,15 +239,16 @@ impl<'e, 'a> Region<'e, 'a> {
         let mut def = self.edit.open(value);
         if let Some((mem, _, guard)) = def.access_mut() {
             let on_stream = self.edit.function.memories[*mem].is_stream();
-            if on_stream || self.edit.width(value) == 0 {
+            let is_store = self.edit.function.is_store(value);
+            if on_stream || is_store {
                 let reached =
                     self.reached(node, if on_stream { self.alive } else { self.unbroken });
                 *guard = self.edit.and(reached, *guard);
             }
-            match (*mem, self.edit.width(value)) {
+            match *mem {
                 _ if on_stream => {}
-                (mem, 0) => return self.stores.store(mem, value, def),
-                (mem, _) => self.stores.before_load(self.edit, mem),
+                mem if is_store => return self.stores.store(mem, value, def),
+                mem => self.stores.before_load(self.edit, mem),
             }
         }
         self.edit.simplify(value, def);
@@ -292,12 +290,8 @@ impl<'e, 'a> Region<'e, 'a> {
             if Some(index) == last_staying {
                 // All later exits leave, so they are taken out together.
                 (condition, counts) = (unchosen, false);
-                here = self.depart(
-                    here,
-                    exits[index + 1..]
-                        .iter()
-                        .all(|later| later.target == Target::Panic),
-                );
+                let mut later = exits[index + 1..].iter();
+                here = self.depart(here, later.all(|it| it.target == Target::Panic));
             } else if stays.contains(&index) {
                 condition = self.edit.and(unchosen, exit.guard);
                 unchosen = self.edit.and_not(unchosen, exit.guard);

@@ -1,15 +1,13 @@
 //! Replaces divisions: by a constant with a multiplication, and otherwise with the steps of a
 //! restoring divider, as a loop or in a row.
 
-use super::edit::Verbatim;
+use super::build::Verbatim;
 use super::{Edit, Source, Step};
 use crate::check::lemmas::{self, Divider, Emit};
 use crate::check::{Expr, Facts};
 use crate::device::{self, Arrival, Operator};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{
-    Block, BlockData, Def, Exit, Function, LoopInfo, MAX_WIDTH, Op, Target, Value, bits_for,
-};
+use crate::ir::{Block, BlockData, Def, Exit, LoopInfo, MAX_WIDTH, Op, Target, Value, bits_for};
 use crate::options::{Calls, Options};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -22,29 +20,36 @@ const ROW_BUDGET: u32 = 4500;
 /// A dividend and a divisor.
 type Operands = [Value; 2];
 
-fn division(function: &Function, def: &Def, width: u32) -> Option<(Op, Operands, bool)> {
-    let Def::Op(op @ (Op::Div | Op::Rem), operands) = def else {
-        return None;
-    };
-    let takes_steps = lemmas::takes_steps(function.as_const(operands[1]), width);
-    Some((*op, [operands[0], operands[1]], takes_steps))
+#[derive(Clone, Copy)]
+struct Division {
+    value: Value,
+    block: Block,
+    op: Op,
+    operands: Operands,
+    /// It needs a divider; otherwise it becomes a multiplication.
+    takes_steps: bool,
 }
 
-/// Each division that needs a divider, with its block and operands.
-fn stepped(source: &Source) -> impl Iterator<Item = (Block, Value, Operands)> + '_ {
+fn division(source: &Source, value: Value) -> Option<Division> {
     let function = &source.function;
-    let values = source.cfg.order.iter().flat_map(|&block| {
-        function.blocks[block]
-            .body
-            .iter()
-            .map(move |&value| (block, value))
-    });
-    values.filter_map(|(block, value)| {
-        match division(function, function.def(value), function.width(value))? {
-            (_, operands, true) => Some((block, value, operands)),
-            _ => None,
-        }
+    let Def::Op(op @ (Op::Div | Op::Rem), operands) = function.def(value) else {
+        return None;
+    };
+    Some(Division {
+        value,
+        block: source.cfg.home[value]?,
+        op: *op,
+        operands: [operands[0], operands[1]],
+        takes_steps: lemmas::takes_steps(function.as_const(operands[1]), function.width(value)),
     })
+}
+
+fn divisions(source: &Source) -> impl Iterator<Item = Division> {
+    source.instructions().filter_map(|it| division(source, it))
+}
+
+fn stepped(source: &Source) -> impl Iterator<Item = Division> {
+    divisions(source).filter(|it| it.takes_steps)
 }
 
 /// The steps that fit in one cycle, after the choice of what a register takes next.
@@ -63,7 +68,7 @@ fn steps_per_cycle(width: u32, options: &Options) -> u32 {
 /// The operands whose divider is a row of steps, which can take a new division in every cycle.
 fn rows(source: &Source, options: &Options) -> FxHashSet<Operands> {
     let mut all: Vec<_> = stepped(source)
-        .map(|(block, value, operands)| (source.loops.around(block), value, operands))
+        .map(|it| (source.loops.around(it.block), it.value, it.operands))
         .collect();
     all.sort_by_key(|(around, ..)| std::cmp::Reverse(around.map(|around| around.depth)));
     let (mut rows, mut left) = (FxHashSet::default(), ROW_BUDGET);
@@ -91,12 +96,11 @@ fn rows(source: &Source, options: &Options) -> FxHashSet<Operands> {
 
 /// Refuses a limit on dividers that rows of steps, which are not shared, would exceed.
 pub fn within_limit(source: &Source, options: &Options) -> Result<(), Diagnostic> {
-    let (Some(limit), Some((_, last, _))) = (options.dividers, stepped(source).last()) else {
+    let (Some(limit), Some(last)) = (options.dividers, stepped(source).last()) else {
         return Ok(());
     };
     let rows = rows(source, options);
-    let needed =
-        rows.len() + usize::from(stepped(source).any(|(.., operands)| !rows.contains(&operands)));
+    let needed = rows.len() + usize::from(stepped(source).any(|it| !rows.contains(&it.operands)));
     if needed <= limit as usize {
         return Ok(());
     }
@@ -105,7 +109,7 @@ pub fn within_limit(source: &Source, options: &Options) -> Result<(), Diagnostic
         _ => "with `comb`, `ii` or `hint::ii`, each division needs a divider of its own",
     };
     Err(Diagnostic::new(
-        source.function.values[last].pos,
+        source.function.values[last.value].pos,
         format!("`dividers = {limit}` can't be met: {cause}"),
         format!("write `dividers = {needed}`"),
     ))
@@ -113,38 +117,29 @@ pub fn within_limit(source: &Source, options: &Options) -> Result<(), Diagnostic
 
 /// Brings a quotient and its remainder together, and widens them to a whole number of cycles.
 pub fn pair(source: &Source, options: &Options) -> Option<Step> {
-    let rows = rows(source, options);
-    let mut users: FxHashMap<Operands, Vec<(Block, Value)>> = FxHashMap::default();
-    stepped(source).for_each(|(block, value, operands)| {
-        users.entry(operands).or_default().push((block, value))
-    });
-    if users.is_empty() {
-        return None;
+    let mut users: FxHashMap<Operands, Vec<Division>> = FxHashMap::default();
+    for division in stepped(source) {
+        users.entry(division.operands).or_default().push(division);
     }
+    users.keys().next()?;
+    let rows = rows(source, options);
     let (mut edit, mut made) = (Edit::new(source, None), FxHashMap::default());
-    edit.rewrite(|edit, value, def| {
-        let width = edit.width(value);
-        let (_, original, true) = division(&source.function, source.function.def(value), width)?
-        else {
-            return None;
-        };
+    edit.rewrite(|edit, value, _| {
+        let first = division(source, value).filter(|it| it.takes_steps)?;
         if !made.contains_key(&value) {
-            let steps = if rows.contains(&original) {
-                1
-            } else {
-                steps_per_cycle(width, options)
+            let width = edit.width(value);
+            let wide = match rows.contains(&first.operands) {
+                true => width,
+                false => width.next_multiple_of(steps_per_cycle(width, options)),
             };
-            let (wide, here) = (width.next_multiple_of(steps), edit.block);
-            let operands = division(&edit.function, def, width)?
-                .1
-                .map(|part| edit.resize(part, wide, Op::Zext));
-            for &(_, user) in users[&original]
-                .iter()
-                .filter(|user| source.cfg.dominates(here, user.0))
-            {
-                let (op, ..) = division(&source.function, source.function.def(user), width)?;
-                let result = edit.op(op, wide, &operands);
-                made.insert(user, edit.resize(result, width, Op::Zext));
+            let operands = first
+                .operands
+                .map(|it| edit.resize(edit.now(it), wide, Op::Zext));
+            for user in &users[&first.operands] {
+                if source.cfg.dominates(first.block, user.block) {
+                    let result = edit.op(user.op, wide, &operands);
+                    made.insert(user.value, edit.resize(result, width, Op::Zext));
+                }
             }
         }
         made.get(&value).copied()
@@ -154,9 +149,7 @@ pub fn pair(source: &Source, options: &Options) -> Option<Step> {
 
 /// Drops the facts that rest on a division's range, which can't be seen in its steps.
 fn forget_results(source: &Source, facts: &mut Facts) {
-    let function = &source.function;
-    let is_division = |value: &Value| matches!(function.def(*value), Def::Op(Op::Div | Op::Rem, _));
-    let after = source.downstream(source.body(&source.cfg.order).filter(is_division).collect());
+    let after = source.downstream(divisions(source).map(|it| it.value).collect());
     facts.ranges.retain(|param, _| !after.contains(param));
     for holds in facts.holds.values_mut() {
         holds.retain(|fact| {
@@ -166,64 +159,54 @@ fn forget_results(source: &Source, facts: &mut Facts) {
 }
 
 pub fn divide(source: &Source, options: &Options) -> Option<Step> {
-    let function = &source.function;
-    source
-        .body(&source.cfg.order)
-        .find_map(|value| division(function, function.def(value), function.width(value)))?;
+    divisions(source).next()?;
     let (mut edit, rows) = (Edit::new(source, None), rows(source, options));
-    let mut paths = Vec::new();
-    for &block in &source.cfg.order {
-        edit.block = block;
-        let (mut path, mut done) = (vec![block], FxHashMap::default());
-        for &value in &function.blocks[block].body {
-            let (def, width) = (edit.open(value), function.width(value));
-            let Some((op, original, takes_steps)) = division(function, function.def(value), width)
-            else {
-                edit.keep(value, def);
-                continue;
-            };
-            let operands = original.map(|part| edit.now(part));
-            let result = if takes_steps {
-                let end: &mut Divider<_> =
-                    done.entry(original)
-                        .or_insert_with(|| match rows.contains(&original) {
-                            true => Divider::run(&mut Verbatim(&mut edit), operands, width),
-                            false => divider_loop(
-                                &mut edit,
-                                &mut path,
-                                operands,
-                                steps_per_cycle(width, options),
-                            ),
-                        });
-                end.result(op)
-            } else {
-                lemmas::divide(
-                    &mut Verbatim(&mut edit),
-                    op,
-                    width,
-                    operands,
-                    function.as_const(original[1]),
-                )
-            };
-            edit.replace(value, result);
-        }
-        let exits = function.blocks[block]
-            .exits
-            .iter()
-            .map(|exit| edit.exit(exit))
-            .collect();
-        end_block(&mut edit, &path, exits);
-        paths.push(path);
-    }
+    let expand = |&block: &Block| expand(&mut edit, block, &rows, options);
+    let paths: Vec<Vec<Block>> = source.cfg.order.iter().map(expand).collect();
     let mut witness = source.witness(|value| Expr::Value(edit.now(value)));
     witness.expands_divisions = true;
     forget_results(source, &mut witness.facts);
-    witness
-        .cuts
-        .iter_mut()
-        .zip(paths)
-        .for_each(|(cut, path)| cut.after_path = path);
+    for (cut, path) in witness.cuts.iter_mut().zip(paths) {
+        cut.after_path = path;
+    }
     Some(edit.finish_with(witness, false))
+}
+
+/// Builds `block` without its divisions, and gives the blocks that a pass through it now runs.
+fn expand(
+    edit: &mut Edit,
+    block: Block,
+    rows: &FxHashSet<Operands>,
+    options: &Options,
+) -> Vec<Block> {
+    let (source, data) = (edit.source, &edit.source.function.blocks[block]);
+    edit.block = block;
+    let (mut path, mut dividers) = (vec![block], FxHashMap::default());
+    for &value in &data.body {
+        let (def, width) = (edit.open(value), edit.width(value));
+        let Some(old) = division(source, value) else {
+            edit.keep(value, def);
+            continue;
+        };
+        let operands = old.operands.map(|part| edit.now(part));
+        let result = if old.takes_steps {
+            let build = || match rows.contains(&old.operands) {
+                true => Divider::run(&mut Verbatim(edit), operands, width),
+                false => divider_loop(edit, &mut path, operands, steps_per_cycle(width, options)),
+            };
+            dividers
+                .entry(old.operands)
+                .or_insert_with(build)
+                .result(old.op)
+        } else {
+            let divisor = source.function.as_const(old.operands[1]);
+            lemmas::divide(&mut Verbatim(edit), old.op, width, operands, divisor)
+        };
+        edit.replace(value, result);
+    }
+    let exits = data.exits.iter().map(|exit| edit.exit(exit)).collect();
+    end_block(edit, &path, exits);
+    path
 }
 
 /// Gives the last block of `path` the instructions built so far.
@@ -277,18 +260,10 @@ fn divider_loop(
     let state = (0..steps).fold(Divider { rest, bits }, |state, _| {
         state.step(out, divisor, width)
     });
-    let (more, next) = (
-        out.op(Op::LtU, 1, &[count, end]),
-        out.op(Op::Add, count_width, &[count, one]),
-    );
-    end_block(
-        edit,
-        path,
-        vec![
-            exit(more, header, vec![state.rest, state.bits, next]),
-            exit(always, after, Vec::new()),
-        ],
-    );
+    let more = out.op(Op::LtU, 1, &[count, end]);
+    let next = out.op(Op::Add, count_width, &[count, one]);
+    let again = exit(more, header, vec![state.rest, state.bits, next]);
+    end_block(edit, path, vec![again, exit(always, after, Vec::new())]);
     path.push(after);
     state
 }

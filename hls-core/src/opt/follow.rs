@@ -3,9 +3,9 @@
 //! The next index is always one whose word this iteration has, so no load need wait for the choice.
 
 use super::{Edit, Source, Step};
-use crate::analysis::{Affine, Loop};
+use crate::analysis::{Access, Affine, Loop};
 use crate::check::Expr;
-use crate::ir::{Block, Def, Mem, Op, Value};
+use crate::ir::{Def, Op, Value};
 
 /// The deepest nest of choices that is looked through.
 const DEPTH: u32 = 4;
@@ -17,118 +17,66 @@ enum Next {
 }
 
 struct Follower {
-    block: Block,
-    load: Value,
-    mem: Mem,
+    load: Access,
     address: Affine,
     next: Next,
 }
 
 pub fn follow(source: &Source) -> Option<Step> {
     let function = &source.function;
-    let loops = source
-        .loops
-        .all()
-        .filter(|around| source.is_one_block(around));
     let irregular = |around: &&Loop| {
-        let mut accesses = function.blocks[around.header]
-            .body
-            .iter()
-            .filter_map(|&v| function.def(v).access());
-        accesses.any(|(_, address, _)| !source.is_regular(around, address))
+        (source.accesses_in(around)).any(|it| !source.is_regular(around, it.address))
     };
-    let loops: Vec<&Loop> = loops.filter(irregular).collect();
-    loops.first()?;
-    let mut edit = Edit::new(source, Some(source.ranges()));
-    let found: Vec<Follower> = loops
-        .iter()
-        .filter_map(|around| find(&mut edit, around))
-        .collect();
+    let loops = source.one_block_loops().filter(irregular);
+    let found: Vec<Follower> = loops.filter_map(|around| find(source, around)).collect();
     found.first()?;
-    edit.ranges = None;
-    for follower in &found {
-        let (width, name) = (
-            function.width(follower.load),
-            &function.memories[follower.mem].name,
-        );
-        edit.pos = function.values[follower.load].pos;
-        let word = edit.param(follower.block, width, format!("{name}_word"));
-        edit.replace(follower.load, word);
+    let mut edit = Edit::new(source, None);
+    for Follower { load, .. } in &found {
+        let name = format!("{}_word", function.memories[load.mem].name);
+        edit.pos = function.values[load.value].pos;
+        let word = edit.param(load.block, function.width(load.value), name);
+        edit.replace(load.value, word);
     }
-    edit.rewrite(|_, value, _| {
-        found
-            .iter()
-            .any(|follower| follower.load == value)
-            .then_some(value)
-    });
-    found
-        .iter()
-        .for_each(|follower| follower.hand_on(&mut edit));
+    edit.rewrite(|edit, value, _| (edit.now(value) != value).then_some(value));
+    for follower in &found {
+        follower.hand_on(&mut edit);
+    }
     let mut witness = edit.witness();
-    for follower in found {
-        let read = Expr::Read(follower.mem, 0, Box::new(follower.address.expr(function)));
-        let cut = witness
-            .cuts
-            .iter_mut()
-            .find(|cut| cut.before == follower.block)?;
-        cut.holds.push(Expr::binary(
-            Op::Eq,
-            1,
-            Expr::Value(edit.now(follower.load)),
-            read,
-        ));
+    for Follower { load, address, .. } in found {
+        let word = Expr::Value(edit.now(load.value));
+        let cut = source.cut_in(&mut witness, load.block);
+        cut.holds
+            .push(word.equals(Expr::word(load.mem, address.expr(function))));
     }
     Some(edit.finish_with(witness, true))
 }
 
-fn find(edit: &mut Edit<'_>, around: &Loop) -> Option<Follower> {
-    let (source, block) = (edit.source, around.header);
-    let (function, data) = (&source.function, &source.function.blocks[block]);
-    edit.block = block;
-    data.body.iter().find_map(|&load| {
-        let (mem, address, _) = function.def(load).access()?;
-        let memory = &function.memories[mem];
-        let sum = edit.affine(address);
-        let mut own = sum
-            .terms
-            .iter()
-            .filter(|term| source.cfg.home[term.0] == Some(block));
+fn find(source: &Source, around: &Loop) -> Option<Follower> {
+    let (function, block) = (&source.function, around.header);
+    let range = |value| source.ranges().at(function, value, block);
+    let affine = |access: &Access| Affine::of(function, access.address, &range);
+    let is_plain_load = |&it: &Access| {
+        !it.is_store && function.as_const(it.guard) == Some(1) && source.is_in_range(it)
+    };
+    let mut tables = function.accesses_by_memory(&[block]);
+    tables.retain(|&mem, all| {
+        function.memories[mem].lanes.len() == 1 && all.iter().all(is_plain_load)
+    });
+    source.accesses_in(around).find_map(|load| {
+        let (loads, address) = (tables.get(&load.mem)?, affine(&load));
+        let mut own = (address.terms.iter()).filter(|term| source.cfg.home[term.0] == Some(block));
         let &(index, factor) = own.next().filter(|_| own.next().is_none())?;
-        let (_, next) = source
-            .incoming(block, index)
-            .find(|&(from, _)| from == block)?;
-        let mut loads = Vec::new();
-        for &other in &data.body {
-            if let Some((_, address, guard)) = function
-                .def(other)
-                .access()
-                .filter(|access| access.0 == mem)
-            {
-                let inside = edit.range(address).unsigned_bounds().1 < memory.words.into();
-                (inside && function.width(other) > 0 && function.as_const(guard) == Some(1))
-                    .then_some(())?;
-                loads.push((other, edit.affine(address)));
-            }
-        }
+        let (_, next) = source.incoming(block, index).find(|it| it.0 == block)?;
         let loaded_at = |leaf: Value| {
-            let mut wanted = sum.clone();
-            wanted.add_term(index, factor.wrapping_neg());
-            wanted.add_times(
-                &Affine::at_width(function, leaf, sum.width, &|v| edit.range(v)),
-                factor,
-            );
-            loads
-                .iter()
-                .find(|(_, address)| *address == wanted)
-                .map(|&(load, _)| load)
+            let mut wanted = address.clone();
+            let leaf = Affine::at_width(function, leaf, address.width, &range);
+            wanted.substitute((index, factor), &leaf);
+            Some(loads.iter().find(|it| affine(it) == wanted)?.value)
         };
-        let next = chosen(source, next, DEPTH, &loaded_at)
-            .filter(|next| matches!(next, Next::Choice(..)))?;
-        (memory.lanes.len() == 1).then(|| Follower {
-            block,
+        let next = chosen(source, next, DEPTH, &loaded_at)?;
+        matches!(next, Next::Choice(..)).then_some(Follower {
             load,
-            mem,
-            address: sum.clone(),
+            address,
             next,
         })
     })
@@ -165,30 +113,17 @@ impl Next {
 impl Follower {
     /// Gives the word its value on every way into the loop.
     fn hand_on(&self, edit: &mut Edit<'_>) {
-        for &(from, exit) in &edit.source.cfg.entries[self.block] {
-            let word = if from == self.block {
+        for &(from, exit) in &edit.source.cfg.entries[self.load.block] {
+            if from == self.load.block {
                 edit.block = from;
                 edit.forget_shared();
-                self.next.build(edit)
+                let word = self.next.build(edit);
+                edit.pass(from, exit, [word]);
             } else {
-                let (address, guard) = (
-                    edit.sum_on_exit(&self.address, from, exit),
-                    edit.truth(true),
-                );
-                edit.append(
-                    Def::Load {
-                        mem: self.mem,
-                        lane: 0,
-                        address,
-                        guard,
-                    },
-                    edit.width(self.load),
-                )
-            };
-            edit.function.blocks[from].exits[exit].args.push(word);
-            match from == self.block {
-                true => edit.function.blocks[from].body.append(&mut edit.body),
-                false => edit.put_on_exit(from, (from, exit)),
+                let address = edit.sum_on_exit(&self.address, from, exit);
+                let word = edit.load(self.load.mem, address);
+                edit.function.blocks[from].exits[exit].args.push(word);
+                edit.put_on_exit(from, (from, exit));
             }
         }
     }

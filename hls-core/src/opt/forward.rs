@@ -5,18 +5,18 @@
 
 use super::oracle::Oracle;
 use super::{Edit, Source, Step};
+use crate::analysis::Access;
 use crate::check::Expr;
 use crate::device::{self, Arrival, Picos};
-use crate::ir::{Block, Def, Mem, MemoryKind, Op, Value};
+use crate::ir::{Def, Mem, MemoryKind, Op, Value};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeMap;
 
 /// The most stores that are remembered, and the most loads that look at them.
 const DEEPEST: usize = 4;
 const MOST_LOADS: usize = 4;
 
 struct Plan {
-    store: Value,
+    store: Access,
     loads: Vec<Value>,
     depth: usize,
 }
@@ -30,83 +30,72 @@ struct Recent {
 }
 
 pub fn forward(source: &Source, period: Picos) -> Option<Step> {
-    let facts = source.recalled_facts();
-    let mut oracle = Oracle::new(source, &facts);
+    let plans = plans(source, period);
+    plans.first()?;
     let mut edit = Edit::new(source, None);
-    let mut history: FxHashMap<Value, Vec<Recent>> = FxHashMap::default();
-    let mut planned: Vec<(Block, Plan)> = Vec::new();
-    for around in source
-        .loops
-        .all()
-        .filter(|around| source.is_one_block(around))
-    {
-        for plan in plans(source, &mut oracle, around.header, period) {
-            let recent: Vec<Recent> = (0..plan.depth)
-                .map(|_| remember(&mut edit, around.header, plan.store))
-                .collect();
-            history.extend(
-                plan.loads
-                    .iter()
-                    .chain([&plan.store])
-                    .map(|&v| (v, recent.clone())),
-            );
-            planned.push((around.header, plan));
-        }
+    let mut remember = |plan: &Plan| {
+        (0..plan.depth)
+            .map(|_| remember(&mut edit, plan.store))
+            .collect()
+    };
+    let histories: Vec<(&Plan, Vec<Recent>)> = plans.iter().map(|it| (it, remember(it))).collect();
+    let mut seen_by: FxHashMap<Value, &[Recent]> = FxHashMap::default();
+    for (plan, recent) in &histories {
+        seen_by.extend(plan.loads.iter().map(|&load| (load, &recent[..])));
     }
-    let forwarded = edit.rewrite(|edit, value, def| {
-        let recent = history.get(&value).filter(|_| edit.width(value) > 0)?;
+    edit.rewrite(|edit, value, def| {
+        let recent = seen_by.get(&value)?;
         Some(load(edit, def.clone(), edit.width(value), recent))
     });
-    forwarded.then_some(())?;
     let mut witness = edit.witness();
-    for (block, plan) in planned {
-        let recent = &history[&plan.store];
-        let mem = hand_on(&mut edit, block, plan.store, recent);
-        let cut = witness.cuts.iter_mut().find(|cut| cut.before == block)?;
-        cut.holds
-            .extend((0..recent.len()).map(|age| claim(source, mem, &recent[..=age])));
+    for (Plan { store, .. }, recent) in &histories {
+        hand_on(&mut edit, *store, recent);
+        let claims = (0..recent.len()).map(|age| claim(source, store.mem, &recent[..=age]));
+        source
+            .cut_in(&mut witness, store.block)
+            .holds
+            .extend(claims);
     }
     Some(edit.finish_with(witness, true))
 }
 
-fn plans(source: &Source, oracle: &mut Oracle<'_>, block: Block, period: Picos) -> Vec<Plan> {
-    let function = &source.function;
-    let mut accesses: BTreeMap<Mem, Vec<Value>> = BTreeMap::new();
-    for &value in &function.blocks[block].body {
-        if let Some((mem, ..)) = function.def(value).access() {
-            accesses.entry(mem).or_default().push(value);
-        }
-    }
-    let plan = |(mem, mut loads): (Mem, Vec<Value>)| {
-        let memory = &function.memories[mem];
-        let store = loads.pop().filter(|&last| function.width(last) == 0)?;
-        let ports = if memory.kind == MemoryKind::Argument {
-            1
-        } else {
-            MOST_LOADS
+/// For the memories that a loop loads from, and then stores to once.
+fn plans(source: &Source, period: Picos) -> Vec<Plan> {
+    let mut oracle = None;
+    let plan = |accesses: Vec<Access>| {
+        let (&store, loads) = accesses.split_last().filter(|(last, _)| last.is_store)?;
+        let memory = &source.function.memories[store.mem];
+        let most = match memory.kind {
+            MemoryKind::Argument => 1,
+            _ => MOST_LOADS,
         };
-        let simple =
-            !memory.is_stream() && memory.lanes.len() == 1 && (1..=ports).contains(&loads.len());
-        (simple && loads.iter().all(|&load| function.width(load) > 0)).then_some(())?;
-        let depth = loads
+        let simple = !memory.is_stream() && memory.lanes.len() == 1 && loads.len() <= most;
+        (simple && !loads.iter().any(|it| it.is_store)).then_some(())?;
+        let distances = loads
             .iter()
-            .map(|&load| distance(source, block, load, store, period))
-            .max()?;
-        let loads = may_meet(oracle, block, store, &loads, depth.min(DEEPEST));
+            .map(|load| distance(source, load.value, store, period));
+        let depth = distances.max()?.min(DEEPEST);
+        let oracle = oracle.get_or_insert_with(|| Oracle::new(source));
+        let loads = may_meet(oracle, store, loads, depth);
         (!loads.is_empty()).then_some(Plan {
             store,
             loads,
-            depth: depth.min(DEEPEST),
+            depth,
         })
     };
-    accesses.into_iter().filter_map(plan).collect()
+    let loops = source.one_block_loops();
+    let accesses = loops.map(|it| source.function.accesses_by_memory(&[it.header]));
+    accesses
+        .flat_map(|it| it.into_values())
+        .filter_map(plan)
+        .collect()
 }
 
 /// The cycles from a load to a store, were the store as early as its data allows.
-fn distance(source: &Source, block: Block, load: Value, store: Value, period: Picos) -> usize {
+fn distance(source: &Source, load: Value, store: Access, period: Picos) -> usize {
     let function = &source.function;
     let mut times: FxHashMap<Value, (usize, Arrival)> = FxHashMap::default();
-    for &value in &function.blocks[block].body {
+    for &value in &function.blocks[store.block].body {
         let mut latest = None;
         function
             .def(value)
@@ -130,52 +119,41 @@ fn distance(source: &Source, block: Block, load: Value, store: Value, period: Pi
                 cycle += usize::from(data.iter().any(is_late))
             }
             _ if arrival.time > period => {
-                cycle += (device::arrival(function, value, |_| Arrival::REGISTER).time / period)
-                    as usize
-                    + 1;
                 arrival = device::arrival(function, value, |_| Arrival::REGISTER);
+                cycle += (arrival.time / period) as usize + 1;
             }
             _ => {}
         }
         times.insert(value, (cycle, arrival));
     }
-    times.get(&store).map_or(1, |&(cycle, _)| cycle.max(1))
+    times
+        .get(&store.value)
+        .map_or(1, |&(cycle, _)| cycle.max(1))
 }
 
 /// The loads that may read what `store` wrote at most `depth` iterations before.
-fn may_meet(
-    oracle: &mut Oracle<'_>,
-    block: Block,
-    store: Value,
-    loads: &[Value],
-    depth: usize,
-) -> Vec<Value> {
-    let function = oracle.state.function;
-    let terms = |oracle: &mut Oracle<'_>, value: Value| {
-        let (_, address, guard) = function.def(value).access().expect("an access");
-        (oracle.value(address), oracle.value(guard))
-    };
-    let (written, guard) = terms(oracle.at(block), store);
+fn may_meet(oracle: &mut Oracle<'_>, store: Access, loads: &[Access], depth: usize) -> Vec<Value> {
+    oracle.at(store.block);
+    let (written, guard) = (oracle.value(store.address), oracle.value(store.guard));
     let mut meeting = Vec::new();
     for _ in 0..depth {
-        oracle.again(block);
-        for &load in loads {
-            let (read, wanted) = terms(oracle, load);
-            if !meeting.contains(&load)
+        oracle.again(store.block);
+        for load in loads {
+            let (read, wanted) = (oracle.value(load.address), oracle.value(load.guard));
+            if !meeting.contains(&load.value)
                 && !oracle.compares(&[guard, wanted], Op::Eq, written, read, false)
             {
-                meeting.push(load);
+                meeting.push(load.value);
             }
         }
     }
     meeting
 }
 
-fn remember(edit: &mut Edit<'_>, block: Block, store: Value) -> Recent {
+fn remember(edit: &mut Edit<'_>, store: Access) -> Recent {
     let old = &edit.source.function;
-    let (mem, ..) = old.def(store).access().expect("a store");
-    let memory = &old.memories[mem];
-    edit.pos = old.values[store].pos;
+    let (block, memory) = (store.block, &old.memories[store.mem]);
+    edit.pos = old.values[store.value].pos;
     let parts = [
         ("valid", 1),
         ("address", memory.address_width()),
@@ -210,69 +188,43 @@ fn load(edit: &mut Edit<'_>, mut def: Def, width: u32, recent: &[Recent]) -> Val
 }
 
 /// Gives the remembered stores their values on every way into the loop.
-fn hand_on(edit: &mut Edit<'_>, block: Block, store: Value, recent: &[Recent]) -> Mem {
-    let Def::Store {
-        mem,
-        address,
-        ref data,
-        guard,
-    } = *edit.function.def(store)
-    else {
+fn hand_on(edit: &mut Edit<'_>, store: Access, recent: &[Recent]) {
+    let Def::Store { data, .. } = edit.function.def(store.value) else {
         unreachable!("a store is kept");
     };
-    let mut latest = Recent {
-        valid: guard,
-        address,
-        data: data[0],
-    };
-    let memory = &edit.source.function.memories[mem];
-    if memory.can_be_overrun() {
+    let (mut valid, address, data) = (edit.now(store.guard), edit.now(store.address), data[0]);
+    if edit.function.memories[store.mem].can_be_overrun() {
         edit.forget_shared();
-        let inside = edit.with_constant(Op::LtU, address, memory.words.into());
-        latest.valid = edit.and(guard, inside);
-        edit.function.blocks[block].body.append(&mut edit.body);
+        let inside = edit.is_within(store.mem, address);
+        valid = edit.and(valid, inside);
     }
-    let onward = [latest]
-        .into_iter()
-        .chain(recent.iter().copied())
-        .take(recent.len());
-    let onward: Vec<Value> = onward.flat_map(|r| [r.valid, r.address, r.data]).collect();
-    let none: Vec<Value> = onward
-        .iter()
-        .map(|&v| edit.constant(0, edit.width(v)))
-        .collect();
-    for &(from, exit) in &edit.source.cfg.entries[block] {
-        let args = if (from, exit) == (block, 0) {
-            &onward
-        } else {
-            &none
-        };
-        edit.function.blocks[from].exits[exit].args.extend(args);
+    let mut onward = vec![valid, address, data];
+    for older in &recent[..recent.len() - 1] {
+        onward.extend([older.valid, older.address, older.data]);
     }
-    mem
+    let zero = |&value: &Value| edit.constant(0, edit.width(value));
+    let none: Vec<Value> = onward.iter().map(zero).collect();
+    edit.pass(store.block, 0, onward);
+    for &(from, exit) in &edit.source.cfg.entries[store.block] {
+        if from != store.block {
+            edit.pass(from, exit, none.clone());
+        }
+    }
 }
 
 /// The last of `recent` tells what memory holds, unless a later store had the same address.
 fn claim(source: &Source, mem: Mem, recent: &[Recent]) -> Expr {
     let (oldest, later) = recent.split_last().expect("not empty");
-    let bit = |op: Op, a: Expr, b: Expr| Expr::binary(op, 1, a, b);
-    let address = Expr::Value(oldest.address);
-    let mut word = bit(
-        Op::Eq,
-        Expr::Value(oldest.data),
-        Expr::Read(mem, 0, Box::new(address.clone())),
-    );
+    let address = || Expr::Value(oldest.address);
+    let mut right = Expr::Value(oldest.data).equals(Expr::word(mem, address()));
     let memory = &source.function.memories[mem];
     if memory.can_be_overrun() {
-        let words = Expr::Const(memory.words.into(), memory.address_width());
-        word = bit(Op::And, word, bit(Op::LtU, address.clone(), words));
+        right =
+            right & address().less_than(Expr::Const(memory.words.into(), memory.address_width()));
     }
-    let moot = later.iter().fold(
-        Expr::Op(Op::Not, 1, vec![Expr::Value(oldest.valid)]),
-        |moot, later| {
-            let same = bit(Op::Eq, Expr::Value(later.address), address.clone());
-            bit(Op::Or, moot, bit(Op::And, Expr::Value(later.valid), same))
-        },
-    );
-    bit(Op::Or, moot, word)
+    let mut moot = !Expr::Value(oldest.valid);
+    for later in later {
+        moot = moot | (Expr::Value(later.valid) & Expr::Value(later.address).equals(address()));
+    }
+    moot | right
 }

@@ -175,44 +175,38 @@ fn operation(
     })
 }
 
+/// The form of an instruction, given those of the ones before it.
+fn form_of(function: &Function, value: Value, forms: &FxHashMap<Value, Form>) -> Option<Form> {
+    let of = |value: &Value| {
+        forms
+            .get(value)
+            .cloned()
+            .unwrap_or_else(|| Form::of(function, *value))
+    };
+    let def = function.def(value);
+    if let Def::Op(op, values) = def {
+        let inputs: Vec<Form> = values.iter().map(of).collect();
+        return operation(function, *op, function.width(value), values, &inputs);
+    }
+    let (mem, address, guard) = def.access()?;
+    let (MemoryKind::Rom(words), Some(1)) =
+        (&function.memories[mem].kind, function.as_const(guard))
+    else {
+        return None;
+    };
+    let mut form = of(&address).through(|at| words.get(at as usize).copied().unwrap_or(0))?;
+    form.depth += ROM_DEPTH;
+    Some(form)
+}
+
 /// The form of each value of `block` that has one over other values.
 fn forms(function: &Function, block: Block) -> FxHashMap<Value, Form> {
     let mut forms: FxHashMap<Value, Form> = FxHashMap::default();
     let mut taps: FxHashMap<Value, u32> = FxHashMap::default();
     for &value in &function.blocks[block].body {
-        let of = |&value: &Value| {
-            forms
-                .get(&value)
-                .cloned()
-                .unwrap_or_else(|| Form::of(function, value))
-        };
-        let form = match function.def(value) {
-            Def::Op(op, values) => operation(
-                function,
-                *op,
-                function.width(value),
-                values,
-                &values.iter().map(of).collect::<Vec<_>>(),
-            ),
-            Def::Load {
-                mem,
-                address,
-                guard,
-                ..
-            } => match (&function.memories[*mem].kind, function.as_const(*guard)) {
-                (MemoryKind::Rom(words), Some(1)) => {
-                    let form =
-                        of(address).through(|at| words.get(at as usize).map_or(0, |&word| word));
-                    form.map(|form| Form {
-                        depth: form.depth + ROM_DEPTH,
-                        ..form
-                    })
-                }
-                _ => None,
-            },
-            _ => None,
-        };
-        let Some(form) = form.filter(|form| form.columns.len() <= MAX_COLUMNS) else {
+        let Some(form) =
+            form_of(function, value, &forms).filter(|form| form.columns.len() <= MAX_COLUMNS)
+        else {
             continue;
         };
         let (mut before, mut wide) = (0, false);
@@ -239,44 +233,47 @@ fn forms(function: &Function, block: Block) -> FxHashMap<Value, Form> {
 
 pub fn flatten_xors(source: &Source) -> Option<Step> {
     let function = &source.function;
-    let has_xors = |block: &&Block| {
-        function.blocks[**block]
-            .body
-            .iter()
-            .any(|&value| matches!(function.def(value), Def::Op(Op::Xor, _)))
-    };
+    let is_xor = |value| matches!(function.def(value), Def::Op(Op::Xor, _));
     let mut chosen = FxHashMap::default();
-    for &block in source.cfg.order.iter().filter(has_xors) {
-        let (mut forms, data) = (forms(function, block), &function.blocks[block]);
-        let mut used = FxHashSet::default();
-        for exit in &data.exits {
-            used.extend(exit.args.iter().chain([&exit.guard]));
-        }
-        data.successors()
-            .for_each(|next| used.extend(source.live.entering(next)));
-        for value in data.body.iter().filter(|value| !forms.contains_key(value)) {
-            function
-                .def(*value)
-                .for_operands(|operand| _ = used.insert(operand));
-        }
-        let mut left = BUDGET;
-        for value in data.body.iter().rev().filter(|value| used.contains(value)) {
-            let Some(form) = forms.remove(value).filter(|form| form.depth >= GAIN) else {
-                continue;
-            };
-            let (most, all) = form.inputs(function.width(*value));
-            if form.depth >= most.next_power_of_two().ilog2() + GAIN && all <= left {
-                left -= all;
-                chosen.insert(*value, form);
-            }
+    for &block in &source.cfg.order {
+        if function.instructions(&[block]).any(is_xor) {
+            chosen.extend(worth_flattening(source, block));
         }
     }
-    if chosen.is_empty() {
-        return None;
-    }
+    chosen.keys().next()?;
     let mut edit = Edit::new(source, None);
     edit.rewrite(|edit, value, _| Some(network(edit, chosen.get(&value)?, function.width(value))));
     Some(edit.finish())
+}
+
+/// The ends of chains in `block` that a network would make much shallower, as far as the budget goes.
+fn worth_flattening(source: &Source, block: Block) -> Vec<(Value, Form)> {
+    let function = &source.function;
+    let (mut forms, data) = (forms(function, block), &function.blocks[block]);
+    let mut used = FxHashSet::default();
+    for exit in &data.exits {
+        used.extend(exit.args.iter().chain([&exit.guard]));
+    }
+    for next in data.successors() {
+        used.extend(source.live.entering(next));
+    }
+    for &value in data.body.iter().filter(|value| !forms.contains_key(value)) {
+        function
+            .def(value)
+            .for_operands(|operand| _ = used.insert(operand));
+    }
+    let (mut chosen, mut left) = (Vec::new(), BUDGET);
+    for value in data.body.iter().rev().filter(|value| used.contains(value)) {
+        let Some(form) = forms.remove(value).filter(|form| form.depth >= GAIN) else {
+            continue;
+        };
+        let (most, all) = form.inputs(function.width(*value));
+        if form.depth >= most.next_power_of_two().ilog2() + GAIN && all <= left {
+            left -= all;
+            chosen.push((*value, form));
+        }
+    }
+    chosen
 }
 
 fn network(edit: &mut Edit, form: &Form, width: u32) -> Value {
@@ -295,11 +292,8 @@ fn network(edit: &mut Edit, form: &Form, width: u32) -> Value {
     }
     let mut parts = Vec::new();
     for (flips, bits) in flipping {
-        let (bit, then, otherwise) = (
-            parity(edit, &bits),
-            edit.constant(flips, width),
-            edit.constant(0, width),
-        );
+        let bit = edit.tree(Op::Xor, &bits, 1);
+        let (then, otherwise) = (edit.constant(flips, width), edit.constant(0, width));
         parts.push(edit.mux(bit, then, otherwise));
     }
     for ((value, by), kept) in moved {
@@ -311,16 +305,6 @@ fn network(edit: &mut Edit, form: &Form, width: u32) -> Value {
     if parts.is_empty() {
         return edit.constant(form.constant, width);
     }
-    let all = parity(edit, &parts);
+    let all = edit.tree(Op::Xor, &parts, width);
     edit.with_constant(Op::Xor, all, form.constant)
-}
-
-/// The XOR of at least one value, as a balanced tree.
-fn parity(edit: &mut Edit, values: &[Value]) -> Value {
-    let (left, right) = values.split_at(values.len() / 2);
-    if left.is_empty() {
-        return right[0];
-    }
-    let (left, right) = (parity(edit, left), parity(edit, right));
-    edit.binary(Op::Xor, left, right)
 }

@@ -1,6 +1,7 @@
 //! The optimiser: a list of passes, none of them trusted.
 
 mod balance;
+mod build;
 mod carry;
 mod clears;
 mod confine;
@@ -20,6 +21,7 @@ mod oracle;
 mod partition;
 mod pipeline;
 mod price;
+mod prune;
 mod recurrence;
 mod regions;
 mod registers;
@@ -76,68 +78,52 @@ pub fn optimise_observed<'a>(
     let mut passes = Pipeline::new(chain, observer);
     passes.run("simplify", simplify_deeply);
     for _ in 0..ROUNDS {
-        if !passes.run("thread jumps", thread::thread_jumps) {
+        if !passes.run_then("thread jumps", thread::thread_jumps, simplify_deeply) {
             break;
         }
-        passes.run("simplify", simplify_deeply);
     }
     for _ in 0..ROUNDS {
-        if !passes.run("unroll", unroll::unroll) {
+        if !passes.run_then("unroll", unroll::unroll, simplify_deeply) {
             break;
         }
-        passes.run("simplify", simplify_deeply);
     }
-    if passes.run("peel first reads", streams::peel_first_reads) {
-        passes.run("simplify", simplify_deeply);
-    }
-    if passes.run("registers", registers::for_constant_addresses) {
-        passes.run("simplify", simplify);
-    }
+    passes.run_then(
+        "peel first reads",
+        streams::peel_first_reads,
+        simplify_deeply,
+    );
+    passes.run_then("registers", registers::for_constant_addresses, simplify);
     passes.run("remove clears", clears::remove_clears);
     let idle = passes.run("remove idle loops", idle::remove_idle_loops);
     if passes.run("rotate", rotate::rotate) | idle {
         passes.run("simplify", simplify_deeply);
     }
-    if passes.run("split rows", rows::split_rows) {
-        passes.run("simplify", simplify_deeply);
-    }
-    if passes.run("unroll", steps::unroll_as_hinted) {
-        passes.run("simplify", simplify);
+    passes.run_then("split rows", rows::split_rows, simplify_deeply);
+    if passes.run_then("unroll", steps::unroll_as_hinted, simplify) {
         passes.run("count iterations", steps::count_iterations);
         passes.run("simplify", simplify_deeply);
     }
-    if passes.run("if-convert", convert::convert_inner_loops) {
-        passes.run("simplify", simplify_deeply);
-    }
+    passes.run_then("if-convert", convert::convert_inner_loops, simplify_deeply);
     let followed = passes.run("follow", follow::follow);
     if passes.run("carry", |source| carry::carry(source, true)) || followed {
         passes.run("simplify", simplify);
     }
-    if passes.run("flatten", flatten::flatten) {
-        passes.run("simplify", simplify_deeply);
-    }
+    passes.run_then("flatten", flatten::flatten, simplify_deeply);
     passes.run("carry", |source| carry::carry(source, false));
     passes.run("partition", partition::partition);
-    if passes.run("several steps", |source| {
-        steps::several_steps(source, period)
-    }) {
-        passes.run("simplify", simplify);
-    }
+    let several_steps = |source: &Source| steps::several_steps(source, period);
+    passes.run_then("several steps", several_steps, simplify);
     passes.run("flatten XORs", linear::flatten_xors);
     passes.run("balance", balance::balance);
     passes.run("narrow", narrow::narrow);
     passes.run("pair divisions", |source| divide::pair(source, options));
     divide::within_limit(&passes.source, options)?;
-    if passes.run("divide", |source| divide::divide(source, options)) {
-        passes.run("simplify", simplify);
-    }
+    passes.run_then("divide", |source| divide::divide(source, options), simplify);
     passes.run("copy tails", regions::copy_tails);
     passes.run("if-convert", convert::convert);
     passes.run("simplify", simplify);
     passes.run("merge sends", streams::merge_sends);
-    if passes.run("registers", registers::for_crowded_arrays) {
-        passes.run("simplify", simplify);
-    }
+    passes.run_then("registers", registers::for_crowded_arrays, simplify);
     passes.run("align edges", stencil::align);
     passes.run("line buffers", slide::slide);
     passes.run("forward", |source| forward::forward(source, period));

@@ -1,7 +1,7 @@
 //! Fits multiplications to the device: by a simple constant they become shifts and additions, and
 //! wide ones become one product for each DSP block, which the schedule can put registers after.
 
-use super::edit::Verbatim;
+use super::build::Verbatim;
 use super::{Edit, Source, Step};
 use crate::check::lemmas::product;
 use crate::device::{self, Arrival, DSP_WIDTH, Factor, Operator, Picos};
@@ -19,8 +19,9 @@ const MAX_RECURRENCE: usize = 64;
 pub fn multiply(source: &Source, options: &Options) -> Option<Step> {
     let function = &source.function;
     let is_product = |&value: &Value| matches!(function.def(value), Def::Op(Op::Mul, _));
-    let all = source.body(&source.cfg.order).filter(is_product);
+    let all = source.instructions().filter(is_product);
     let all: Vec<Operator> = all.map(|value| Operator::of(function, value)).collect();
+    all.first()?;
     let scarce = options
         .multipliers
         .is_some_and(|it| (it as usize) < all.len());
@@ -44,7 +45,7 @@ pub fn multiply(source: &Source, options: &Options) -> Option<Step> {
                 .skip(1)
                 .map(|digit| edit.width(x) - digit.shift);
             let cheap = u64::from(adders.sum::<u32>()) <= dsps * LUTS_PER_DSP;
-            let faster = dsps > 1 && digits.len() <= FAST_DIGITS && recurs(source, value);
+            let faster = dsps > 1 && digits.len() <= FAST_DIGITS && recurs_shortly(source, value);
             if cheap || faster || scarce || (too_slow && dsps == 1) {
                 return Some(shifts_and_adds(edit, x, &digits));
             }
@@ -81,8 +82,8 @@ fn time_for_a_product(all: &[Operator], options: &Options) -> Picos {
     }
 }
 
-/// Whether `value` is computed from what it was in an earlier iteration of a one-block loop.
-fn recurs(source: &Source, value: Value) -> bool {
+/// Whether a one-block loop computes `value` from its earlier result, by a few operations alone.
+fn recurs_shortly(source: &Source, value: Value) -> bool {
     let (function, home) = (&source.function, source.cfg.home[value]);
     let looping = |&block: &Block| function.blocks[block].exits[0].target == Target::Block(block);
     let Some(data) = home.filter(looping).map(|block| &function.blocks[block]) else {

@@ -3,7 +3,7 @@
 use super::{Edit, Source, Step};
 use crate::analysis::{Interval, Ranges};
 use crate::check::{Expr, Witness};
-use crate::ir::{Def, Function, Op, Target, Value, bits_for, mask};
+use crate::ir::{Block, Def, Function, Op, Target, Value, bits_for, mask};
 use index_vec::{IndexVec, index_vec};
 
 /// The bits that are kept of a value, and how the others follow from them, if they do.
@@ -18,9 +18,7 @@ pub fn narrow(source: &Source) -> Option<Step> {
     let ranges = source.ranges();
     let demanded = demands(source, ranges);
     let keep = |(value, &demand): (Value, &u32)| match source.cfg.home[value] {
-        Some(_) if old.width(value) > 0 && !matches!(old.def(value), Def::Load { .. }) => {
-            kept(ranges.of(old, value), demand)
-        }
+        Some(_) if old.def(value).access().is_none() => kept(ranges.of(old, value), demand),
         _ => Kept {
             width: old.width(value),
             extension: Some(Op::Zext),
@@ -76,19 +74,15 @@ fn worthwhile(bits: u32, width: u32) -> u32 {
     }
 }
 
-/// For each value, how many of its low bits are read.
-fn demands(source: &Source, ranges: &Ranges) -> IndexVec<Value, u32> {
-    let function = &source.function;
-    let mut demanded: IndexVec<Value, u32> = index_vec![0; function.values.len()];
-    let mut stack: Vec<(Value, u32)> = Vec::new();
-    let mut whole = |value: Value| stack.push((value, function.width(value)));
+/// The values that are read whole, with their widths.
+fn observed(source: &Source) -> Vec<(Value, u32)> {
+    let (function, mut observed) = (&source.function, Vec::new());
+    let mut whole = |value: Value| observed.push((value, function.width(value)));
     for &block in &source.cfg.order {
-        let data = &function.blocks[block];
-        let accesses = data.body.iter().map(|&value| function.def(value));
-        accesses
-            .filter(|def| def.access().is_some())
-            .for_each(|def| def.for_operands(&mut whole));
-        for exit in &data.exits {
+        for access in function.accesses(&[block]) {
+            function.def(access.value).for_operands(&mut whole);
+        }
+        for exit in &function.blocks[block].exits {
             whole(exit.guard);
             if !matches!(exit.target, Target::Block(_)) {
                 exit.args.iter().copied().for_each(&mut whole);
@@ -98,6 +92,14 @@ fn demands(source: &Source, ranges: &Ranges) -> IndexVec<Value, u32> {
     for fact in source.facts.holds.values().flatten() {
         fact.for_values(&mut whole);
     }
+    observed
+}
+
+/// For each value, how many of its low bits are read.
+fn demands(source: &Source, ranges: &Ranges) -> IndexVec<Value, u32> {
+    let function = &source.function;
+    let mut demanded: IndexVec<Value, u32> = index_vec![0; function.values.len()];
+    let mut stack = observed(source);
     while let Some((value, bits)) = stack.pop() {
         if demanded[value] >= bits {
             continue;
@@ -122,15 +124,7 @@ fn demands(source: &Source, ranges: &Ranges) -> IndexVec<Value, u32> {
                 stack.extend(each.map(|(i, &v)| asks(v, demand(function, *op, operands, i, bits))));
             }
             (Def::Param, Some(home)) => {
-                let index = function.blocks[home]
-                    .params
-                    .iter()
-                    .position(|&p| p == value);
-                for &(from, exit) in &source.cfg.entries[home] {
-                    stack.extend(
-                        index.map(|i| asks(function.blocks[from].exits[exit].args[i], bits)),
-                    );
-                }
+                stack.extend(source.incoming(home, value).map(|(_, arg)| asks(arg, bits)));
             }
             _ => {}
         }
@@ -177,7 +171,7 @@ impl Narrower<'_> {
             .at(&self.edit.source.function, value, self.edit.block)
     }
 
-    fn block(&mut self, block: crate::ir::Block) {
+    fn block(&mut self, block: Block) {
         let old = &self.edit.source.function;
         self.edit.block = block;
         for &value in &old.blocks[block].body {
@@ -294,7 +288,7 @@ impl Narrower<'_> {
         };
         let mut witness: Witness = source.witness(whole);
         let computed = source
-            .body(&source.cfg.order)
+            .instructions()
             .filter(|&v| matches!(old.def(v), Def::Op(..)));
         witness.hints = computed
             .map(|value| (value, self.restored(value)))

@@ -2,7 +2,7 @@
 
 use super::Source;
 use crate::check::{Expr, Facts, Symbolic, Term, Terms};
-use crate::ir::{Block, Op, Value};
+use crate::ir::{Block, Memory, Op, Value};
 
 pub struct Oracle<'a> {
     pub terms: Terms,
@@ -14,8 +14,12 @@ pub struct Oracle<'a> {
 }
 
 impl<'a> Oracle<'a> {
-    /// `facts` come from [`Source::recalled_facts`].
-    pub fn new(source: &'a Source, facts: &'a Facts) -> Self {
+    pub fn new(source: &'a Source) -> Self {
+        Self::with_facts(source, source.recalled_facts())
+    }
+
+    /// `facts` must have their recalls.
+    pub fn with_facts(source: &'a Source, facts: &'a Facts) -> Self {
         Self {
             terms: Terms::new(),
             state: Symbolic::new(&source.function, facts),
@@ -73,6 +77,14 @@ impl<'a> Oracle<'a> {
             self.terms.not(result)
         };
         self.proves(given, goal)
+    }
+
+    /// Whether `address` is below the memory's end.
+    pub fn is_within(&mut self, given: &[Term], memory: &Memory, address: Term) -> bool {
+        let words = self
+            .terms
+            .constant(memory.words.into(), memory.address_width());
+        self.compares(given, Op::LtU, address, words, true)
     }
 
     /// Whether this exit is never taken when `condition` holds.

@@ -43,6 +43,20 @@ impl<'a> Pipeline<'a> {
         })
     }
 
+    /// As [`Self::run`], and simplifies with `after` if the pass found work.
+    pub fn run_then(
+        &mut self,
+        name: &'static str,
+        pass: impl Fn(&Source) -> Option<Step>,
+        after: fn(&Source) -> Option<Step>,
+    ) -> bool {
+        let changed = self.run(name, pass);
+        if changed {
+            self.run("simplify", after);
+        }
+        changed
+    }
+
     /// Checks the last step even if it changes nothing, which leaves the chain with its facts.
     pub fn finish(mut self, name: &'static str, pass: impl Fn(&Source) -> Step) -> Log {
         self.persist(name, &|this| this.check(name, pass(&this.source)));

@@ -68,8 +68,8 @@ impl<'a> Price<'a> {
         let stretches = self.registers.is_none() || self.saved <= FEW_TRIPS;
         let affordable =
             self.spent <= self.budget || stretches && self.spent <= self.saved * LUTS_PER_TRIP;
-        // Every access would take its turn on a port, and every word would need a choice, also for the trips
-        // that are not made.
+        // Every access would take its turn on a port, and every word would need a choice, also for
+        // the trips that are not made.
         let wasteful = self.uncertain
             && (self.accesses.values().any(|&count| count > MOST_STORES)
                 || self.words.len() > FEW_TRIPS as usize);
@@ -85,15 +85,13 @@ impl<'a> Price<'a> {
     ) -> Option<()> {
         let function = &source.function;
         let around = source.cfg.home[value].and_then(|home| source.loops.around(home));
-        let mut invariant = function.width(value) > 0;
+        let is_store = function.is_store(value);
+        let mut invariant = !is_store;
         function.def(value).for_operands(|operand| {
-            let home = source.cfg.home[operand].zip(around);
-            let inside = home.is_some_and(|(home, around)| source.loops.contains(around, home));
+            let inside = around.is_some_and(|around| source.is_inside(around, operand));
             invariant &= !inside || self.shared.contains(&operand);
         });
-        if invariant && !self.shared.insert(value)
-            || function.width(value) > 0 && range(value).span == 0
-        {
+        if invariant && !self.shared.insert(value) || !is_store && range(value).span == 0 {
             return Some(());
         }
         match function.def(value) {
@@ -107,12 +105,7 @@ impl<'a> Price<'a> {
                 if self.registers.is_none() && slides(source, value) {
                     return self.spend(function.width(value).into());
                 }
-                self.access(
-                    source,
-                    mem,
-                    range(address).as_const(),
-                    function.width(value) == 0,
-                )
+                self.access(source, mem, range(address).as_const(), is_store)
             }
         }
     }

@@ -3,7 +3,7 @@
 use super::Source;
 use crate::analysis::{Affine, Interval, Loop};
 use crate::device;
-use crate::ir::{Block, Def, Target, Value};
+use crate::ir::{Block, Def, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// A block behind this many choices is taken to run seldom.
@@ -28,8 +28,10 @@ impl Source {
                 Def::Load { mem, address, .. }
                     if !self.is_regular(around, address) && followed.insert(mem) =>
                 {
-                    let stores = |&other: &Value| matches!(function.def(other), Def::Store { mem: own, .. } if *own == mem);
-                    roots.extend(self.body(self.loops.blocks(around)).filter(stores));
+                    let stores = self
+                        .accesses_in(around)
+                        .filter(|it| it.is_store && it.mem == mem);
+                    roots.extend(stores.map(|store| store.value));
                 }
                 _ => {}
             }
@@ -96,18 +98,29 @@ impl Source {
         let Some(around) = self.loops.around(block) else {
             return false;
         };
-        let mut slow = function.blocks[block].body.iter().filter(|&&value| {
-            let constant = matches!(function.def(value), Def::Op(_, parts) if parts.iter().any(|&p| function.as_const(p).is_some()));
-            !constant && device::area(function, value).dsps > 1
-        }).peekable();
-        let stays = |exit: &&crate::ir::Exit| matches!(exit.target, Target::Block(b) if self.loops.contains(around, b));
-        let above = std::iter::successors(Some(block), |&b| self.cfg.parent[b])
-            .take_while(|&b| b != around.header);
-        let choices = above
-            .filter_map(|b| self.cfg.sole_entry(b))
-            .filter(|&(from, _)| function.blocks[from].exits.iter().filter(stays).count() > 1);
-        slow.peek().is_some()
-            && choices.count() >= SELDOM
-            && slow.any(|&value| self.recurs(around, value))
+        let mut slow = function.blocks[block].body.clone();
+        slow.retain(|&value| {
+            let mut by_constant = false;
+            function
+                .def(value)
+                .for_operands(|it| by_constant |= function.as_const(it).is_some());
+            !by_constant && device::area(function, value).dsps > 1
+        });
+        !slow.is_empty()
+            && self.choices_before(around, block) >= SELDOM
+            && slow.iter().any(|&value| self.recurs(around, value))
+    }
+
+    /// How many branches within an iteration must go the right way for `block` to run.
+    fn choices_before(&self, around: &Loop, block: Block) -> usize {
+        let branches = |&(from, _): &(Block, usize)| {
+            let exits = self.function.blocks[from].exits.iter();
+            exits.filter(|exit| self.loops.stays(around, exit)).count() > 1
+        };
+        std::iter::successors(Some(block), |&it| self.cfg.parent[it])
+            .take_while(|&it| it != around.header)
+            .filter_map(|it| self.cfg.sole_entry(it))
+            .filter(branches)
+            .count()
     }
 }

@@ -2,8 +2,9 @@
 
 use super::copy::copy;
 use super::{Source, Step};
+use crate::analysis::Access;
 use crate::device::{self, Area};
-use crate::ir::{Block, ENTRY, Mem};
+use crate::ir::{Block, ENTRY};
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
@@ -12,6 +13,9 @@ const COPY_BUDGET: u64 = 48;
 
 /// The same, to keep the paths of a loop that avoid its inner loops in one pipeline.
 const PIPELINE_BUDGET: u64 = 1000;
+
+/// The most instructions of a block after a loop that joins the loop's hyperblock.
+const LONGEST_TAIL: usize = 64;
 
 /// For each block, the head of its hyperblock.
 pub fn heads(source: &Source) -> IndexVec<Block, Block> {
@@ -44,25 +48,16 @@ fn admits(source: &Source, head: Block, block: Block) -> bool {
         return true;
     };
     // What follows a loop runs in each of its iterations, so it must not compete for anything.
-    let memory = |value| function.def(value).access().map(|(mem, ..)| mem);
-    let used = |mem: Mem| {
-        source
-            .body(source.loops.blocks(around))
-            .any(|v| memory(v) == Some(mem))
+    let is_harmless = |it: Access| {
+        it.is_store
+            && !function.memories[it.mem].is_stream()
+            && source.accesses_in(around).all(|other| other.mem != it.mem)
     };
     let body = &function.blocks[block].body;
-    body.len() <= 64
-        && body
-            .iter()
-            .filter(|&&value| function.width(value) == 0)
-            .count()
-            <= 1
-        && body.iter().all(|&value| match memory(value) {
-            Some(mem) => {
-                function.width(value) == 0 && !function.memories[mem].is_stream() && !used(mem)
-            }
-            None => device::area(function, value).dsps == 0,
-        })
+    body.len() <= LONGEST_TAIL
+        && function.accesses(&[block]).count() <= 1
+        && function.accesses(&[block]).all(is_harmless)
+        && body.iter().all(|&it| device::area(function, it).dsps == 0)
 }
 
 /// The LUTs of one more copy of `block`, or `None` if it must not be copied.
@@ -88,8 +83,20 @@ fn copy_cost(source: &Source, block: Block) -> Option<u64> {
 
 /// Gives the hyperblocks that lead to a block a copy each, where that is worth its area.
 pub fn copy_tails(source: &Source) -> Option<Step> {
+    let contexts = contexts(source);
+    copy(source, |_, head: &Option<Block>, _, to| {
+        let head = head.unwrap_or(ENTRY);
+        Some(if contexts[to].contains(&head) {
+            head
+        } else {
+            to
+        })
+    })
+}
+
+/// For each block, the heads of the hyperblocks that get a copy of it.
+fn contexts(source: &Source) -> IndexVec<Block, Vec<Block>> {
     let (cfg, loops) = (&source.cfg, &source.loops);
-    // A context is the head of a hyperblock. A block gets one copy for each of its own.
     let mut contexts: IndexVec<Block, Vec<Block>> =
         index_vec![Vec::new(); source.function.blocks.len()];
     let mut spent: FxHashMap<Block, u64> = FxHashMap::default();
@@ -125,12 +132,5 @@ pub fn copy_tails(source: &Source) -> Option<Step> {
         }
         contexts[block] = above;
     }
-    copy(source, |_, head: &Option<Block>, _, to| {
-        let head = head.unwrap_or(ENTRY);
-        Some(if contexts[to].contains(&head) {
-            head
-        } else {
-            to
-        })
-    })
+    contexts
 }

@@ -2,11 +2,12 @@
 //!
 //! The caller's RAM is read as the call starts, and written back as it returns if it is `&mut`.
 
-use super::ssa::{Versions, thread};
+use super::ssa::{self, Versions};
 use super::{Edit, Source, Step};
-use crate::check::Expr;
+use crate::check::{Cut, Expr};
 use crate::ir::{Block, Def, ENTRY, Mem, Memory, MemoryKind, Op, Target, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeMap;
 
 const MOST_WORDS: u64 = 64;
 
@@ -34,21 +35,18 @@ fn is_asked_for(memory: &Memory) -> bool {
 fn census(source: &Source) -> FxHashMap<Mem, (u64, u64)> {
     let function = &source.function;
     let mut counts: FxHashMap<Mem, (u64, u64)> = FxHashMap::default();
-    for value in source.body(&source.cfg.order) {
-        let Some((mem, address, _)) = function
-            .def(value)
-            .access()
-            .filter(|a| may_hold(&function.memories[a.0]))
-        else {
-            continue;
-        };
+    for access in source
+        .accesses()
+        .filter(|it| may_hold(&function.memories[it.mem]))
+    {
+        let mem = access.mem;
         // Copying the caller's RAM pays only if a loop goes over all of it again and again.
         // A single loop that only reads it is served as well by carrying the words.
-        let around = source.cfg.home[value].and_then(|home| source.loops.around(home));
+        let around = source.loops.around(access.block);
         let repeats = around.is_some_and(|around| function.writable(mem) || around.depth > 1);
         let matters = function.memories[mem].kind == MemoryKind::Local || repeats;
         let (fixed, varying) = counts.entry(mem).or_default();
-        match function.as_const(address) {
+        match function.as_const(access.address) {
             Some(_) => *fixed += u64::from(matters),
             None => *varying += 1,
         }
@@ -72,15 +70,15 @@ pub fn wanted(source: &Source) -> FxHashSet<Mem> {
 fn crowded(source: &Source) -> FxHashSet<Mem> {
     let function = &source.function;
     let mut counts: FxHashMap<(Mem, Block), [u32; 2]> = FxHashMap::default();
-    for value in source.body(&source.cfg.order) {
-        let around = source.cfg.home[value].and_then(|home| source.loops.around(home));
-        if let Some(((mem, address, _), around)) = function.def(value).access().zip(around) {
-            let memory = &function.memories[mem];
-            let small = memory.kind == MemoryKind::Local && memory.words <= CROWDED_WORDS;
-            if small && !source.is_regular(around, address) {
-                counts.entry((mem, around.header)).or_default()
-                    [usize::from(function.width(value) == 0)] += 1;
-            }
+    for access in source.accesses() {
+        let memory = &function.memories[access.mem];
+        if memory.kind == MemoryKind::Local
+            && memory.words <= CROWDED_WORDS
+            && let Some(around) = source.loops.around(access.block)
+            && !source.is_regular(around, access.address)
+        {
+            counts.entry((access.mem, around.header)).or_default()[usize::from(access.is_store)] +=
+                1;
         }
     }
     counts
@@ -113,98 +111,40 @@ pub fn for_crowded_arrays(source: &Source) -> Option<Step> {
     promote(source, crowded(source).into_iter().collect())
 }
 
-/// The arrays with an access whose range goes beyond their last word.
-fn straying(source: &Source) -> FxHashSet<Mem> {
-    let (function, ranges) = (&source.function, source.ranges());
-    let strays = |value: Value| {
-        let (mem, address, _) = function.def(value).access()?;
-        let (_, most) = ranges
-            .at(function, address, source.cfg.home[value]?)
-            .unsigned_bounds();
-        (most >= function.memories[mem].words.into()).then_some(mem)
-    };
-    source.body(&source.cfg.order).filter_map(strays).collect()
-}
-
 fn promote(source: &Source, mut chosen: Vec<Mem>) -> Option<Step> {
     let memories = &source.function.memories;
     chosen.first()?;
-    // Where an address is not plainly in range, every address gets a word, as 3AC's meaning has it.
-    let straying = straying(source);
+    let straying = source.accesses().filter(|&it| !source.is_in_range(it));
+    let straying: FxHashSet<Mem> = straying.map(|it| it.mem).collect();
     chosen.retain(|mem| memories[*mem].kind == MemoryKind::Local || !straying.contains(mem));
-    chosen.sort();
     chosen.first()?;
-    let size = |mem: Mem| match straying.contains(&mem) {
-        true => 1 << memories[mem].address_width(),
-        false => memories[mem].words,
+    // Where an address is not plainly in range, every address gets a word, as 3AC's meaning has it.
+    let sized = |mem: Mem| match straying.contains(&mem) {
+        true => (mem, 1 << memories[mem].address_width()),
+        false => (mem, memories[mem].words),
     };
-    let words: Vec<Word> = chosen
-        .iter()
-        .flat_map(|&m| (0..size(m)).map(move |w| (m, w)))
-        .collect();
     let mut edit = Edit::new(source, None);
-    let mut file = File::new(&mut edit, &words);
-    edit.rewrite(|edit, value, def| {
-        let (mem, ..) = def.access()?;
-        chosen
-            .contains(&mem)
-            .then(|| file.access(edit, value, def, size(mem)))
-    });
-    let (written, kept): (Vec<Word>, Vec<Word>) =
-        (words.iter()).partition(|word| source.function.writable(word.0));
-    file.write_back(&mut edit, &written);
-    let entering = thread(
-        &mut edit.function,
-        &source.cfg,
-        &|_| words.clone(),
-        &file.assigned,
-    );
-    for (key, stand_in) in file.stand_ins {
-        edit.replace(stand_in, entering[&key]);
-    }
-    edit.resolve();
-    let contents = |block: Block, mem: Mem| match block {
-        ENTRY => Expr::Const(0, memories[mem].lanes[0]),
-        _ => Expr::Words(
-            (0..size(mem))
-                .map(|w| Expr::Value(edit.now(entering[&(block, (mem, w))])))
-                .collect(),
-        ),
-    };
-    let unchanged = |&(mem, word): &Word| {
-        let address = Expr::Const(word.into(), memories[mem].address_width());
-        let held = Expr::Value(file.assigned[&(ENTRY, (mem, word))]);
-        Expr::binary(Op::Eq, 1, held, Expr::Read(mem, 0, Box::new(address)))
-    };
+    let mut file = File::new(&mut edit, chosen.into_iter().map(sized).collect());
+    edit.rewrite(|edit, value, def| file.access(edit, value, def));
+    file.write_back(&mut edit);
+    file.connect(&mut edit);
     let mut witness = edit.witness();
     for cut in &mut witness.cuts {
-        if cut.after != ENTRY {
-            cut.holds = kept.iter().map(unchanged).collect();
-        }
-        let related = |&&mem: &&Mem| match memories[mem].kind {
-            MemoryKind::Local => true,
-            _ => cut.after != ENTRY && source.function.writable(mem),
-        };
-        cut.memories = chosen
-            .iter()
-            .filter(related)
-            .map(|&mem| (mem, contents(cut.after, mem)))
-            .collect();
+        file.explain(&edit, cut);
     }
     let mut step = edit.finish_with(witness, true);
-    let note = |mem: &Mem| {
-        (
-            memories[*mem].pos,
-            format!("`{}` is kept in registers", memories[*mem].name),
-        )
-    };
-    step.notes = chosen.iter().map(note).collect();
+    for mem in file.sizes.into_keys() {
+        step.note(mem, "is kept in registers");
+    }
     Some(step)
 }
 
+/// The words of the arrays that become registers, as variables.
 #[derive(Default)]
 struct File {
+    sizes: BTreeMap<Mem, u64>,
     assigned: Versions<Word>,
+    entering: Versions<Word>,
     /// Values that stand for a word on entering a block, until it is known what that is.
     stand_ins: Vec<((Block, Word), Value)>,
     read: Versions<Word>,
@@ -212,23 +152,26 @@ struct File {
 
 impl File {
     /// Reads the caller's words as the call starts.
-    fn new(edit: &mut Edit<'_>, words: &[Word]) -> Self {
-        let mut file = Self::default();
-        for &(mem, word) in words {
+    fn new(edit: &mut Edit<'_>, sizes: BTreeMap<Mem, u64>) -> Self {
+        let mut file = Self {
+            sizes,
+            ..Self::default()
+        };
+        for (mem, word) in file.words() {
             let memory = &edit.source.function.memories[mem];
-            let load = Def::Load {
-                mem,
-                lane: 0,
-                address: edit.constant(word.into(), memory.address_width()),
-                guard: edit.truth(true),
-            };
+            let address = edit.constant(word.into(), memory.address_width());
             let first = match memory.kind {
-                MemoryKind::Argument => edit.append(load, memory.lanes[0]),
+                MemoryKind::Argument => edit.load(mem, address),
                 _ => edit.constant(0, memory.lanes[0]),
             };
             file.assigned.insert((ENTRY, (mem, word)), first);
         }
         file
+    }
+
+    fn words(&self) -> Vec<Word> {
+        let words = |(&mem, &size): (&Mem, &u64)| (0..size).map(move |word| (mem, word));
+        self.sizes.iter().flat_map(words).collect()
     }
 
     fn read(&mut self, edit: &mut Edit<'_>, word: Word) -> Value {
@@ -247,52 +190,78 @@ impl File {
     }
 
     /// Stores the caller's words on the way to each return.
-    fn write_back(&mut self, edit: &mut Edit<'_>, words: &[Word]) {
+    fn write_back(&mut self, edit: &mut Edit<'_>) {
         let function = &edit.source.function;
+        let mut words = self.words();
+        words.retain(|&(mem, _)| {
+            function.memories[mem].kind == MemoryKind::Argument && function.writable(mem)
+        });
         for &block in &edit.source.cfg.order {
             edit.block = block;
-            for (index, _) in function.blocks[block]
-                .exits
-                .iter()
-                .enumerate()
-                .filter(|(_, e)| e.target == Target::Return)
-            {
-                for &(mem, word) in words
-                    .iter()
-                    .filter(|word| function.memories[word.0].kind == MemoryKind::Argument)
-                {
+            let exits = function.blocks[block].exits.iter().enumerate();
+            for (index, _) in exits.filter(|(_, exit)| exit.target == Target::Return) {
+                for &(mem, word) in &words {
                     let address =
                         edit.constant(word.into(), function.memories[mem].address_width());
                     let (data, guard) = (vec![self.read(edit, (mem, word))], edit.truth(true));
-                    edit.append(
-                        Def::Store {
-                            mem,
-                            address,
-                            data,
-                            guard,
-                        },
-                        0,
-                    );
+                    let store = Def::Store {
+                        mem,
+                        address,
+                        data,
+                        guard,
+                    };
+                    edit.append(store, 0);
                 }
                 edit.put_on_exit(block, (block, index));
             }
         }
     }
 
+    /// Puts the words that reach each block in the place of their stand-ins.
+    fn connect(&mut self, edit: &mut Edit<'_>) {
+        let (cfg, words) = (&edit.source.cfg, self.words());
+        self.entering = ssa::construct(&mut edit.function, cfg, &|_| words.clone(), &self.assigned);
+        for (key, stand_in) in &self.stand_ins {
+            edit.replace(*stand_in, self.entering[key]);
+        }
+        edit.resolve();
+    }
+
+    /// Says at a cut what each array holds.
+    fn explain(&self, edit: &Edit<'_>, cut: &mut Cut) {
+        let (function, block) = (&edit.source.function, cut.after);
+        for (&mem, &size) in &self.sizes {
+            let memory = &function.memories[mem];
+            let held = |word: u64| Expr::Value(edit.now(self.entering[&(block, (mem, word))]));
+            if block == ENTRY {
+                // A local array starts as garbage, so it may as well be zeros.
+                let is_local = memory.kind == MemoryKind::Local;
+                cut.memories
+                    .extend(is_local.then(|| (mem, Expr::Const(0, memory.lanes[0]))));
+            } else if function.writable(mem) {
+                cut.memories
+                    .push((mem, Expr::Words((0..size).map(held).collect())));
+            } else {
+                let address = |word: u64| Expr::Const(word.into(), memory.address_width());
+                let unchanged = |word: u64| held(word).equals(Expr::word(mem, address(word)));
+                cut.holds.extend((0..size).map(unchanged));
+            }
+        }
+    }
+
     /// Gives the result of a load, or the store itself, which is left out.
-    fn access(&mut self, edit: &mut Edit<'_>, value: Value, def: &Def, words: u64) -> Value {
-        let (mem, address, guard) = def.access().expect("a load or store");
+    fn access(&mut self, edit: &mut Edit<'_>, value: Value, def: &Def) -> Option<Value> {
+        let (mem, address, guard) = def.access()?;
+        let words = *self.sizes.get(&mem)?;
         let reachable = match edit.constant_of(address) {
             Some(at) => (at as u64).min(words - 1)..(at as u64 + 1).min(words),
             None => 0..words,
         };
         let Def::Store { data, .. } = def else {
             let all: Vec<Value> = reachable.map(|word| self.read(edit, (mem, word))).collect();
-            let (word, zero) = (
-                pick(edit, address, &all),
-                edit.constant(0, edit.width(value)),
-            );
-            return edit.mux(guard, word, zero);
+            let word = edit.pick(address, &all);
+            let zero = edit.constant(0, edit.width(value));
+            return Some(edit.mux(guard, word, zero));
         };
         for word in reachable {
             let here = edit.with_constant(Op::Eq, address, word.into());
@@ -300,20 +269,6 @@ impl File {
             self.assigned
                 .insert((edit.block, (mem, word)), edit.mux(hit, data[0], old));
         }
-        value
+        Some(value)
     }
-}
-
-/// One of `values`, chosen by the low bits of `index`.
-pub fn pick(edit: &mut Edit<'_>, index: Value, values: &[Value]) -> Value {
-    if let [only] = values {
-        return *only;
-    }
-    let half = values.len().next_power_of_two() / 2;
-    let bit = edit.op(Op::Slice(half.ilog2() as u8), 1, &[index]);
-    let (low, high) = (
-        pick(edit, index, &values[..half]),
-        pick(edit, index, &values[half..]),
-    );
-    edit.mux(bit, high, low)
 }

@@ -3,7 +3,7 @@
 use super::copy::copy;
 use super::{Source, Step};
 use crate::analysis::Loop;
-use crate::ir::{Block, Target};
+use crate::ir::Block;
 
 /// The most instructions that are copied for one loop.
 const LONGEST_TEST: usize = 24;
@@ -22,18 +22,11 @@ fn tests_at_top(source: &Source, around: &Loop) -> bool {
     let function = &source.function;
     let inside = |block: Block| source.loops.contains(around, block);
     let leaves = |block: Block| {
-        function.blocks[block]
-            .exits
-            .iter()
-            .any(|exit| match exit.target {
-                Target::Block(next) => !inside(next),
-                other => other == Target::Return,
-            })
+        let mut exits = function.blocks[block].exits.iter();
+        exits.any(|exit| source.loops.ends(around, exit))
     };
     let header = &function.blocks[around.header];
-    let mut latches = source.cfg.entries[around.header]
-        .iter()
-        .filter(|&&(from, _)| inside(from));
+
     let mut staying = header.successors().filter(|&next| inside(next));
     // An inner loop's header can't head this loop too, but the copy that rotation leaves can.
     let can_head = |next: Block| {
@@ -44,11 +37,8 @@ fn tests_at_top(source: &Source, around: &Loop) -> bool {
     };
     leaves(around.header)
         && header.body.len() <= LONGEST_TEST
-        && header
-            .body
-            .iter()
-            .all(|&value| function.def(value).access().is_none())
+        && function.accesses(&[around.header]).next().is_none()
         && staying.next().is_some_and(can_head)
         && staying.next().is_none()
-        && !latches.all(|&(from, _)| leaves(from))
+        && !source.latches(around).all(|(from, _)| leaves(from))
 }

@@ -1,6 +1,7 @@
 //! Local rewrites that make one operation cheaper or more regular.
 
 use super::Edit;
+use crate::analysis::Interval;
 use crate::ir::{Def, Op, Value, mask};
 
 impl Edit<'_> {
@@ -10,7 +11,7 @@ impl Edit<'_> {
             .iter()
             .map(|&operand| self.range(operand))
             .collect();
-        if let Some(bits) = crate::analysis::Interval::apply(op, width, &inputs).as_const() {
+        if let Some(bits) = Interval::apply(op, width, &inputs).as_const() {
             return Some(self.constant(bits, width));
         }
         let (a, b) = (operands[0], operands[operands.len().min(2) - 1]);
@@ -35,7 +36,7 @@ impl Edit<'_> {
     }
 
     /// The operands of `value` if `op` makes it, with the last repeated.
-    pub(super) fn parts(&self, value: Value, op: Op) -> Option<[Value; 3]> {
+    fn parts(&self, value: Value, op: Op) -> Option<[Value; 3]> {
         match self.function.def(value) {
             Def::Op(own, list) if *own == op => {
                 Some([0, 1, 2].map(|i| list[i.min(list.len() - 1)]))
@@ -305,13 +306,8 @@ impl Edit<'_> {
         let mut varying = (0..operands.len()).filter(|&i| self.constant_of(operands[i]).is_none());
         let index = varying.next().filter(|_| varying.next().is_none())?;
         let [condition, then, otherwise] = self.parts(operands[index], Op::Mux)?;
-        let leaves = self.constant_leaves(operands[index], if width == 1 { 5 } else { 1 });
-        let worthwhile = match op {
-            Op::Eq => leaves > 0,
-            _ => [then, otherwise]
-                .iter()
-                .all(|&arm| self.constant_of(arm).is_some()),
-        };
+        let depth = if op == Op::Eq { 5 } else { 1 };
+        let worthwhile = self.has_constant_leaves(operands[index], depth);
         if !worthwhile || matches!(op, Op::Zext | Op::Sext) {
             return None;
         }
@@ -323,19 +319,13 @@ impl Edit<'_> {
         Some(self.mux(condition, then, otherwise))
     }
 
-    /// The number of leaves of a tree of choices, if all are constants, and otherwise 0.
-    fn constant_leaves(&self, value: Value, depth: u32) -> u32 {
+    /// Whether `value` is a tree of choices among constants.
+    fn has_constant_leaves(&self, value: Value, depth: u32) -> bool {
         match self.parts(value, Op::Mux) {
-            Some([_, then, otherwise]) if depth > 0 => {
-                match self.constant_leaves(then, depth - 1) {
-                    0 => 0,
-                    left => match self.constant_leaves(otherwise, depth - 1) {
-                        0 => 0,
-                        right => left + right,
-                    },
-                }
-            }
-            _ => self.constant_of(value).is_some().into(),
+            Some([_, then, otherwise]) if depth > 0 => [then, otherwise]
+                .iter()
+                .all(|&arm| self.has_constant_leaves(arm, depth - 1)),
+            _ => self.constant_of(value).is_some(),
         }
     }
 }

@@ -5,7 +5,7 @@ use super::words::Words;
 use super::{Edit, Source, Step};
 use crate::analysis::add_orders;
 use crate::check::{Expr, Facts, Witness};
-use crate::ir::{Block, Def, ENTRY, Exit, Op, Target, Value};
+use crate::ir::{Block, Def, ENTRY, Exit, Op, PANIC_WIDTH, Target, Value};
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
@@ -79,7 +79,7 @@ fn refute_checks(
     feasible: &mut IndexVec<Block, Vec<bool>>,
 ) -> FxHashMap<Value, u128> {
     let mut decided = FxHashMap::default();
-    let mut oracle = Oracle::new(source, facts);
+    let mut oracle = Oracle::with_facts(source, facts);
     let always = oracle.terms.truth(true);
     for &block in &source.cfg.order {
         let exits = source.function.blocks[block].exits.iter().enumerate();
@@ -89,7 +89,6 @@ fn refute_checks(
         if checks.is_empty() || feasible[block].iter().filter(|&&f| f).count() == checks.len() {
             continue;
         }
-
         for index in checks {
             if !oracle.at(block).excludes(always, index) {
                 continue;
@@ -234,11 +233,9 @@ impl<'a> Simplifier<'a> {
         let on_stream = def
             .access()
             .is_some_and(|(mem, ..)| edit.function.memories[mem].is_stream());
-        match (width > 0 && !on_stream)
-            .then(|| edit.range(value).as_const())
-            .flatten()
-            .or(self.decided.get(&value).copied())
-        {
+        let is_pure = width > 0 && !on_stream;
+        let by_range = is_pure.then(|| edit.range(value).as_const()).flatten();
+        match by_range.or(self.decided.get(&value).copied()) {
             Some(bits) => {
                 let constant = edit.constant(bits, width);
                 edit.replace(value, constant);
@@ -261,7 +258,7 @@ impl<'a> Simplifier<'a> {
         }
         if exits.is_empty() {
             // Nothing reaches this block, whose conditions contradict each other.
-            let number = self.edit.constant(0, crate::ir::PANIC_WIDTH);
+            let number = self.edit.constant(0, PANIC_WIDTH);
             exits.push(Exit {
                 target: Target::Panic,
                 args: vec![number],

@@ -1,9 +1,12 @@
 //! What a pass starts from, and what it gives back.
 
-use crate::analysis::{Affine, Liveness, Loop, Loops, Ranges, keep_in_scope};
+use super::prune::prune;
+use crate::analysis::{
+    Access, Affine, Liveness, Loop, Loops, Ranges, add_recalls, keep_in_scope, recall_all, weaken,
+};
 use crate::check::{Cut, Expr, Facts, Witness};
-use crate::ir::{Block, BlockData, Cfg, Def, Function, Op, Target, Value, signed};
-use index_vec::{IndexVec, index_vec};
+use crate::diagnostic::Pos;
+use crate::ir::{Block, Cfg, Def, Function, Mem, Op, Value, signed};
 use std::cell::OnceCell;
 use std::rc::Rc;
 
@@ -18,6 +21,7 @@ pub struct Source {
     pub loops: Loops,
     pub live: Liveness,
     ranges: OnceCell<Ranges>,
+    recalled_facts: OnceCell<Facts>,
 }
 
 /// The result of a pass.
@@ -27,7 +31,7 @@ pub struct Step {
     /// Whether the proof needs the witness's facts, or they are only handed on to later passes.
     pub needs_facts: bool,
     /// For the report.
-    pub notes: Vec<(crate::diagnostic::Pos, String)>,
+    pub notes: Vec<(Pos, String)>,
 }
 
 impl Step {
@@ -38,6 +42,13 @@ impl Step {
             needs_facts,
             notes: Vec::new(),
         }
+    }
+
+    /// Tells the report what became of an array.
+    pub fn note(&mut self, mem: Mem, fate: &str) {
+        let memory = &self.function.memories[mem];
+        self.notes
+            .push((memory.pos, format!("`{}` {fate}", memory.name)));
     }
 }
 
@@ -57,6 +68,7 @@ impl Source {
             facts,
             cfg: Rc::new(cfg),
             ranges: OnceCell::new(),
+            recalled_facts: OnceCell::new(),
         }
     }
 
@@ -66,18 +78,20 @@ impl Source {
     }
 
     /// The facts, ready for [`crate::check::Symbolic`].
-    pub fn recalled_facts(&self) -> Facts {
-        let mut facts = self.facts.clone();
-        crate::analysis::add_recalls(&self.function, &self.cfg, &mut facts, &|_| Vec::new());
-        facts
+    pub fn recalled_facts(&self) -> &Facts {
+        self.recalled_facts.get_or_init(|| {
+            let mut facts = self.facts.clone();
+            add_recalls(&self.function, &self.cfg, &mut facts, &|_| Vec::new());
+            facts
+        })
     }
 
     /// The same function without the facts that can't be proved, if it has any such.
     pub fn with_proved_facts(&self) -> Option<Self> {
-        let mut facts = self.recalled_facts();
-        crate::analysis::recall_all(&self.cfg, &mut facts);
+        let mut facts = self.recalled_facts().clone();
+        recall_all(&self.cfg, &mut facts);
         let believed = facts.clone();
-        crate::analysis::weaken(&self.function, &self.cfg, &mut facts, true);
+        weaken(&self.function, &self.cfg, &mut facts, true);
         (facts != believed).then(|| Self::new(self.function.clone(), facts))
     }
 
@@ -100,22 +114,72 @@ impl Source {
         }
     }
 
+    /// The cut at `block` in a witness that [`Self::witness`] made.
+    pub fn cut_in<'w>(&self, witness: &'w mut Witness, block: Block) -> &'w mut Cut {
+        &mut witness.cuts[self.cfg.rank[block]]
+    }
+
     /// Hints that each load gives what it gave, for a pass that changes the stores before them.
     pub fn same_loads(&self) -> impl Iterator<Item = (Value, Expr)> {
-        let is_load = |value: &Value| matches!(self.function.def(*value), Def::Load { .. });
-        let loads = self.body(&self.cfg.order).filter(is_load);
+        let loads = self.instructions().filter(|&it| self.function.is_load(it));
         loads.map(|load| (load, Expr::Value(load)))
     }
 
-    /// What each exit to `block` gives its parameter `param`, with the block that it leaves.
+    pub fn instructions(&self) -> impl Iterator<Item = Value> {
+        self.function.instructions(&self.cfg.order)
+    }
+
+    pub fn accesses(&self) -> impl Iterator<Item = Access> {
+        self.function.accesses(&self.cfg.order)
+    }
+
+    /// The instructions of a loop, and of those within it.
+    pub fn body(&self, around: &Loop) -> impl Iterator<Item = Value> {
+        self.function.instructions(self.loops.blocks(around))
+    }
+
+    pub fn accesses_in(&self, around: &Loop) -> impl Iterator<Item = Access> {
+        self.function.accesses(self.loops.blocks(around))
+    }
+
+    /// The least and the greatest address of an access.
+    pub fn reach(&self, access: Access) -> (u128, u128) {
+        let range = self
+            .ranges()
+            .at(&self.function, access.address, access.block);
+        range.unsigned_bounds()
+    }
+
+    /// Whether ranges alone keep an access within its memory.
+    pub fn is_in_range(&self, access: Access) -> bool {
+        self.reach(access).1 < self.function.memories[access.mem].words.into()
+    }
+
+    pub fn is_inside(&self, around: &Loop, value: Value) -> bool {
+        self.cfg.home[value].is_some_and(|home| self.loops.contains(around, home))
+    }
+
+    /// The exits that lead back to the header of a loop.
+    pub fn latches(&self, around: &Loop) -> impl Iterator<Item = (Block, usize)> {
+        let entries = self.cfg.entries[around.header].iter().copied();
+        entries.filter(move |&(from, _)| self.loops.contains(around, from))
+    }
+
+    /// The exits that lead to it from outside.
+    pub fn entrances(&self, around: &Loop) -> impl Iterator<Item = (Block, usize)> {
+        let entries = self.cfg.entries[around.header].iter().copied();
+        entries.filter(move |&(from, _)| !self.loops.contains(around, from))
+    }
+
+    /// What a parameter gets on each exit to its block, with the block that the exit leaves.
     pub fn incoming(&self, block: Block, param: Value) -> impl Iterator<Item = (Block, Value)> {
-        let blocks = &self.function.blocks;
-        let index = blocks[block]
-            .params
-            .iter()
-            .position(|&other| other == param);
-        let entries = self.cfg.entries[block].iter();
-        entries.filter_map(move |&(from, exit)| Some((from, blocks[from].exits[exit].args[index?])))
+        self.function.incoming(&self.cfg, block, param)
+    }
+
+    /// The values that a loop's parameter may start with.
+    pub fn starts(&self, around: &Loop, param: Value) -> impl Iterator<Item = Value> {
+        let incoming = self.incoming(around.header, param);
+        incoming.filter_map(move |(from, arg)| (!self.loops.contains(around, from)).then_some(arg))
     }
 
     /// The constant that each iteration of `around` adds to its parameter.
@@ -149,7 +213,7 @@ impl Source {
     pub fn trips(&self, around: &Loop) -> Option<u128> {
         let function = &self.function;
         let mut comparisons = self
-            .body(self.loops.blocks(around))
+            .body(around)
             .filter_map(|v| match function.def(v) {
                 Def::Op(Op::LtU | Op::LtS | Op::Eq, parts) => {
                     Some([(parts[0], parts[1]), (parts[1], parts[0])])
@@ -160,10 +224,7 @@ impl Source {
         comparisons.find_map(|(counted, bound)| {
             let (counter, _) = function.base_and_offset(counted);
             let (step, _) = self.step(around, counter).zip(function.as_const(bound))?;
-            let mut starts = self
-                .incoming(around.header, counter)
-                .filter(|&(from, _)| !self.loops.contains(around, from));
-            function.as_const(starts.next()?.1)?;
+            function.as_const(self.starts(around, counter).next()?)?;
             let &(_, span) = self.facts.ranges.get(&counter)?;
             Some(span.checked_div(step.unsigned_abs())? + 1)
         })
@@ -171,83 +232,18 @@ impl Source {
 
     /// Whether the loop is one block whose first exit, and no other, leads back to it.
     pub fn is_one_block(&self, around: &Loop) -> bool {
-        let mut back = self.cfg.entries[around.header]
-            .iter()
-            .filter(|(from, _)| self.loops.contains(around, *from));
-        back.next() == Some(&(around.header, 0)) && back.next().is_none()
+        self.latches(around).eq([(around.header, 0)])
+    }
+
+    pub fn one_block_loops(&self) -> impl Iterator<Item = &Loop> {
+        self.loops.all().filter(|it| self.is_one_block(it))
     }
 
     /// Whether `value` needs a divider.
     pub fn divides(&self, value: Value) -> bool {
-        matches!(self.function.def(value), Def::Op(Op::Div | Op::Rem, parts) if self.function.as_const(parts[1]).is_none())
-    }
-
-    /// The instructions of these blocks.
-    pub fn body<'a>(&'a self, blocks: &'a [Block]) -> impl Iterator<Item = Value> + 'a {
-        blocks
-            .iter()
-            .flat_map(|&block| self.function.blocks[block].body.iter().copied())
-    }
-}
-
-/// Removes the blocks that are not reached, and the values that no effect or exit needs.
-fn prune(function: &mut Function) {
-    let cfg = Cfg::new(function);
-    let needed = needed_values(function, &cfg);
-    let kept: IndexVec<Block, Vec<bool>> = (function.blocks.iter())
-        .map(|data| data.params.iter().map(|&param| needed[param]).collect())
-        .collect();
-    for (block, data) in function.blocks.iter_mut_enumerated() {
-        if !cfg.reaches(block) {
-            *data = BlockData::default();
-        }
-        data.params.retain(|&param| needed[param]);
-        data.body.retain(|&value| needed[value]);
-        for exit in &mut data.exits {
-            if let Target::Block(next) = exit.target {
-                let mut keep = kept[next].iter();
-                exit.args.retain(|_| keep.next() == Some(&true));
-            }
+        match self.function.def(value) {
+            Def::Op(Op::Div | Op::Rem, parts) => self.function.as_const(parts[1]).is_none(),
+            _ => false,
         }
     }
-}
-
-fn needed_values(function: &Function, cfg: &Cfg) -> IndexVec<Value, bool> {
-    let mut stack = Vec::new();
-    let mut position: IndexVec<Value, usize> = index_vec![0; function.values.len()];
-    for &block in &cfg.order {
-        let data = &function.blocks[block];
-        for (index, &param) in data.params.iter().enumerate() {
-            position[param] = index;
-        }
-        stack.extend(
-            data.body
-                .iter()
-                .filter(|&&value| match function.def(value) {
-                    Def::Load { mem, .. } => function.memories[*mem].is_stream(),
-                    _ => function.width(value) == 0,
-                }),
-        );
-        for exit in &data.exits {
-            stack.push(exit.guard);
-            if !matches!(exit.target, Target::Block(_)) {
-                stack.extend(&exit.args);
-            }
-        }
-    }
-    let mut needed: IndexVec<Value, bool> = index_vec![false; function.values.len()];
-    while let Some(value) = stack.pop() {
-        if std::mem::replace(&mut needed[value], true) {
-            continue;
-        }
-        function
-            .def(value)
-            .for_operands(|operand| stack.push(operand));
-        if let (Def::Param, Some(home)) = (function.def(value), cfg.home[value]) {
-            for &(from, exit) in &cfg.entries[home] {
-                stack.push(function.blocks[from].exits[exit].args[position[value]]);
-            }
-        }
-    }
-    needed
 }

@@ -1,6 +1,6 @@
 //! Turns variables that are assigned in several blocks into values and parameters.
 
-use crate::ir::{Block, Cfg, Function, Value};
+use crate::ir::{Block, Cfg, Def, Function, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::hash::Hash;
 
@@ -12,7 +12,7 @@ pub type Versions<V> = FxHashMap<(Block, V), Value>;
 ///
 /// `assigned` has the last version that a block makes. Every path to a block where a variable is
 /// `live` must assign it.
-pub fn thread<V: Copy + Eq + Hash>(
+pub fn construct<V: Copy + Eq + Hash>(
     function: &mut Function,
     cfg: &Cfg,
     live: &dyn Fn(Block) -> Vec<V>,
@@ -48,7 +48,7 @@ pub fn thread<V: Copy + Eq + Hash>(
             };
             if versions.any(|other| other != version) {
                 let mut data = function.values[version].clone();
-                data.def = crate::ir::Def::Param;
+                data.def = Def::Param;
                 version = function.values.push(data);
                 merged.push((block, variable));
                 is_merged.insert((block, variable));

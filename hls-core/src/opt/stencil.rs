@@ -5,7 +5,7 @@
 
 use super::oracle::Oracle;
 use super::{Edit, Source, Step};
-use crate::analysis::Affine;
+use crate::analysis::{Access, Affine, Interval};
 use crate::check::Expr;
 use crate::ir::{Block, Def, Function, Mem, MemoryKind, Op, Value, mask, signed};
 use rustc_hash::FxHashMap;
@@ -23,88 +23,95 @@ const MOST_CHOICES: usize = 9;
 
 /// All of a loop's accesses to one RAM. Addresses wrap around.
 pub struct Stencil {
+    pub block: Block,
     pub mem: Mem,
     pub first: Affine,
     /// Each load, and the distances from the first word that it may have.
     pub offsets: BTreeMap<Value, Vec<u128>>,
     /// The distance of the last word.
     pub reach: u128,
-    /// Whether the distances follow from the form of the addresses, and are not only guesses.
-    pub is_plain: bool,
+
     /// Whether an iteration may move on by more than one word.
     pub skips: bool,
+}
+
+/// How the distances of a stencil are found.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    /// They follow from the form of the addresses.
+    Plain,
+    /// They don't, and are guessed by trying the ends of the counters' ranges.
+    Edged,
 }
 
 /// A place, and the distances of some addresses from it.
 type Distances = (Affine, Vec<BTreeSet<i128>>);
 
 impl Stencil {
-    pub fn find(source: &Source, block: Block, mem: Mem) -> Option<Self> {
-        let function = &source.function;
+    /// `loads` are all the accesses of a one-block loop to one memory.
+    pub fn find(source: &Source, loads: &[Access], kind: Kind) -> Option<Self> {
+        let (function, &Access { block, mem, .. }) = (&source.function, loads.first()?);
         let memory = &function.memories[mem];
+        let is_plain_load = |it: &Access| !it.is_store && function.as_const(it.guard) == Some(1);
+        let is_stream = |it: Access| function.memories[it.mem].is_stream();
         (memory.kind == MemoryKind::Argument && memory.lanes.len() == 1).then_some(())?;
-        let (mut loads, mut addresses) = (Vec::new(), Vec::new());
-        for &value in &function.blocks[block].body {
-            let Some((own, address, guard)) = function.def(value).access() else {
-                continue;
-            };
-            (!function.memories[own].is_stream()).then_some(())?;
-            if own == mem {
-                (function.width(value) > 0 && function.as_const(guard) == Some(1)).then_some(())?;
-                loads.push(value);
-                addresses.push(address);
-            }
-        }
-        (loads.len() > 2).then_some(())?;
-        let is_steady = |(place, _): &Distances| {
-            let mut terms = place.terms.iter();
-            terms.all(|&(value, _)| source.cfg.available(function, value, block))
-        };
-        let plain = by_form(source, block, &addresses).filter(is_steady);
-        let is_plain = plain.is_some();
-        let (mut first, distances) =
-            plain.or_else(|| by_trial(source, block, &addresses).filter(is_steady))?;
+        (loads.len() > 2 && loads.iter().all(is_plain_load)).then_some(())?;
+        (!function.accesses(&[block]).any(is_stream)).then_some(())?;
+        let addresses: Vec<Value> = loads.iter().map(|load| load.address).collect();
+        let (mut first, distances) = distances(source, block, &addresses, kind)?;
         let least = *distances.iter().flatten().min()?;
         let reach = distances.iter().flatten().max()?.abs_diff(least);
         first.add_constant(least as u128);
-        let from_first = |each: BTreeSet<i128>| each.iter().map(|d| d.abs_diff(least)).collect();
+        let from_first = |(load, each): (&Access, BTreeSet<i128>)| {
+            (
+                load.value,
+                each.iter().map(|it| it.abs_diff(least)).collect(),
+            )
+        };
         let fits = reach * u128::from(memory.lanes[0]) <= MOST_BITS
             && (1..mask(first.width)).contains(&reach);
         fits.then(|| Self {
+            block,
             mem,
             first,
-            offsets: (loads.into_iter().zip(distances.into_iter().map(from_first))).collect(),
+            offsets: loads.iter().zip(distances).map(from_first).collect(),
             reach,
-            is_plain,
             skips: true,
         })
     }
 
     /// The stencil of each loop, if it has one that is worth a buffer.
-    pub fn all(source: &Source, is_plain: bool) -> Vec<(Block, Self)> {
-        let loops = source.loops.all().filter(|it| source.is_one_block(it));
+    pub fn all(source: &Source, kind: Kind) -> BTreeMap<Block, Self> {
+        let mut oracle = None;
         let of_loop = |block: Block| {
-            let rams = source.function.memories.indices();
-            let stencils = rams.filter_map(|mem| Self::find(source, block, mem));
-            let mut wanted =
-                stencils.filter(|it| it.is_plain == is_plain && it.pays(source, block));
-            Some((block, wanted.find_map(|it| it.proved(source, block))?))
+            let accesses = source.function.accesses_by_memory(&[block]);
+            let stencils = accesses
+                .values()
+                .filter_map(|it| Self::find(source, it, kind));
+            let proved =
+                |it: Self| it.proved(oracle.get_or_insert_with(|| Oracle::new(source)), kind);
+            Some((
+                block,
+                stencils.filter(|it| it.pays(source)).find_map(proved)?,
+            ))
         };
-        loops.filter_map(|around| of_loop(around.header)).collect()
+        source
+            .one_block_loops()
+            .map(|it| it.header)
+            .filter_map(of_loop)
+            .collect()
     }
 
     /// The address at this distance from the first word.
     pub fn at(&self, offset: u128) -> Affine {
-        let mut address = self.first.clone();
-        address.add_constant(offset);
-        address
+        self.first.plus(offset)
     }
 
     /// Whether a cycle for each word passed is less than the loads would take.
-    fn pays(&self, source: &Source, block: Block) -> bool {
+    fn pays(&self, source: &Source) -> bool {
         let (mut trips, mut words): (u128, u128) = (1, self.reach + 1);
         let terms = self.first.terms.iter();
-        for &(value, factor) in terms.filter(|term| source.cfg.home[term.0] == Some(block)) {
+        for &(value, factor) in terms.filter(|term| source.cfg.home[term.0] == Some(self.block)) {
             let span = source.ranges().of(&source.function, value).span;
             trips = trips.saturating_mul(span.saturating_add(1));
             words = words.saturating_add(span.saturating_mul(factor));
@@ -113,16 +120,14 @@ impl Stencil {
     }
 
     /// Itself, if each load has one of its distances, and each iteration moves up and leaves no gap.
-    fn proved(mut self, source: &Source, block: Block) -> Option<Self> {
-        let (function, width) = (&source.function, self.first.width);
-        let facts = source.recalled_facts();
-        let mut oracle = Oracle::new(source, &facts);
-        oracle.at(block);
-        for (&load, offsets) in self.offsets.iter().filter(|_| !self.is_plain) {
+    fn proved(mut self, oracle: &mut Oracle, kind: Kind) -> Option<Self> {
+        let (function, width) = (oracle.state.function, self.first.width);
+        oracle.at(self.block);
+        for (&load, offsets) in self.offsets.iter().filter(|_| kind == Kind::Edged) {
             let (_, address, _) = function.def(load).access().expect("a load");
             let is_at = |&offset: &u128| {
                 let place = self.at(offset).expr(function);
-                oracle.eval(&Expr::binary(Op::Eq, 1, Expr::Value(address), place))
+                oracle.eval(&Expr::Value(address).equals(place))
             };
             let cases: Vec<_> = offsets.iter().map(is_at).collect();
             let any = oracle.terms.any(&cases);
@@ -130,7 +135,7 @@ impl Stencil {
             verdict.is_proved().then_some(())?;
         }
         let second = oracle.eval(&self.at(1).expr(function));
-        oracle.again(block);
+        oracle.again(self.block);
         let next = oracle.eval(&self.first.expr(function));
         let skipped = oracle.terms.op(Op::Sub, width, &[next, second]);
         let mut skips_at_most = |words: u128| {
@@ -141,6 +146,18 @@ impl Stencil {
         };
         self.skips = !skips_at_most(0);
         (!self.skips || skips_at_most(self.reach)).then_some(self)
+    }
+}
+
+fn distances(source: &Source, block: Block, addresses: &[Value], kind: Kind) -> Option<Distances> {
+    let is_steady = |(place, _): &Distances| {
+        let mut terms = place.terms.iter();
+        terms.all(|&(value, _)| source.cfg.available(&source.function, value, block))
+    };
+    match (kind, by_form(source, block, addresses).filter(is_steady)) {
+        (Kind::Plain, plain) => plain,
+        (Kind::Edged, Some(_)) => None,
+        (Kind::Edged, None) => by_trial(source, block, addresses).filter(is_steady),
     }
 }
 
@@ -172,10 +189,8 @@ fn by_trial(source: &Source, block: Block, addresses: &[Value]) -> Option<Distan
             .for_each(|&it| evaluate(function, it, &mut known));
         known
     };
-    let (middle, width): (Vec<u128>, u32) = (
-        ranges.iter().map(|range| range.span / 2).collect(),
-        function.width(addresses[0]),
-    );
+    let middle: Vec<u128> = ranges.iter().map(|range| range.span / 2).collect();
+    let width = function.width(addresses[0]);
     let mut place = Affine::constant(0, width);
     let address_at = |positions: &[u128]| bits(function, addresses[0], &compute(positions));
     for (index, &counter) in counters.iter().enumerate() {
@@ -187,18 +202,8 @@ fn by_trial(source: &Source, block: Block, addresses: &[Value]) -> Option<Distan
         );
     }
     let mut distances = vec![BTreeSet::new(); addresses.len()];
-    let points = 2 * EDGE + 1;
-    for mut number in 0..points.pow(counters.len() as u32) {
-        let positions = ranges.iter().map(|range| {
-            let digit = number % points;
-            number /= points;
-            match digit.cmp(&EDGE) {
-                std::cmp::Ordering::Less => digit,
-                std::cmp::Ordering::Equal => range.span / 2,
-                std::cmp::Ordering::Greater => range.span - (2 * EDGE - digit),
-            }
-        });
-        let known = compute(&positions.collect::<Vec<_>>());
+    for positions in trial_points(&ranges) {
+        let known = compute(&positions);
         let terms = place.terms.iter();
         let here = terms.fold(0, |sum: u128, (counter, factor)| {
             sum.wrapping_add(known[counter].wrapping_mul(*factor))
@@ -210,6 +215,17 @@ fn by_trial(source: &Source, block: Block, addresses: &[Value]) -> Option<Distan
         }
     }
     Some((place, distances))
+}
+
+/// Every choice of a position in each range: near either end, or in the middle.
+fn trial_points(ranges: &[Interval]) -> Vec<Vec<u128>> {
+    let mut points = vec![Vec::new()];
+    for &Interval { span, .. } in ranges {
+        let positions = (0..EDGE).chain([span / 2]).chain(span - (EDGE - 1)..=span);
+        let with = |at: u128| points.iter().map(move |it| [&it[..], &[at]].concat());
+        points = positions.flat_map(with).collect();
+    }
+    points
 }
 
 /// The values that `addresses` are computed from, and the operations that do so, in order.
@@ -245,25 +261,22 @@ fn evaluate(function: &Function, value: Value, known: &mut FxHashMap<Value, u128
 
 /// Gives every load of a stencil one distance, so that a line buffer can serve it.
 pub fn align(source: &Source) -> Option<Step> {
-    let found = Stencil::all(source, false);
+    let found = Stencil::all(source, Kind::Edged);
+    found.keys().next()?;
     let mut edit = Edit::new(source, None);
     let mut words: FxHashMap<(Block, u128), (Value, Value)> = FxHashMap::default();
-    let changed = edit.rewrite(|edit, value, def| {
-        let (_, stencil) = found.iter().find(|(block, _)| *block == edit.block)?;
+    edit.rewrite(|edit, value, def| {
+        let stencil = found.get(&edit.block)?;
         let (offsets, (_, address, _)) = (stencil.offsets.get(&value)?, def.access()?);
         let mut cases = Vec::new();
         for &offset in offsets {
             let (place, word) = *words.entry((edit.block, offset)).or_insert_with(|| {
-                let (place, mut load) = (edit.sum(&stencil.at(offset)), def.clone());
-                *load.access_mut().expect("a load").1 = place;
-                (place, edit.append(load, edit.width(value)))
+                let place = edit.sum(&stencil.at(offset));
+                (place, edit.load(stencil.mem, place))
             });
             cases.push((edit.op(Op::Eq, 1, &[address, place]), word));
         }
         Some(edit.select(&cases))
     });
-    changed.then(|| Step {
-        needs_facts: true,
-        ..edit.finish()
-    })
+    Some(edit.finish_on_facts())
 }

@@ -49,9 +49,9 @@ pub fn unroll_as_hinted(source: &Source) -> Option<Step> {
 /// Whether a loop only fills the caller's RAM, whose second port is there anyway.
 fn fills_an_argument(source: &Source, around: &Loop) -> bool {
     let function = &source.function;
-    let store = only_store(source, around).and_then(|store| function.def(store).access());
-    store.is_some_and(|(mem, address, _)| {
-        function.memories[mem].kind == MemoryKind::Argument && source.is_regular(around, address)
+    only_store(source, around).is_some_and(|store| {
+        function.memories[store.mem].kind == MemoryKind::Argument
+            && source.is_regular(around, store.address)
     }) && around.depth == 1
         && source.trips(around).is_some_and(|trips| trips >= 32)
 }
@@ -109,77 +109,71 @@ fn steps_in(source: &Source, around: &Loop, period: Picos) -> u32 {
     (1..=MOST_STEPS).take_while(fits).last().unwrap_or(1)
 }
 
+/// A parameter that goes from a constant by steps of more than one.
+struct Counter {
+    param: Value,
+    start: u128,
+    step: i128,
+}
+
+/// Those of a loop that a hint has unrolled.
+fn wide_counters(source: &Source, around: &Loop) -> Vec<Counter> {
+    let data = &source.function.blocks[around.header];
+    let counter = |&param: &Value| {
+        data.header?.unroll?;
+        let mut starts = source.starts(around, param);
+        let start = starts.next().filter(|_| starts.next().is_none())?;
+        Some(Counter {
+            param,
+            start: source.function.as_const(start)?,
+            step: source
+                .step(around, param)
+                .filter(|it| it.unsigned_abs() > 1)?,
+        })
+    };
+    data.params.iter().filter_map(counter).collect()
+}
+
 /// Counts an unrolled loop's iterations in place of its trips, so that ranges can tell which of
 /// its exits are never taken, and which bank an address is in.
 pub fn count_iterations(source: &Source) -> Option<Step> {
-    let function = &source.function;
-    let mut counters: Vec<(Block, Value, u128, i128)> = Vec::new();
-    for around in source.loops.all().filter(|l| {
-        function.blocks[l.header]
-            .header
-            .is_some_and(|i| i.unroll.is_some())
-    }) {
-        for &param in &function.blocks[around.header].params {
-            let mut entries = source
-                .incoming(around.header, param)
-                .filter(|&(from, _)| !source.loops.contains(around, from));
-            let start = entries
-                .next()
-                .filter(|_| entries.next().is_none())
-                .and_then(|(_, arg)| function.as_const(arg));
-            let step = source
-                .step(around, param)
-                .filter(|step| step.unsigned_abs() > 1);
-            counters.extend(
-                start
-                    .zip(step)
-                    .map(|(start, step)| (around.header, param, start, step)),
-            );
-        }
-    }
-    counters.first()?;
-    let mut edit = Edit::new(source, None);
-    let mut counts: FxHashMap<Value, (Value, Value)> = FxHashMap::default();
+    let counters =
+        |block| (source.loops.headed_by(block)).map_or(Vec::new(), |it| wide_counters(source, it));
+    source
+        .loops
+        .all()
+        .find(|it| !counters(it.header).is_empty())?;
+    let (mut edit, mut counts) = (Edit::new(source, None), Vec::new());
     for &block in &source.cfg.order {
         edit.block = block;
-        for &(_, param, start, step) in counters.iter().filter(|counter| counter.0 == block) {
-            edit.pos = function.values[param].pos;
-            let count = edit.param(block, function.width(param), "iteration".into());
-            let done = edit.with_constant(Op::Mul, count, step as u128);
-            let value = edit.with_constant(Op::Add, done, start);
-            counts.insert(param, (count, edit.with_constant(Op::Add, count, 1)));
-            edit.replace(param, value);
+        for counter in counters(block) {
+            edit.pos = source.function.values[counter.param].pos;
+            let count = edit.param(block, edit.width(counter.param), "iteration".into());
+            let done = edit.with_constant(Op::Mul, count, counter.step as u128);
+            let value = edit.with_constant(Op::Add, done, counter.start);
+            let next = edit.with_constant(Op::Add, count, 1);
+            edit.replace(counter.param, value);
+            counts.push((block, counter, count, next));
         }
         edit.copy_block();
     }
     let mut witness = edit.witness();
-    for (header, param, start, step) in counters {
-        let ((count, next), width) = (counts[&param], function.width(param));
+    for (header, Counter { param, start, step }, count, next) in counts {
+        let width = edit.width(param);
         for &(from, exit) in &source.cfg.entries[header] {
-            let arg = if source.cfg.dominates(header, from) {
-                next
-            } else {
-                edit.constant(0, width)
+            let arg = match source.cfg.dominates(header, from) {
+                true => next,
+                false => edit.constant(0, width),
             };
-            edit.function.blocks[from].exits[exit].args.push(arg);
+            edit.pass(from, exit, [arg]);
         }
-        let done = Expr::binary(
-            Op::Mul,
-            width,
-            Expr::Value(count),
-            Expr::constant(step as u128, width),
-        );
-        let value = Expr::binary(Op::Add, width, done, Expr::Const(start, width));
-        let cut = witness.cuts.iter_mut().find(|cut| cut.before == header)?;
-        cut.values
-            .iter_mut()
-            .filter(|(own, _)| *own == param)
-            .for_each(|(_, expr)| *expr = value.clone());
-        let range = witness.facts.ranges.remove(&param);
-        witness
-            .facts
-            .ranges
-            .extend(range.map(|(_, span)| (count, (0, span / step.unsigned_abs()))));
+        let done = Expr::Value(count).times(step as u128, width);
+        let values = &mut source.cut_in(&mut witness, header).values;
+        values.iter_mut().find(|it| it.0 == param)?.1 = done.plus(Expr::Const(start, width), width);
+        let ranges = &mut witness.facts.ranges;
+        if let Some((_, span)) = ranges.remove(&param) {
+            ranges.insert(count, (0, span / step.unsigned_abs()));
+        }
     }
     Some(edit.finish_with(witness, false))
 }

@@ -3,7 +3,7 @@
 use super::copy::copy;
 use super::oracle::Oracle;
 use super::{Edit, Source, Step};
-use crate::analysis::Loop;
+use crate::analysis::{Access, Loop};
 use crate::ir::{Block, Def, MemoryKind, Value};
 use rustc_hash::FxHashMap;
 
@@ -28,8 +28,7 @@ fn after_first_read(source: &Source, around: &Loop) -> Option<Block> {
     let (function, cfg) = (&source.function, &source.cfg);
     let header = &function.blocks[around.header];
     let flag = (header.params.iter()).position(|&param| param == header.exits[0].guard)?;
-    let mut latches = cfg.entries[around.header].clone();
-    latches.retain(|&(from, _)| source.loops.contains(around, from));
+    let latches: Vec<_> = source.latches(around).collect();
     let passed = |&(from, exit): &(Block, usize)| function.blocks[from].exits[exit].args[flag];
     let later = passed(&latches[0]);
     function.as_const(later)?;
@@ -41,10 +40,8 @@ fn after_first_read(source: &Source, around: &Loop) -> Option<Block> {
     let join = blocks.iter().copied().find(meets)?;
     let mut before = blocks.to_vec();
     before.retain(|&block| block != around.header && !cfg.dominates(join, block));
-    let mut accesses = source
-        .body(&before)
-        .filter_map(|v| function.def(v).access());
-    let reads = accesses.any(|(mem, ..)| function.memories[mem].kind == MemoryKind::Input);
+    let reads =
+        (function.accesses(&before)).any(|it| function.memories[it.mem].kind == MemoryKind::Input);
     let plain = (before.iter().chain([&join])).all(|&block| !cfg.is_header(block));
     (reads && plain).then_some(join)
 }
@@ -52,50 +49,42 @@ fn after_first_read(source: &Source, around: &Loop) -> Option<Block> {
 /// Makes one send of those to a stream of which at most one happens, as in `if` and `else`.
 pub fn merge_sends(source: &Source) -> Option<Step> {
     let function = &source.function;
-    if !function
-        .memories
-        .iter()
-        .any(|memory| memory.kind == MemoryKind::Output)
-    {
-        return None;
-    }
-    let facts = source.recalled_facts();
-    let mut oracle = Oracle::new(source, &facts);
+    let is_send = |it: &Access| function.memories[it.mem].kind == MemoryKind::Output;
+    source.accesses().find(is_send)?;
+    let mut oracle = Oracle::new(source);
     let mut earlier: FxHashMap<Value, Value> = FxHashMap::default();
     for &block in &source.cfg.order {
-        let mut transfers = function.blocks[block].body.clone();
-        transfers.retain(|&v| {
-            (function.def(v).access()).is_some_and(|(mem, ..)| function.memories[mem].is_stream())
-        });
+        let mut transfers: Vec<Access> = function.accesses(&[block]).collect();
+        transfers.retain(|it| function.memories[it.mem].is_stream());
         // The guards of the sends that each one stands for.
         let mut guards: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
-        for (index, &send) in transfers.iter().enumerate() {
-            let access = |value: Value| function.def(value).access().expect("a transfer");
-            let (mem, _, guard) = access(send);
+        for (index, send) in transfers.iter().enumerate().filter(|it| is_send(it.1)) {
             let rest = &transfers[index + 1..];
-            let Some(next) = rest.iter().position(|&other| access(other).0 == mem) else {
+            let Some(next) = rest.iter().position(|other| other.mem == send.mem) else {
                 continue;
             };
-            let mut own = guards.remove(&send).unwrap_or_default();
-            own.push(guard);
-            let mut excludes = |other: Value| {
-                let (oracle, guard) = (oracle.at(block), access(other).2);
-                let happens = oracle.value(guard);
-                own.iter().all(|&own| {
-                    let own = oracle.value(own);
-                    let never = oracle.terms.not(own);
-                    oracle.proves(&[happens], never)
-                })
-            };
-            if function.memories[mem].kind == MemoryKind::Output
-                && rest[..=next].iter().all(|&other| excludes(other))
+            let mut own = guards.remove(&send.value).unwrap_or_default();
+            own.push(send.guard);
+            if rest[..=next]
+                .iter()
+                .all(|other| excludes(oracle.at(block), other.guard, &own))
             {
-                earlier.insert(rest[next], send);
-                guards.insert(rest[next], own);
+                earlier.insert(rest[next].value, send.value);
+                guards.insert(rest[next].value, own);
             }
         }
     }
     (!earlier.is_empty()).then(|| merged(source, &earlier))
+}
+
+/// Whether none of `others` holds when `guard` does.
+fn excludes(oracle: &mut Oracle, guard: Value, others: &[Value]) -> bool {
+    let holds = oracle.value(guard);
+    others.iter().all(|&other| {
+        let other = oracle.value(other);
+        let never = oracle.terms.not(other);
+        oracle.proves(&[holds], never)
+    })
 }
 
 /// Each send that is a key takes in the one that it maps to.
@@ -126,6 +115,5 @@ fn merged(source: &Source, earlier: &FxHashMap<Value, Value>) -> Step {
         }
         edit.close(block);
     }
-    let witness = edit.witness();
-    edit.finish_with(witness, true)
+    edit.finish_on_facts()
 }

@@ -111,22 +111,13 @@ impl Planner<'_> {
                 .iter()
                 .all(|&header| self.is_open(header) && self.hint(header).is_none())
         {
-            let mut accesses = source
-                .body(blocks)
-                .filter_map(|v| source.function.def(v).access());
-            let streams = accesses.any(|(mem, ..)| source.function.memories[mem].is_stream());
-            let mut run = Run::new(
-                self,
-                &inner,
-                Price::new(
-                    if streams {
-                        STREAM_BUDGET
-                    } else {
-                        PIPELINE_BUDGET
-                    },
-                    None,
-                ),
-            );
+            let streams =
+                (source.accesses_in(around)).any(|it| source.function.memories[it.mem].is_stream());
+            let budget = match streams {
+                true => STREAM_BUDGET,
+                false => PIPELINE_BUDGET,
+            };
+            let mut run = Run::new(self, &inner, Price::new(budget, None));
             run.start_at(around.header);
             if let Some(plan) = run.finish() {
                 self.plan.extend(plan);
@@ -163,7 +154,7 @@ impl Planner<'_> {
                     None => Price::new(budget * count as u64, Some(&self.wanted)),
                 };
                 let mut run = Run::new(self, &siblings[..count], price);
-                run.start_before(first);
+                run.start_before_first();
                 Some((count, run.finish()?))
             };
             let (count, plan) = (1..=open).map_while(attempt).last().unwrap_or_default();
@@ -212,11 +203,9 @@ impl<'a> Run<'a> {
         self.queue.push_back((block, Context::default()));
     }
 
-    fn start_before(&mut self, header: Block) {
-        for &(from, _) in &self.source.cfg.entries[header] {
-            if !self.source.loops.contains(self.loops[0], from) {
-                self.start_at(from);
-            }
+    fn start_before_first(&mut self) {
+        for (from, _) in self.source.entrances(self.loops[0]) {
+            self.start_at(from);
         }
     }
 
@@ -385,10 +374,7 @@ fn steering(source: &Source, loops: &[&Loop]) -> FxHashSet<Value> {
     for around in loops {
         for &block in source.loops.blocks(around) {
             let exits = &function.blocks[block].exits;
-            let leaves = exits.iter().any(|exit| match exit.target {
-                Target::Block(next) => !source.loops.contains(around, next),
-                other => other == Target::Return,
-            });
+            let leaves = exits.iter().any(|exit| source.loops.ends(around, exit));
             stack.extend(exits.iter().filter(|_| leaves).map(|exit| exit.guard));
         }
     }

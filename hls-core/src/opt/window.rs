@@ -2,9 +2,10 @@
 
 use super::Source;
 use super::oracle::Oracle;
-use crate::analysis::{Affine, Loop, Ranges};
-use crate::ir::{Block, Def, Mem, MemoryKind, Op, Target, Value};
+use crate::analysis::{Access, Affine, Loop};
+use crate::ir::{Mem, MemoryKind, Op, Target, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::collections::BTreeSet;
 
 /// The most registers between a word's last access and its next load.
 const WIDEST_GAP: i128 = 9;
@@ -30,39 +31,25 @@ pub struct Window {
 
 impl Window {
     pub fn address(&self, offset: i128) -> Affine {
-        let mut address = self.base.clone();
-        address.add_constant(offset as u128);
-        address
+        self.base.plus(offset as u128)
     }
 }
 
-pub fn windows(
-    source: &Source,
-    ranges: &Ranges,
-    oracle: &mut Oracle<'_>,
-    around: &Loop,
-) -> Vec<Window> {
+pub fn windows(source: &Source, oracle: &mut Oracle<'_>, around: &Loop) -> Vec<Window> {
     let function = &source.function;
-    let block = around.header;
-    let mut accesses: std::collections::BTreeMap<Mem, Vec<Value>> = Default::default();
-    for &value in &function.blocks[block].body {
-        if let Some((mem, ..)) = function.def(value).access() {
-            accesses.entry(mem).or_default().push(value);
-        }
-    }
     let mut found = Vec::new();
-    for (mem, accesses) in accesses {
+    for (mem, accesses) in function.accesses_by_memory(&[around.header]) {
         let memory = &function.memories[mem];
         if memory.is_stream() || memory.lanes.len() > 1 || accesses.len() > MOST_ACCESSES {
             continue;
         }
         let mut finder = Finder {
             source,
-            oracle: oracle.at(block),
-            block,
+            oracle: oracle.at(around.header),
+            around,
             accesses: &accesses,
         };
-        for mut window in group(source, ranges, around, mem, &accesses) {
+        for mut window in group(source, around, &accesses) {
             if finder.choose(&mut window).is_some() {
                 found.push(window);
             }
@@ -72,20 +59,12 @@ pub fn windows(
 }
 
 /// With stride 0, each address is a window of its own.
-fn group(
-    source: &Source,
-    ranges: &Ranges,
-    around: &Loop,
-    mem: Mem,
-    accesses: &[Value],
-) -> Vec<Window> {
+fn group(source: &Source, around: &Loop, accesses: &[Access]) -> Vec<Window> {
     let function = &source.function;
     let mut windows: Vec<Window> = Vec::new();
-    for &value in accesses {
-        let (_, address, _) = function.def(value).access().expect("an access");
-        let base = Affine::of(function, address, &|v| {
-            ranges.at(function, v, around.header)
-        });
+    let range = |value| source.ranges().at(function, value, around.header);
+    for access in accesses {
+        let (value, base) = (access.value, Affine::of(function, access.address, &range));
         let Some(stride) = source.pace(around, &base) else {
             continue;
         };
@@ -99,7 +78,7 @@ fn group(
         {
             Some((offset, window)) => drop(window.offsets.insert(value, offset)),
             None => windows.push(Window {
-                mem,
+                mem: access.mem,
                 base,
                 stride,
                 offsets: FxHashMap::from_iter([(value, 0)]),
@@ -116,78 +95,69 @@ fn group(
 struct Finder<'a, 'o> {
     source: &'a Source,
     oracle: &'a mut Oracle<'o>,
-    block: Block,
+    around: &'a Loop,
     /// All the loop's accesses to the memory, in order.
-    accesses: &'a [Value],
+    accesses: &'a [Access],
 }
 
 impl Finder<'_, '_> {
+    /// Fills in what the window carries. `None` if that is nothing, or can't be done safely.
     fn choose(&mut self, window: &mut Window) -> Option<()> {
         let function = &self.source.function;
-        let members = self
-            .accesses
-            .iter()
-            .copied()
-            .filter(|value| window.offsets.contains_key(value));
-        let (stores, loads): (Vec<Value>, Vec<Value>) =
-            members.partition(|&v| function.width(v) == 0);
-        let guard = |value: Value| function.def(value).access().map(|(.., guard)| guard);
-        loads
-            .iter()
-            .all(|&v| guard(v).and_then(|g| function.as_const(g)) == Some(1))
-            .then_some(())?;
-        let mut loaded: Vec<i128> = loads.iter().map(|load| window.offsets[load]).collect();
-        loaded.sort();
-        loaded.dedup();
-        let mut ends: FxHashSet<i128> = loaded.iter().copied().collect();
-        let mut stored: Vec<i128> = Vec::new();
-        for &store in &stores {
-            let (taken, goal) = (self.oracle.taken[0], self.oracle.value(guard(store)?));
-            let offset = window.offsets[&store];
-            if self.oracle.proves(&[taken], goal) {
-                window.certain.insert(store);
-                ends.insert(offset);
+        let members = (self.accesses.iter()).filter(|it| window.offsets.contains_key(&it.value));
+        let (mut loaded, mut stores) = (BTreeSet::new(), Vec::new());
+        for &access in members {
+            let offset = window.offsets[&access.value];
+            if !access.is_store {
+                (function.as_const(access.guard) == Some(1)).then_some(())?;
+                loaded.insert(offset);
+                continue;
+            }
+            let (taken, made) = (self.oracle.taken[0], self.oracle.value(access.guard));
+            if self.oracle.proves(&[taken], made) {
+                window.certain.insert(access.value);
             } else {
                 // What such a store leaves behind is known only if the old word is.
-                let before = &self.accesses[..self.accesses.iter().position(|&v| v == store)?];
-                before
-                    .iter()
-                    .any(|v| loads.contains(v) && window.offsets[v] == offset)
-                    .then_some(())?;
+                loaded.get(&offset)?;
             }
-            stored.push(offset);
+            stores.push((access, offset));
         }
-        let crowded = self.is_crowded(window);
-        for &offset in &loaded {
-            let ahead = |gap: i128| offset + gap * window.stride;
-            let gap = (1..=WIDEST_GAP).find(|&gap| ends.contains(&ahead(gap)));
-            let far = function.memories[window.mem].kind == MemoryKind::Argument;
-            let gap =
-                gap.filter(|&gap| (gap <= 2 || far) && (crowded || stored.contains(&ahead(gap))));
-            window.carried.extend((0..gap.unwrap_or(0)).map(ahead));
-        }
-        if window.stride == 0 && !stores.is_empty() && !loads.is_empty() {
-            window.carried = vec![0];
-        }
-        window.carried.sort();
-        window.carried.dedup();
+        window.carried = self.worth_carrying(window, &loaded, &stores);
         window.carried.first()?;
         self.put_off(window, &stores);
-        (self.is_inside(window) && self.is_undisturbed(window, !stores.is_empty())).then_some(())
+        (self.is_inside(window) && self.is_undisturbed(window)).then_some(())
+    }
+
+    /// The words between each load and the nearest access that has its word in an earlier iteration.
+    fn worth_carrying(
+        &self,
+        window: &Window,
+        loaded: &BTreeSet<i128>,
+        stores: &[(Access, i128)],
+    ) -> Vec<i128> {
+        if window.stride == 0 && !stores.is_empty() && !loaded.is_empty() {
+            return vec![0];
+        }
+        let is_stored = |offset: i128| stores.iter().any(|store| store.1 == offset);
+        let far = self.source.function.memories[window.mem].kind == MemoryKind::Argument;
+        let (crowded, mut carried) = (self.is_crowded(window), BTreeSet::new());
+        for &offset in loaded {
+            let ahead = |gap: i128| offset + gap * window.stride;
+            let gap =
+                (1..=WIDEST_GAP).find(|&gap| loaded.contains(&ahead(gap)) || is_stored(ahead(gap)));
+            let gap = gap.filter(|&gap| (gap <= 2 || far) && (crowded || is_stored(ahead(gap))));
+            carried.extend((0..gap.unwrap_or(0)).map(ahead));
+        }
+        Vec::from_iter(carried)
     }
 
     /// Whether saving ports, or the loop's only wait for memory, is worth the cycles that priming takes.
     fn is_crowded(&self, window: &Window) -> bool {
-        let source = self.source;
+        let (source, around) = (self.source, self.around);
         let memory = &source.function.memories[window.mem];
-        let around = source.loops.headed_by(self.block).expect("a loop");
-        let writes = self.accesses.iter().any(|&v| source.function.width(v) == 0);
-        let accesses = source.function.blocks[self.block]
-            .body
-            .iter()
-            .filter(|&&v| source.function.def(v).access().is_some());
+        let writes = self.accesses.iter().any(|it| it.is_store);
         if window.stride == 0
-            && accesses.count() == window.offsets.len()
+            && source.accesses_in(around).count() == window.offsets.len()
             && source.trips(around).is_none()
         {
             return true;
@@ -200,32 +170,30 @@ impl Finder<'_, '_> {
     }
 
     /// Chooses a store that the next iteration overwrites.
-    fn put_off(&mut self, window: &mut Window, stores: &[Value]) {
-        let function = &self.source.function;
+    fn put_off(&mut self, window: &mut Window, stores: &[(Access, i128)]) {
         let only_at = |offset: i128| {
-            let mut at = stores
-                .iter()
-                .filter(|store| window.offsets[store] == offset);
+            let mut at = stores.iter().filter(|store| store.1 == offset);
             at.next_back()
                 .filter(|_| window.stride == 0 || at.next().is_none())
-                .copied()
         };
-        let pairs = window.carried.iter().filter_map(|&offset| {
-            Some((offset, only_at(offset)?, only_at(offset + window.stride)?))
-        });
-        let Some((offset, _, late)) = pairs.clone().next() else {
-            return;
+        let pair = |&offset: &i128| {
+            only_at(offset)?;
+            Some((offset, only_at(offset + window.stride)?.0))
         };
-        let Def::Store { guard, .. } = *function.def(late) else {
+        let Some((offset, late)) = window.carried.iter().find_map(pair) else {
             return;
         };
         let always = window.stride == 0 || window.carried.contains(&(offset + window.stride));
         let made = if always {
             self.oracle.terms.truth(true)
         } else {
-            self.oracle.value(guard)
+            self.oracle.value(late.guard)
         };
-        let exits = function.blocks[self.block].exits.iter().enumerate().skip(1);
+        let exits = self.source.function.blocks[late.block]
+            .exits
+            .iter()
+            .enumerate()
+            .skip(1);
         let exits = exits.filter(|(index, exit)| {
             exit.target != Target::Panic && !self.oracle.excludes(made, *index)
         });
@@ -240,36 +208,31 @@ impl Finder<'_, '_> {
         if !memory.can_be_overrun() {
             return true;
         }
-        let words = self
-            .oracle
-            .terms
-            .constant(memory.words.into(), memory.address_width());
+
         window.carried.iter().all(|&offset| {
             let address = self.oracle.eval(&window.address(offset).expr(function));
-            self.oracle.compares(&[], Op::LtU, address, words, true)
+            self.oracle.is_within(&[], memory, address)
         })
     }
 
     /// Whether no access outside the window meets a word that is held.
-    fn is_undisturbed(&mut self, window: &Window, writes: bool) -> bool {
+    fn is_undisturbed(&mut self, window: &Window) -> bool {
         let function = &self.source.function;
-        let mut held: Vec<i128> = window
+        let mut held: BTreeSet<i128> = window
             .carried
             .iter()
             .flat_map(|&o| [o, o + window.stride])
             .collect();
         held.extend(window.offsets.values());
-        held.sort();
-        held.dedup();
-        let others = self
-            .accesses
-            .iter()
-            .filter(|value| !window.offsets.contains_key(value));
-        let mut others =
-            others.filter(|&&v| function.width(v) == 0 || writes && window.pending.is_some());
-        others.all(|&other| {
-            let (_, address, guard) = function.def(other).access().expect("an access");
-            let (address, guard) = (self.oracle.value(address), self.oracle.value(guard));
+
+        let mut others = self.accesses.iter().filter(|it| {
+            !window.offsets.contains_key(&it.value) && (it.is_store || window.pending.is_some())
+        });
+        others.all(|other| {
+            let (address, guard) = (
+                self.oracle.value(other.address),
+                self.oracle.value(other.guard),
+            );
             held.iter().all(|&offset| {
                 let own = self.oracle.eval(&window.address(offset).expr(function));
                 self.oracle.compares(&[guard], Op::Eq, address, own, false)

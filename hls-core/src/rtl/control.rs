@@ -9,9 +9,12 @@ use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub(super) struct Control {
+    /// How many blocks of each kind have been named.
     counts: FxHashMap<&'static str, u32>,
     labels: IndexVec<State, String>,
+    /// The register that says whether a token is in the state, if it needs one.
     bits: IndexVec<State, Option<Signal>>,
+    /// For a pipeline that may stall: a bit for each cycle of its interval.
     phases: FxHashMap<Block, Vec<Signal>>,
     /// A token is in the state.
     pub present: IndexVec<State, Expr>,

@@ -73,10 +73,8 @@ impl Builder<'_> {
                 Def::Op(Op::Mux, operands) => work.extend(&operands[1..]),
                 Def::Op(Op::Zext | Op::Slice(0), operands) => work.extend(operands),
                 Def::Param => {
-                    let home = self.machine.home(value).expect("a parameter has a block");
-                    for &(from, exit) in &self.machine.cfg.entries[home] {
-                        work.push(function.blocks[from].exits[exit].args[self.positions[value]]);
-                    }
+                    let incoming = function.incoming(&self.machine.cfg, self.home(value), value);
+                    work.extend(incoming.map(|(_, arg)| arg));
                 }
                 _ => {
                     numbers.extend(1..=function.checks.len());

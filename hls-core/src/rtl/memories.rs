@@ -33,8 +33,8 @@ impl Builder<'_> {
             }
             for (_, access) in self.accesses[mem].clone() {
                 let port = self.machine.schedule.slots[access].port;
-                let is_load = matches!(self.function.def(access), Def::Load { .. });
-                if is_load && !self.memories.words.contains_key(&(mem, port)) {
+                if self.function.is_load(access) && !self.memories.words.contains_key(&(mem, port))
+                {
                     let word = match self.ports.get(&Role::ReadData(mem, port)) {
                         Some(&input) => input,
                         None => {
@@ -72,13 +72,11 @@ impl Builder<'_> {
         if !self.machine.states[state].stalls {
             return shown;
         }
+        // The port shows the word for one cycle only, and the token may have to wait.
         let arrived = self.arrived(state);
         let held = self.signal(&format!("{}_held", self.value_name(load)), width, true);
-        let word = self.named(
-            state,
-            load,
-            Expr::mux(self.read(arrived), shown, self.read(held)),
-        );
+        let word = Expr::mux(self.read(arrived), shown, self.read(held));
+        let word = self.named(state, load, word);
         self.update(state.index(), held, vec![(TRUE, word.clone())]);
         let buffer = Buffer {
             flag: self.name(arrived),
@@ -188,12 +186,8 @@ impl Builder<'_> {
                 self.output(section, Role::WriteEnable(mem, port), 0, write);
                 let mut low = 0;
                 for (&width, arms) in memory.lanes.iter().zip(&demands.data) {
-                    self.output(
-                        section,
-                        Role::WriteData(mem, port),
-                        low,
-                        self.choose(width, arms),
-                    );
+                    let data = self.choose(width, arms);
+                    self.output(section, Role::WriteData(mem, port), low, data);
                     low += width;
                 }
             }
@@ -201,10 +195,8 @@ impl Builder<'_> {
     }
 
     fn connect_array(&mut self, mem: Mem) {
-        let (memory, plan) = (
-            &self.function.memories[mem],
-            &self.machine.schedule.memories[mem],
-        );
+        let memory = &self.function.memories[mem];
+        let plan = &self.machine.schedule.memories[mem];
         let (kind, contents) = match &memory.kind {
             MemoryKind::Rom(words) => ("ROM", Some(words.clone())),
             _ => ("RAM", None),
@@ -215,18 +207,12 @@ impl Builder<'_> {
         for port in 0..plan.ports.len() as u32 {
             let demands = self.demands(mem, port);
             let address = self.choose(memory.address_width(), &demands.addresses);
-            let (enable, data) = (
-                Expr::any(demands.writes),
-                self.choose(width, &demands.data[0]),
-            );
+            let enable = Expr::any(demands.writes);
+            let data = self.choose(width, &demands.data[0]);
             let read = self.memories.words.get(&(mem, port)).copied();
             let mut wire = |part: &str, value| {
-                self.wire(
-                    section,
-                    &format!("{name}_{part}{port}"),
-                    value,
-                    Pos::default(),
-                )
+                let wish = format!("{name}_{part}{port}");
+                self.wire(section, &wish, value, Pos::default())
             };
             let address = wire("address", address);
             let write = (enable != FALSE).then(|| (wire("we", enable), wire("d", data)));

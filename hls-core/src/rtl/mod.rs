@@ -18,7 +18,7 @@ pub use expr::Expr;
 pub use module::*;
 
 use crate::diagnostic::Pos;
-use crate::ir::{self, Function, Machine, Mem, Names, Role, Schedule, State, Value};
+use crate::ir::{self, Block, Function, Machine, Mem, Names, Role, Schedule, State, Value};
 use expr::{FALSE, TRUE};
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -64,7 +64,9 @@ struct Builder<'a> {
     /// The wires of values that the user has not named.
     nameless: FxHashSet<Signal>,
     ports: FxHashMap<Role, Signal>,
+    /// For each field of the arguments: its port, its lowest bit there and its width.
     arguments: Vec<(Role, u32, u32)>,
+    /// Where each parameter is in its block's list.
     positions: IndexVec<Value, usize>,
     accesses: IndexVec<Mem, Vec<(State, Value)>>,
     values: FxHashMap<(State, Value), Expr>,
@@ -149,6 +151,11 @@ impl<'a> Builder<'a> {
 
     fn port(&self, role: Role) -> Expr {
         self.read(self.ports[&role])
+    }
+
+    /// The block of a value that is neither a constant nor unused.
+    fn home(&self, value: Value) -> Block {
+        self.machine.home(value).expect("the value has a block")
     }
 
     fn section(&mut self, title: String, pos: Pos) -> usize {

@@ -3,6 +3,7 @@
 use super::{Arm, Builder, Expr, Signal, TRUE, merge};
 use crate::check::verilog::Place;
 use crate::ir::{Block, Def, Machine, START, State, Target, Value};
+use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What a register is for.
@@ -16,6 +17,19 @@ enum Purpose {
     Mailbox(Value),
 }
 
+index_vec::define_index_type! {
+    struct RegisterId = u32;
+}
+
+/// A write whose logic is still to be made.
+struct Wanted {
+    register: RegisterId,
+    state: State,
+    exit: Option<usize>,
+    value: Value,
+}
+
+/// A token in `state` writes as it takes `exit`, or without one as it moves on.
 struct Write {
     state: State,
     exit: Option<usize>,
@@ -34,11 +48,11 @@ struct Register {
 
 #[derive(Default)]
 pub(super) struct Registers {
-    all: Vec<Register>,
-    by_purpose: FxHashMap<Purpose, usize>,
-    /// Writes whose logic is still to be made: the register, state, exit and value.
-    wanted: Vec<(usize, State, Option<usize>, Value)>,
-    /// The parameter that a value of a pipeline becomes, if it waits in a mailbox.
+    all: IndexVec<RegisterId, Register>,
+    by_purpose: FxHashMap<Purpose, RegisterId>,
+    wanted: Vec<Wanted>,
+    /// The parameter that a value of a pipeline becomes, if it waits in a mailbox, and the cycle
+    /// in which it is handed over.
     posted_as: FxHashMap<Value, (Value, u32)>,
 }
 
@@ -61,16 +75,22 @@ impl Registers {
         }
         registers
     }
+
+    fn want(&mut self, register: RegisterId, state: State, exit: Option<usize>, value: Value) {
+        self.wanted.push(Wanted {
+            register,
+            state,
+            exit,
+            value,
+        });
+    }
 }
 
 impl Builder<'_> {
     /// The register that holds `value` in `state`.
     pub(super) fn stored(&mut self, state: State, value: Value) -> Expr {
         let (block, cycle) = self.place_of(state);
-        let home = self
-            .machine
-            .home(value)
-            .expect("a constant needs no register");
+        let home = self.home(value);
         let Some(spacing) = self.machine.spacing(block).filter(|_| home == block) else {
             let index = self.register(Purpose::Kept(value), state);
             self.keep_until(index, value, block);
@@ -114,7 +134,7 @@ impl Builder<'_> {
         }
     }
 
-    fn register(&mut self, purpose: Purpose, reader: State) -> usize {
+    fn register(&mut self, purpose: Purpose, reader: State) -> RegisterId {
         let index = match self.registers.by_purpose.get(&purpose) {
             Some(&index) => index,
             None => self.new_register(purpose),
@@ -128,12 +148,10 @@ impl Builder<'_> {
         index
     }
 
-    fn new_register(&mut self, purpose: Purpose) -> usize {
-        let machine = self.machine;
+    fn new_register(&mut self, purpose: Purpose) -> RegisterId {
         let (Purpose::Kept(value) | Purpose::Staged(value, _) | Purpose::Mailbox(value)) = purpose;
-        let home = machine.home(value).expect("a constant needs no register");
         let is_param = *self.function.def(value) == Def::Param;
-        let overlaps = machine.spacing(home).is_some();
+        let overlaps = self.machine.spacing(self.home(value)).is_some();
         let suffix = match purpose {
             Purpose::Staged(_, first) => format!("_s{}", self.place_of(first).1),
             Purpose::Kept(_) if overlaps || !is_param => "_r".into(),
@@ -141,32 +159,38 @@ impl Builder<'_> {
         };
         let name = self.value_name(value) + &suffix;
         let signal = self.signal(&name, self.function.width(value), true);
-        let index = self.registers.all.len();
-        self.registers.by_purpose.insert(purpose, index);
-        self.registers.all.push(Register {
+        let index = self.registers.all.push(Register {
             purpose,
             signal,
             writes: Vec::new(),
             last_reads: FxHashMap::default(),
             live_in: FxHashSet::default(),
         });
+        self.registers.by_purpose.insert(purpose, index);
+        self.plan_writes(index, value);
+        index
+    }
+
+    /// Asks for the writes of a new register, and tells the checker where it holds `value`.
+    fn plan_writes(&mut self, index: RegisterId, value: Value) {
+        let (machine, home, position) = (self.machine, self.home(value), self.positions[value]);
+        let Register {
+            purpose, signal, ..
+        } = self.registers.all[index];
         let end = machine.states.len_idx();
-        let position = self.positions[value];
         match purpose {
-            Purpose::Staged(_, first) => {
-                self.registers.wanted.push((index, first - 1, None, value))
-            }
-            Purpose::Kept(_) if overlaps => {
+            Purpose::Staged(_, first) => self.registers.want(index, first - 1, None, value),
+            Purpose::Kept(_) if machine.spacing(home).is_some() => {
                 self.claim(value, START..machine.span(home).start, signal);
                 self.claim(value, machine.span(home).end..end, signal);
             }
-            Purpose::Kept(_) if is_param => {
+            Purpose::Kept(_) if *self.function.def(value) == Def::Param => {
                 self.want_entries(index, home, position);
                 self.claim(value, START..end, signal);
             }
             Purpose::Kept(_) => {
                 let birth = machine.state(home, machine.birth(value));
-                self.registers.wanted.push((index, birth, None, value));
+                self.registers.want(index, birth, None, value);
                 self.claim(value, START..machine.span(home).start, signal);
                 self.claim(value, birth + 1..end, signal);
             }
@@ -175,30 +199,24 @@ impl Builder<'_> {
                 if machine.is_posted(home, position) {
                     let older = machine.state(home, machine.handover(home, position));
                     let handed = machine.exit(older, 0).args[position];
-                    self.registers.wanted.push((index, older, None, handed));
+                    self.registers.want(index, older, None, handed);
                 }
                 let name = self.name(signal);
                 self.module.witness.mailboxes.insert(value, name);
             }
         }
-        index
     }
 
-    fn want_entries(&mut self, index: usize, block: Block, position: usize) {
+    fn want_entries(&mut self, index: RegisterId, block: Block, position: usize) {
         for (state, exit) in self.machine.entries(block) {
             let argument = self.machine.exit(state, exit).args[position];
-            self.registers
-                .wanted
-                .push((index, state, Some(exit), argument));
+            self.registers.want(index, state, Some(exit), argument);
         }
     }
 
     /// Notes that `block` reads a kept value. A pipeline writes it at the exits that lead there.
-    fn keep_until(&mut self, index: usize, value: Value, block: Block) {
-        let home = self
-            .machine
-            .home(value)
-            .expect("a constant needs no register");
+    fn keep_until(&mut self, index: RegisterId, value: Value, block: Block) {
+        let home = self.home(value);
         let overlaps = self.machine.spacing(home).is_some();
         if !overlaps && *self.function.def(value) != Def::Param {
             return;
@@ -211,9 +229,7 @@ impl Builder<'_> {
             for (state, exit) in self.machine.entries(block) {
                 let from = self.place_of(state).0;
                 if from == home && overlaps {
-                    self.registers
-                        .wanted
-                        .push((index, state, Some(exit), value));
+                    self.registers.want(index, state, Some(exit), value);
                 }
                 work.push(from);
             }
@@ -223,9 +239,10 @@ impl Builder<'_> {
     /// Makes the logic that the registers take in, and says whether there was any to make.
     pub(super) fn feed_registers(&mut self) -> bool {
         let any = !self.registers.wanted.is_empty();
-        while let Some((index, state, exit, value)) = self.registers.wanted.pop() {
-            let value = self.value(state, value);
-            self.registers.all[index]
+        while let Some(wanted) = self.registers.wanted.pop() {
+            let (state, exit) = (wanted.state, wanted.exit);
+            let value = self.value(state, wanted.value);
+            self.registers.all[wanted.register]
                 .writes
                 .push(Write { state, exit, value });
         }
@@ -241,15 +258,14 @@ impl Builder<'_> {
                 Purpose::Kept(value) | Purpose::Mailbox(value)
                     if *self.function.def(value) == Def::Param =>
                 {
-                    let home = self.machine.home(value).expect("a parameter has a block");
-                    self.machine.state(home, 0)
+                    self.machine.state(self.home(value), 0)
                 }
                 _ => register.writes[0].state,
             };
             let arms = if self.is_fleeting(&register) {
                 vec![(TRUE, register.writes[0].value.clone())]
             } else {
-                self.arms(&register)
+                self.update_arms(&register)
             };
             self.update(section.index(), register.signal, arms);
         }
@@ -278,15 +294,17 @@ impl Builder<'_> {
         let overlaps = self.machine.spacing(block).is_some();
         let read_later = |&last: &State| overlaps || last > state;
         let timing = &self.machine.schedule.blocks[block];
-        let mut others = self.function.blocks[block].exits.iter().enumerate();
-        register.last_reads.get(&block).is_some_and(read_later) || others.any(|(index, other)| {
-            index != exit
-                && (overlaps || timing.exits[index] >= cycle)
-                && matches!(other.target, Target::Block(next) if register.live_in.contains(&next))
-        })
+        let exits = &self.function.blocks[block].exits;
+        let leads_to_a_read = |other: usize| {
+            (overlaps || timing.exits[other] >= cycle)
+                && matches!(exits[other].target, Target::Block(next) if register.live_in.contains(&next))
+        };
+        register.last_reads.get(&block).is_some_and(read_later)
+            || (0..exits.len()).any(|other| other != exit && leads_to_a_read(other))
     }
 
-    fn arms(&mut self, register: &Register) -> Vec<(Expr, Expr)> {
+    /// Each write, with what tells it from the others. One on an exit wins over one without.
+    fn write_arms(&mut self, register: &Register) -> Vec<Arm> {
         let mut arms = Vec::new();
         for write in &register.writes {
             let only_if = match write.exit {
@@ -304,6 +322,12 @@ impl Builder<'_> {
                 value: write.value.clone(),
             });
         }
+        arms
+    }
+
+    /// The conditions and values of the register's [`super::Update`].
+    fn update_arms(&mut self, register: &Register) -> Vec<(Expr, Expr)> {
+        let arms = self.write_arms(register);
         let (own, contested) = (self.read(register.signal), self.contested(&arms));
         let mut enabled = Vec::new();
         for ((write, arm), contested) in register.writes.iter().zip(arms).zip(contested) {

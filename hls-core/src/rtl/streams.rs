@@ -6,7 +6,7 @@
 use super::{Arm, Builder, Expr, FALSE, Signal, TRUE};
 use crate::check::verilog::Buffer;
 use crate::diagnostic::Pos;
-use crate::ir::{Def, Mem, MemoryKind, Role, State, Target};
+use crate::ir::{Def, Mem, MemoryKind, Role, State, Target, lane_places};
 
 pub(super) struct Stream {
     section: usize,
@@ -40,7 +40,7 @@ impl Builder<'_> {
         let section = self.section(format!("Stream {name}"), memory.pos);
         let full = self.signal(&format!("{name}_full"), 1, true);
         let (mut buffer, mut lanes) = (Vec::new(), Vec::new());
-        for (role, low, width) in crate::ir::lane_places(self.function, mem) {
+        for (role, low, width) in lane_places(self.function, mem) {
             let part = if role == Role::StreamLast(mem) {
                 "last"
             } else {
@@ -154,12 +154,8 @@ impl Builder<'_> {
         let used = self.function.memories[mem].word_width() - 1;
         let padding = used.next_multiple_of(8) - used;
         if padding > 0 {
-            self.output(
-                section,
-                Role::StreamData(mem),
-                used,
-                Expr::Const(0, padding),
-            );
+            let zeros = Expr::Const(0, padding);
+            self.output(section, Role::StreamData(mem), used, zeros);
         }
     }
 }

@@ -24,17 +24,15 @@ pub(super) struct Units {
 impl Builder<'_> {
     pub(super) fn declare_units(&mut self) {
         let mut sharers: BTreeMap<(Unit, Op), Vec<Value>> = BTreeMap::new();
-        for &block in &self.machine.cfg.order {
-            for &value in &self.function.blocks[block].body {
-                if let Some(unit) = self.machine.schedule.slots[value].unit
-                    && let Def::Op(op, _) = *self.function.def(value)
-                    && !matches!(
-                        op,
-                        Op::Not | Op::Zext | Op::Sext | Op::Slice(_) | Op::Concat
-                    )
-                {
-                    sharers.entry((unit, op)).or_default().push(value);
-                }
+        for value in self.function.instructions(&self.machine.cfg.order) {
+            if let Some(unit) = self.machine.schedule.slots[value].unit
+                && let Def::Op(op, _) = *self.function.def(value)
+                && !matches!(
+                    op,
+                    Op::Not | Op::Zext | Op::Sext | Op::Slice(_) | Op::Concat
+                )
+            {
+                sharers.entry((unit, op)).or_default().push(value);
             }
         }
         for ((_, op), values) in sharers.into_iter().filter(|(_, values)| values.len() > 1) {
@@ -68,14 +66,11 @@ impl Builder<'_> {
     pub(super) fn feed_units(&mut self) -> bool {
         let any = !self.units.wanted.is_empty();
         while let Some(value) = self.units.wanted.pop() {
-            let home = self.machine.home(value).expect("an operation has a block");
-            let state = self.machine.state(home, self.machine.birth(value));
-            let mut operands = Vec::new();
-            self.function
-                .def(value)
-                .for_operands(|operand| operands.push(operand));
-            let mut inputs: Vec<Expr> =
-                operands.into_iter().map(|v| self.value(state, v)).collect();
+            let state = self
+                .machine
+                .state(self.home(value), self.machine.birth(value));
+            let mut inputs = Vec::new();
+            (self.function.def(value)).for_operands(|it| inputs.push(self.value(state, it)));
             let operator = &mut self.units.all[self.units.of_value[&value]];
             if operator.op.commutes() {
                 orient(&operator.inputs, &mut inputs);
@@ -98,18 +93,11 @@ impl Builder<'_> {
             }
             let (name, width) = (self.name(result), self.read(result).width());
             let section = self.section(format!("Operator {name}"), Pos::default());
-            let widest = |arms: &[Arm]| arms.iter().map(|arm| arm.value.width()).fold(1, u32::max);
+
             let mut operands = Vec::new();
             for (index, mut arms) in inputs.into_iter().enumerate() {
                 arms.sort_by_key(|arm| arm.state);
-                let (extension, full) = match (op, index) {
-                    (Op::LtS, _) => (Op::Sext, widest(&arms)),
-                    (Op::ShrS, 0) => (Op::Sext, width),
-                    (Op::Eq | Op::LtU, _) | (Op::Shl | Op::ShrU | Op::ShrS, 1) | (Op::Mux, 0) => {
-                        (Op::Zext, widest(&arms))
-                    }
-                    _ => (Op::Zext, width),
-                };
+                let (extension, full) = operand_format(op, index, width, &arms);
                 let (extension, narrow) = match op {
                     Op::Mul => factor_format(&arms, full),
                     _ => (extension, full),
@@ -121,13 +109,8 @@ impl Builder<'_> {
                 let chosen = self.wire(section, &wish, self.choose(narrow, &arms), Pos::default());
                 operands.push(self.fit(section, &wish, chosen, extension, full));
             }
-            self.assign(
-                section,
-                result,
-                0,
-                Expr::Op(op, width, operands),
-                Pos::default(),
-            );
+            let logic = Expr::Op(op, width, operands);
+            self.assign(section, result, 0, logic, Pos::default());
         }
     }
 
@@ -156,6 +139,19 @@ fn orient(existing: &[Vec<Arm>], inputs: &mut [Expr]) {
     let score = |a, b| u32::from(has(0, a)) + u32::from(has(1, b));
     if score(&inputs[1], &inputs[0]) > score(&inputs[0], &inputs[1]) {
         inputs.swap(0, 1);
+    }
+}
+
+/// The extension and the width of one operand of an operator whose result has `width` bits.
+fn operand_format(op: Op, index: usize, width: u32, arms: &[Arm]) -> (Op, u32) {
+    let widest = arms.iter().map(|arm| arm.value.width()).fold(1, u32::max);
+    match (op, index) {
+        (Op::LtS, _) => (Op::Sext, widest),
+        (Op::ShrS, 0) => (Op::Sext, width),
+        (Op::Eq | Op::LtU, _) | (Op::Shl | Op::ShrU | Op::ShrS, 1) | (Op::Mux, 0) => {
+            (Op::Zext, widest)
+        }
+        _ => (Op::Zext, width),
     }
 }
 

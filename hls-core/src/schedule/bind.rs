@@ -132,11 +132,8 @@ fn where_free(setting: &Setting, blocks: &[Placed]) -> Vec<Vec<Value>> {
 /// With `ii = n`, placing a product has chosen its operator.
 fn as_placed(blocks: &[Placed]) -> Vec<Vec<Value>> {
     let mut units: BTreeMap<(usize, u32), Vec<Value>> = BTreeMap::new();
-    for Placed {
-        graph, placement, ..
-    } in blocks
-    {
-        for (node, &port) in graph.nodes.iter().zip(&placement.ports) {
+    for placed in blocks {
+        for (node, &port) in placed.graph.nodes.iter().zip(&placed.placement.ports) {
             if let (Kind::Op(_), Some(demand)) = (node.kind, node.demand) {
                 (units.entry((demand.pool, port)).or_default()).push(node.values[0]);
             }

@@ -143,12 +143,7 @@ fn mux(function: &Function, values: &FxHashSet<Value>) -> Area {
 
 /// A block's registers and its part of the state machine.
 fn state(setting: &Setting, placed: &Placed, schedule: &Schedule) -> Area {
-    let (
-        function,
-        Placed {
-            graph, placement, ..
-        },
-    ) = (setting.function, placed);
+    let (function, graph, placement) = (setting.function, &placed.graph, &placed.placement);
     let period = match function.interface.calls {
         Calls::Combinational => return Area::default(),
         Calls::Every(every) => every,

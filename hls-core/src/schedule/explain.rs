@@ -188,12 +188,11 @@ fn has_enough(setting: &Setting, placer: Placer, pool: usize, count: u32) -> Opt
         Calls::Combinational => 1,
         Calls::Every(every) => every,
     };
-    match (Placer {
+    let placer = Placer {
         resources,
         ..placer
-    })
-    .place_calls(every)
-    {
+    };
+    match placer.place_calls(every) {
         Err(crowded) if crowded.pool == pool => None,
         _ => Some(()),
     }
@@ -212,9 +211,9 @@ pub fn no_division_is_left(setting: &Setting) -> Result<(), Diagnostic> {
 }
 
 /// Refuses a clock that some operator, or the control, misses even between registers.
-pub fn operators_meet_clock(setting: &Setting) -> Result<(), Diagnostic> {
+pub fn operators_meet_clock(setting: &Setting, resources: &Resources) -> Result<(), Diagnostic> {
     let (function, asked) = (setting.function, setting.options.clock_mhz);
-    let resources = Resources::new(function, &setting.cfg, setting.options);
+
     let alone = |value: Value| match *function.def(value) {
         Def::Load { .. } => resources.loaded(function, value).time,
         Def::Store { mem, .. } => Arrival::REGISTER.time + resources.setup[mem],

@@ -5,7 +5,7 @@ use super::resources::{Demand, Load, Resources};
 use crate::check::schedule::Questions;
 use crate::device::{self, Arrival, Operator, Picos};
 use crate::diagnostic::Pos;
-use crate::ir::{Block, Def, Function, Mem, MemoryKind, Target, Value};
+use crate::ir::{Block, Function, Mem, MemoryKind, Target, Value};
 use crate::options::Calls;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
@@ -224,7 +224,7 @@ impl Builder<'_> {
             return;
         };
         let memory = &function.memories[mem];
-        let writes = matches!(function.def(value), Def::Store { .. });
+        let writes = function.is_store(value);
         let words = self.words.entry(mem).or_default();
         let same_word = words.get(&(address, guard)).copied();
         if writes {
@@ -287,10 +287,8 @@ impl Builder<'_> {
         for (back, &other) in earlier.iter().rev().enumerate().take(2 * REACH) {
             let before = &self.nodes[other];
             let clash = writes || before.writes();
-            if back >= REACH {
-                // Each of these follows all that are another reach before it, and so on.
-                after.push((other, 1));
-            } else if clash && !apart(before.values[0]) {
+            // Each of those beyond reach follows all that are another reach before it, and so on.
+            if back >= REACH || clash && !apart(before.values[0]) {
                 after.push((other, 1));
             }
         }

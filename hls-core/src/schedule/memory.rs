@@ -2,7 +2,7 @@
 
 use super::graph::Graph;
 use super::modulo::Pipeliner;
-use super::place::Placement;
+use super::place::{Placement, Placer};
 use super::resources::{Load, Pool, Resources};
 use super::trips::trips;
 use super::{Placed, Setting};
@@ -12,6 +12,7 @@ use crate::device::Storage;
 use crate::ir::{Function, Mem, Memory, MemoryKind, MemoryPlan, MemoryPort, Schedule};
 use crate::options::Calls;
 use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashSet;
 
 const MAX_READERS: u32 = 8;
 /// What copies may add to one memory, in block RAMs.
@@ -86,7 +87,7 @@ pub fn choose_ports(
 
 /// Roughly, how many passes a call makes through a pipelined block.
 fn weight(setting: &Setting, loops: &Loops, graph: &Graph) -> u64 {
-    let around = std::iter::successors(loops.around(graph.block), |&inner| loops.parent(inner));
+    let around = loops.outwards(graph.block);
     let outer = around.skip(1).take(4).count() as u32;
     trips(setting, graph).unwrap_or(UNKNOWN_TRIPS) * UNKNOWN_TRIPS.pow(outer)
 }
@@ -141,27 +142,27 @@ fn best(memory: &Memory, choices: &[Pool], needs: &[Need]) -> Pool {
     *choices.iter().min_by_key(rank).expect("one is affordable")
 }
 
-/// Marks the memories that this block may address beyond their last word.
+/// Adds the memories that this block may address beyond their last word.
 pub fn note_strays(
-    function: &Function,
-    graph: &Graph,
+    placer: Placer,
     placement: &Placement,
     questions: &mut Questions,
-    roomy: &mut IndexVec<Mem, bool>,
+    strays: &mut FxHashSet<Mem>,
 ) {
+    let graph = placer.graph;
     let decision = placement.cycles[graph.exits[0]];
+    let mut may_stray = |&node: &usize| {
+        let value = graph.nodes[node].values[0];
+        match placement.interval {
+            Some(n) if placement.cycles[node] + n <= decision => !questions.always_in_range(value),
+            _ => !questions.in_range(value).is_proved(),
+        }
+    };
     for (&mem, nodes) in &graph.accesses {
-        let mut strays = |&node: &usize| {
-            let value = graph.nodes[node].values[0];
-            match placement.interval {
-                Some(n) if placement.cycles[node] + n <= decision => {
-                    !questions.always_in_range(value)
-                }
-                _ => !questions.in_range(value).is_proved(),
-            }
-        };
-        roomy[mem] =
-            roomy[mem] || (is_built_here(&function.memories[mem]) && nodes.iter().any(&mut strays));
+        let is_open = is_built_here(&placer.function.memories[mem]) && !strays.contains(&mem);
+        if is_open && nodes.iter().any(&mut may_stray) {
+            strays.insert(mem);
+        }
     }
 }
 
@@ -169,15 +170,13 @@ pub fn note_strays(
 pub fn bind(
     function: &Function,
     resources: &Resources,
-    roomy: &IndexVec<Mem, bool>,
+    strays: &FxHashSet<Mem>,
     blocks: &[Placed],
     schedule: &mut Schedule,
 ) {
     let mut uses: IndexVec<Mem, Vec<_>> = index_vec![Vec::new(); function.memories.len()];
-    for Placed {
-        graph, placement, ..
-    } in blocks
-    {
+    for placed in blocks {
+        let (graph, placement) = (&placed.graph, &placed.placement);
         for (&mem, nodes) in &graph.accesses {
             uses[mem].extend(nodes.iter().map(|&n| (placement.ports[n], &graph.nodes[n])));
         }
@@ -189,7 +188,7 @@ pub fn bind(
         };
         let mut plan = MemoryPlan {
             ports: Vec::new(),
-            words: match roomy[mem] {
+            words: match strays.contains(&mem) {
                 true => 1 << memory.address_width(),
                 false => memory.words,
             },
@@ -199,8 +198,8 @@ pub fn bind(
             let mut port = unused;
             for &value in turns.iter().flat_map(|(_, node)| &node.values) {
                 schedule.slots[value].port = plan.ports.len() as u32;
-                port.writes |= function.width(value) == 0;
-                port.reads |= function.width(value) != 0;
+                port.writes |= function.is_store(value);
+                port.reads |= function.is_load(value);
             }
             plan.ports.push(port);
         }

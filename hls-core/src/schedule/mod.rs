@@ -30,14 +30,16 @@ use modulo::Pipeliner;
 use place::{Crowded, Placement, Placer};
 use random::Dice;
 use resources::Resources;
+use rustc_hash::FxHashSet;
 use table::Overlap;
 
 /// Schedules `function`, about which `facts` are proved, as fast as the options allow.
 pub fn schedule(function: &Function, facts: &Facts, options: &Options) -> Result<Plan, Diagnostic> {
     let setting = Setting::new(function, facts, options, Dice::NONE);
     explain::no_division_is_left(&setting)?;
-    explain::operators_meet_clock(&setting)?;
-    setting.plan()
+    let resources = setting.resources();
+    explain::operators_meet_clock(&setting, &resources)?;
+    setting.plan(resources)
 }
 
 /// What stays the same while a function is scheduled.
@@ -82,8 +84,11 @@ impl<'a> Setting<'a> {
     }
 
     fn instructions(&self) -> impl Iterator<Item = Value> {
-        let blocks = self.cfg.order.iter();
-        blocks.flat_map(|&block| self.function.blocks[block].body.iter().copied())
+        self.function.instructions(&self.cfg.order)
+    }
+
+    fn resources(&self) -> Resources {
+        Resources::new(self.function, &self.cfg, self.options)
     }
 
     fn placer<'b>(&'b self, graph: &'b Graph, resources: &'b Resources) -> Placer<'b> {
@@ -96,15 +101,15 @@ impl<'a> Setting<'a> {
         }
     }
 
-    fn plan(&self) -> Result<Plan, Diagnostic> {
+    fn plan(&self, mut resources: Resources) -> Result<Plan, Diagnostic> {
         let mut questions = Questions::new(self.function, self.facts, Effort::Quick);
-        let mut resources = Resources::new(self.function, &self.cfg, self.options);
+
         let graphs: Vec<Graph> = (self.cfg.order.iter())
             .map(|&block| Graph::new(self, &resources, block, &mut questions))
             .collect();
         memory::choose_ports(self, &graphs, &mut resources, &mut questions);
         let (mut blocks, mut loops) = (Vec::new(), Vec::new());
-        let mut roomy = index_vec![false; self.function.memories.len()];
+        let mut strays = FxHashSet::default();
         for graph in graphs {
             let placer = self.placer(&graph, &resources);
             let mut placement = match graph.carried {
@@ -116,13 +121,7 @@ impl<'a> Setting<'a> {
             tidy::close_exits(self, &graph, &mut placement, &mut questions);
             let placer = margin::widen(self, placer, &mut placement, &mut questions);
             let tails = tidy::shorten_lifetimes(placer, &mut placement);
-            memory::note_strays(
-                self.function,
-                &graph,
-                &placement,
-                &mut questions,
-                &mut roomy,
-            );
+            memory::note_strays(placer, &placement, &mut questions, &mut strays);
             blocks.push(Placed {
                 graph,
                 placement,
@@ -130,7 +129,7 @@ impl<'a> Setting<'a> {
             });
         }
         let mut schedule = self.cycles(&blocks);
-        memory::bind(self.function, &resources, &roomy, &blocks, &mut schedule);
+        memory::bind(self.function, &resources, &strays, &blocks, &mut schedule);
         bind::operators(self, &resources, &blocks, &mut schedule);
         Ok(Plan {
             estimate: estimate::estimate(self, &resources, &blocks, &schedule),
@@ -183,10 +182,8 @@ impl<'a> Setting<'a> {
             blocks: index_vec![BlockSchedule::default(); function.blocks.len()],
             memories: IndexVec::new(),
         };
-        for Placed {
-            graph, placement, ..
-        } in blocks
-        {
+        for placed in blocks {
+            let (graph, placement) = (&placed.graph, &placed.placement);
             let mut length = placement.interval.unwrap_or(1);
             for (index, node) in graph.nodes.iter().enumerate() {
                 length = length.max(placement.ready(graph, index) + 1);

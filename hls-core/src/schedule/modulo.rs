@@ -13,7 +13,10 @@ use crate::ir::MemoryKind;
 
 /// A recurrence that moves itself in so many rounds will never stop.
 const STRIKES: u32 = 4;
+/// How often one attempt places the block, at most.
 const ROUNDS: u32 = 256;
+/// After so many attempts that each wanted more bypasses, every parameter may have one.
+const BYPASS_ROUNDS: u32 = 4;
 /// Accesses that are more iterations apart are kept in order without asking.
 const MAX_DISTANCE: u32 = 24;
 /// So are all that are left after this many questions about one loop.
@@ -105,18 +108,19 @@ impl<'a, 'q> Pipeliner<'a, 'q> {
         let mut bypass: Vec<bool> = nodes
             .map(|node| self.placer.dice.roll(node + 1, 2) == 1)
             .collect();
-        for round in 0.. {
+        let mut round = 0;
+        loop {
             let mut wanted = bypass.clone();
             let outcome = self.settle(interval, &bypass, &mut wanted);
             if outcome.is_ok() || wanted == bypass {
                 return outcome;
             }
             bypass = wanted;
-            if round == 3 {
+            round += 1;
+            if round == BYPASS_ROUNDS {
                 bypass.fill(true);
             }
         }
-        unreachable!("every parameter may be a bypass by now")
     }
 
     /// Marks in `wanted` the parameters of each recurrence that pushes itself.
@@ -220,14 +224,10 @@ impl<'a, 'q> Pipeliner<'a, 'q> {
         floors: &mut [Floor],
     ) -> Vec<usize> {
         let mut raised = Vec::new();
-        for &Carried {
-            from,
-            to,
-            distance,
-            gap,
-        } in &self.carried
-        {
-            let cycle = (placement.cycles[from] + gap).saturating_sub(distance * interval);
+        for order in &self.carried {
+            let (from, to) = (order.from, order.to);
+            let cycle =
+                (placement.cycles[from] + order.gap).saturating_sub(order.distance * interval);
             if cycle > placement.cycles[to] && cycle > floors[to].cycle {
                 (floors[to].cycle, floors[to].cause) = (cycle, Some(from));
                 raised.push(to);

@@ -1,10 +1,11 @@
 //! List scheduling: each node, by urgency, takes the first cycle in which it fits.
 
-use super::graph::{Graph, Input, Kind};
+use super::graph::{Graph, Input, Kind, Node};
 use super::random::Dice;
 use super::resources::Resources;
 use super::table::{Overlap, Table};
 use crate::device::{Arrival, Picos};
+use crate::ir::Function;
 
 /// The cycle and port of every node of a [`Graph`].
 #[derive(Clone, Debug)]
@@ -38,7 +39,7 @@ pub struct Crowded {
 /// A block, with all that placing it depends on.
 #[derive(Clone, Copy)]
 pub struct Placer<'a> {
-    pub function: &'a crate::ir::Function,
+    pub function: &'a Function,
     pub graph: &'a Graph,
     pub resources: &'a Resources,
     pub budget: Picos,
@@ -61,7 +62,7 @@ impl Placement {
 
 impl Placer<'_> {
     pub fn no_floors(&self) -> Vec<Floor> {
-        let floor = |(index, node): (usize, &super::graph::Node)| Floor {
+        let floor = |(index, node): (usize, &Node)| Floor {
             cycle: match node.kind {
                 Kind::Param if self.graph.carried.is_none() => 0,
                 _ => self.dice.roll(index, 12).saturating_sub(7),

@@ -2,7 +2,7 @@
 
 use super::Setting;
 use crate::check::Facts;
-use crate::ir::{Cfg, Def, Function, Schedule, Unit};
+use crate::ir::{Block, Cfg, Def, Function, Schedule, Unit};
 use crate::options::{Calls, Options};
 
 /// A seeded source of choices, which always gives 0 for the real scheduler.
@@ -47,7 +47,10 @@ pub fn random(function: &Function, facts: &Facts, seed: u64) -> Option<Schedule>
         dividers: dice.pick(2, &[None, Some(1)])?,
         ..Options::default()
     };
-    let plan = |dice| Setting::new(function, facts, &options, dice).plan().ok();
+    let plan = |dice| {
+        let setting = Setting::new(function, facts, &options, dice);
+        setting.plan(setting.resources()).ok()
+    };
     let jittered = (calls != Calls::Combinational)
         .then(|| plan(dice))
         .flatten();
@@ -68,12 +71,7 @@ pub fn with_fault(function: &Function, schedule: &Schedule, seed: u64) -> Schedu
     faulty
 }
 
-fn damage(
-    function: &Function,
-    order: &[crate::ir::Block],
-    schedule: &mut Schedule,
-    dice: Dice,
-) -> Option<()> {
+fn damage(function: &Function, order: &[Block], schedule: &mut Schedule, dice: Dice) -> Option<()> {
     let step = dice.pick(0, &[-2, -1, -1, 1, 2])?;
     let nudge = |number: &mut u32| *number = number.saturating_add_signed(step);
     let block = dice.pick(1, order)?;

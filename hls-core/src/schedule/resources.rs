@@ -71,17 +71,16 @@ pub fn class(function: &Function, value: Value) -> Option<Class> {
 }
 
 /// What the whole function has to work with.
-#[derive(Clone)]
 pub struct Resources {
     /// One for each memory, and then the multipliers.
     pub pools: Vec<Pool>,
-    pub storage: IndexVec<Mem, Storage>,
+    storage: IndexVec<Mem, Storage>,
     /// The time between an access's operands and the clock edge.
     pub setup: IndexVec<Mem, Picos>,
     /// The pool of each multiplication that the schedule must find a turn for.
     pub pooled: FxHashMap<Value, usize>,
     /// The delay of the choice in front of a pooled multiplier.
-    pub turn: Picos,
+    turn: Picos,
     /// The steps of dividers that share an operator.
     pub dividers: FxHashMap<Value, Unit>,
     pub accesses: IndexVec<Mem, Load>,
@@ -103,7 +102,7 @@ impl Resources {
             may_stall: function.memories.iter().any(|memory| memory.is_stream()),
         };
         let mut products = Vec::new();
-        for &value in cfg.order.iter().flat_map(|&b| &function.blocks[b].body) {
+        for value in function.instructions(&cfg.order) {
             match *function.def(value) {
                 Def::Load { mem, .. } => this.accesses[mem].reads += 1,
                 Def::Store { mem, .. } => this.accesses[mem].writes += 1,

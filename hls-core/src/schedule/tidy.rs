@@ -76,6 +76,7 @@ impl Use {
 /// Moves operations towards their users where that saves registers, and gives each node's tail.
 pub fn shorten_lifetimes(placer: Placer, placement: &mut Placement) -> Vec<Picos> {
     let mut tails = sink(placer, placement);
+    // A parameter that has moved lets the making of its next value follow.
     if placement.interval.is_some() {
         tails = sink(placer, placement);
     }
@@ -166,7 +167,7 @@ pub fn last_uses(graph: &Graph, placement: &Placement) -> Vec<u32> {
 }
 
 /// Brings the arrivals up to date with the cycles.
-pub fn retime(placer: Placer, placement: &mut Placement) {
+fn retime(placer: Placer, placement: &mut Placement) {
     let graph = placer.graph;
     let interval = placement.interval.unwrap_or(1);
     let mut bypasses = hand_overs(graph, placement);

@@ -2,6 +2,7 @@
 
 use super::Setting;
 use super::graph::{Graph, Kind};
+use crate::ir::mask;
 
 /// A wider variable that ends a loop is taken for data, and not for a counter.
 const MAX_COUNT: u64 = 1 << 24;
@@ -19,7 +20,7 @@ pub fn trips(setting: &Setting, graph: &Graph) -> Option<u64> {
             Kind::Load(_) => return None,
             Kind::Param => {
                 let param = node.values[0];
-                let any = crate::ir::mask(setting.function.width(param));
+                let any = mask(setting.function.width(param));
                 let span = setting
                     .facts
                     .ranges

@@ -2,7 +2,7 @@
 
 use crate::analysis::{Loop, Loops};
 use crate::check::{Facts, Scheduled};
-use crate::ir::{Block, Cfg, Def, Function, MemoryKind, Op, Target, Value};
+use crate::ir::{Block, Cfg, Def, Exit, Function, MemoryKind, Op, Target, Value};
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashSet;
 
@@ -13,6 +13,15 @@ pub struct Control<'a> {
     pub loops: &'a Loops,
     /// The value follows from constants and from choices among such values.
     pub knowable: IndexVec<Value, bool>,
+}
+
+/// The guards of a loop's exits.
+#[derive(Default)]
+pub struct Guards {
+    /// Those that decide whether it goes on.
+    pub ending: Vec<Value>,
+    /// Those that choose a way within it.
+    pub within: Vec<Value>,
 }
 
 impl<'a> Control<'a> {
@@ -33,9 +42,7 @@ impl<'a> Control<'a> {
     fn spread(&mut self, mut unknown: Vec<Value>, lenient: bool) {
         let function = self.function;
         let mut users: IndexVec<Value, Vec<Value>> = index_vec![Vec::new(); function.values.len()];
-        self.knowable
-            .iter_mut()
-            .for_each(|knowable| *knowable = true);
+        self.knowable.raw.fill(true);
         for (value, data) in function.values.iter_enumerated() {
             match data.def {
                 Def::Arg(_) => unknown.push(value),
@@ -89,19 +96,8 @@ impl<'a> Control<'a> {
     }
 
     /// What each exit to `block` passes for `param`, with the block that it comes from.
-    pub fn arguments(
-        &self,
-        block: Block,
-        param: Value,
-    ) -> impl Iterator<Item = (Block, Value)> + '_ {
-        let blocks = &self.function.blocks;
-        let at = blocks[block]
-            .params
-            .iter()
-            .position(|&other| other == param);
-        self.cfg.entries[block]
-            .iter()
-            .filter_map(move |&(from, exit)| Some((from, blocks[from].exits[exit].args[at?])))
+    pub fn arguments(&self, block: Block, param: Value) -> impl Iterator<Item = (Block, Value)> {
+        self.function.incoming(self.cfg, block, param)
     }
 
     /// `roots` and what they come from, through the values that `follow` picks.
@@ -125,20 +121,23 @@ impl<'a> Control<'a> {
                 )
     }
 
-    /// The guards in `around` that decide whether it goes on, and those that choose a way within it.
-    pub fn guards(&self, around: &Loop) -> [Vec<Value>; 2] {
-        let mut guards = [Vec::new(), Vec::new()];
+    pub fn guards(&self, around: &Loop) -> Guards {
+        let mut guards = Guards::default();
         for &block in self.loops.blocks(around) {
             let exits = &self.function.blocks[block].exits;
-            let stays = |target: Target| matches!(target, Target::Block(next) if next != around.header && self.loops.contains(around, next));
-            let last_inside = exits.iter().rposition(|exit| stays(exit.target));
+            let stays = |exit: &Exit| {
+                exit.target != Target::Block(around.header) && self.loops.stays(around, exit)
+            };
+            let last_inside = exits.iter().rposition(stays);
             let innermost = self
                 .loops
                 .around(block)
                 .is_some_and(|own| own.header == around.header);
             for (at, exit) in exits.iter().enumerate() {
-                let within = stays(exit.target) && (last_inside != Some(at) || !innermost);
-                guards[usize::from(within)].push(exit.guard);
+                match stays(exit) && (last_inside != Some(at) || !innermost) {
+                    true => guards.within.push(exit.guard),
+                    false => guards.ending.push(exit.guard),
+                }
             }
         }
         guards

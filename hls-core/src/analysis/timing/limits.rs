@@ -100,26 +100,25 @@ fn decider(control: &Control, block: Block, guard: Value) -> Option<Value> {
 
 fn varying(control: &Control) -> Diagnostic {
     let function = control.function;
-    let mut choices = Vec::new();
+    let (mut loops, mut branches) = (Vec::new(), Vec::new());
     for &block in &control.cfg.order {
         for exit in &function.blocks[block].exits {
             let Some(bit) = decider(control, block, exit.guard) else {
                 continue;
             };
-            choices.push(match (exit.target, function.values[bit].pos) {
+            match (exit.target, function.values[bit].pos) {
                 (Target::Block(next), _) if control.cfg.dominates(next, block) => {
-                    (0, place(control, next), "the trips of this loop depend")
+                    loops.push(place(control, next))
                 }
-                (_, pos) => (
-                    1,
-                    if pos.line > 0 { pos } else { exit.pos },
-                    "which way this goes depends",
-                ),
-            });
+                (_, pos) => branches.push(if pos.line > 0 { pos } else { exit.pos }),
+            }
         }
     }
-    let first = choices.into_iter().min_by_key(|choice| choice.0);
-    let (_, pos, cause) = first.unwrap_or((0, function.pos, "the cycles of a call may depend"));
+    let (pos, cause) = match (loops.first(), branches.first()) {
+        (Some(&pos), _) => (pos, "the trips of this loop depend"),
+        (None, Some(&pos)) => (pos, "which way this goes depends"),
+        (None, None) => (function.pos, "the cycles of a call may depend"),
+    };
     Diagnostic::new(
         pos,
         format!("`constant_time` can't be proved: {cause} on the inputs"),

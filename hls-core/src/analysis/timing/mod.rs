@@ -18,9 +18,12 @@ const RETRIES: usize = 2;
 /// A loop with fewer trips is stepped through faster than a stride is proved.
 const LONG: u128 = 2_000;
 
-/// The budgets of a walk: where it may give an exact or required bound, where it branches on data,
-/// and where some loop has no bound anyway.
-const BUDGETS: [u64; 3] = [24_000_000, 1_200_000, 200_000];
+/// The budget of a walk that may give an exact bound, or must give one.
+const FULL_BUDGET: u64 = 24_000_000;
+/// Of one that branches on data.
+const BRANCHING_BUDGET: u64 = 1_200_000;
+/// Of one that only serves the report, since some loop has no bound anyway.
+const REPORT_BUDGET: u64 = 200_000;
 
 /// The ranks that could be proved, and the route that is likeliest to give a tight bound.
 pub fn propose(scheduled: &Scheduled) -> (Ranks<'_>, Route) {
@@ -29,33 +32,28 @@ pub fn propose(scheduled: &Scheduled) -> (Ranks<'_>, Route) {
 }
 
 fn first_route<'a>(scheduled: &'a Scheduled, control: &mut Control) -> (Ranks<'a>, Route) {
-    let mut ranks = Ranks::new(scheduled);
-    control
-        .loops
+    let (loops, mut ranks) = (control.loops, Ranks::new(scheduled));
+    for around in loops.all() {
+        ranks::find(control, &mut ranks, around);
+    }
+    let ranked = loops
         .all()
-        .for_each(|around| ranks::find(control, &mut ranks, around));
-    let ranked = control
-        .loops
-        .all()
-        .flat_map(|around| route::rank_values(&ranks, around.header));
+        .flat_map(|it| route::rank_values(&ranks, it.header));
     control.forget_choices_but(&ranked.collect());
-    for around in control
-        .loops
-        .all()
-        .filter(|around| around.children.is_empty())
-    {
+    for around in loops.all().filter(|it| it.children.is_empty()) {
         let is_long = |(rank, most): &(Rank, u128)| rank.fall != Fall::ByOne && *most > LONG;
         if ranks.get(around.header).is_some_and(is_long) {
             ranks::find_stride(control, &mut ranks, around);
         }
     }
     let mut route = route::plan(control, &ranks, route::worth_stepping(control, &ranks));
-    let branches = route.guessed.iter().any(|&bit| !control.knowable[bit]);
-    route.budget = BUDGETS[if route::is_endless(control, &ranks) {
-        2
+    route.budget = if route::is_endless(control, &ranks) {
+        REPORT_BUDGET
+    } else if route.guessed.iter().any(|&bit| !control.knowable[bit]) {
+        BRANCHING_BUDGET
     } else {
-        branches.into()
-    }];
+        FULL_BUDGET
+    };
     (ranks, route)
 }
 
@@ -65,7 +63,7 @@ pub fn bound(scheduled: &Scheduled, options: &Options) -> Option<Bound> {
     let mut control = Control::new(scheduled, &loops);
     let (ranks, mut route) = first_route(scheduled, &mut control);
     let required = options.max_cycles.is_some() || options.constant_time;
-    let budget = if required { BUDGETS[0] } else { route.budget };
+    let budget = if required { FULL_BUDGET } else { route.budget };
     for attempt in 0.. {
         route.budget = budget;
         let stuck = match ranks.bound(&route) {
@@ -73,7 +71,7 @@ pub fn bound(scheduled: &Scheduled, options: &Options) -> Option<Bound> {
             Err(_) if route.stepped.is_empty() => break,
             Err(stuck) => stuck,
         };
-        let mut outwards = std::iter::successors(loops.around(stuck), |inner| loops.parent(inner));
+        let mut outwards = loops.outwards(stuck);
         if attempt >= RETRIES || !outwards.any(|around| route.stepped.remove(&around.header)) {
             route.stepped.clear();
         }
@@ -81,7 +79,7 @@ pub fn bound(scheduled: &Scheduled, options: &Options) -> Option<Bound> {
     }
     ranks
         .bound(&Route {
-            budget: BUDGETS[0],
+            budget: FULL_BUDGET,
             ..Route::default()
         })
         .ok()

@@ -78,44 +78,61 @@ pub fn find(control: &Control, ranks: &mut Ranks, around: &Loop) {
 /// Looks for the rows of a flattened nest, along which only its innermost counters move.
 pub fn find_stride(control: &Control, ranks: &mut Ranks, around: &Loop) {
     let guesser = Guesser::new(control, around);
-    let step = |&(param, counter): &(Value, Counter)| {
-        (
+    let mut steps = Vec::new();
+    for &(param, counter) in guesser.params.iter().filter(|it| control.knowable[it.0]) {
+        steps.push((
             param,
             if counter.stays {
                 0
             } else {
                 counter.step as u128
             },
-        )
-    };
-    let steps: Vec<_> = guesser
-        .params
-        .iter()
-        .filter(|(param, _)| control.knowable[*param])
-        .map(step)
-        .collect();
-    let sides = guesser
-        .comparisons
-        .iter()
-        .filter_map(|&comparison| guesser.sides(comparison));
-    for ([counter, end], width, step) in sides.take(MAX_SOURCES) {
-        let (high, low) = if step > 0 {
-            (end, counter)
-        } else {
-            (counter, end)
-        };
-        let before = Expr::binary(Op::LtU, 1, low.clone(), high.clone());
-        let distance = divided(Expr::binary(Op::Sub, width, high, low), width, step);
-        let length = Expr::mux(width, before, distance, Expr::constant(0, width));
-        if ranks.prove_stride(
-            around.header,
-            &Stride {
-                length,
-                steps: steps.clone(),
-            },
-        ) {
+        ));
+    }
+    for race in guesser.races() {
+        let length = race.until_passed(race.steps_left(0));
+        let steps = steps.clone();
+        if ranks.prove_stride(around.header, &Stride { length, steps }) {
             return;
         }
+    }
+}
+
+/// A comparison of something that moves with a counter, and the end that it moves towards.
+#[derive(Clone)]
+struct Race {
+    counter: Expr,
+    end: Expr,
+    width: u32,
+    step: i128,
+}
+
+impl Race {
+    fn low_and_high(&self) -> (Expr, Expr) {
+        match self.step > 0 {
+            true => (self.counter.clone(), self.end.clone()),
+            false => (self.end.clone(), self.counter.clone()),
+        }
+    }
+
+    /// The whole steps in the distance to the end, with `slack` added to that.
+    fn steps_left(&self, slack: u128) -> Expr {
+        let ((low, high), width) = (self.low_and_high(), self.width);
+        let distance = high
+            .minus(low, width)
+            .plus(Expr::constant(slack, width), width);
+        divided(distance, width, self.step)
+    }
+
+    /// `steps` while the counter is short of its end, and then 0.
+    fn until_passed(&self, steps: Expr) -> Expr {
+        let (low, high) = self.low_and_high();
+        Expr::mux(
+            self.width,
+            low.less_than(high),
+            steps,
+            Expr::constant(0, self.width),
+        )
     }
 }
 
@@ -129,10 +146,10 @@ fn divided(expr: Expr, width: u32, step: i128) -> Expr {
 impl<'a> Guesser<'a> {
     fn new(control: &'a Control<'a>, around: &'a Loop) -> Self {
         let function = control.function;
-        let [guards, _] = control.guards(around);
+
         let follow =
             |value| control.is_inside(around, value) && function.def(value).access().is_none();
-        let slice = control.slice(guards, follow);
+        let slice = control.slice(control.guards(around).ending, follow);
         let mut guesser = Self {
             control,
             around,
@@ -219,30 +236,16 @@ impl<'a> Guesser<'a> {
     /// The steps that a parameter has left in its range, and the most that this can be.
     fn room(&self, param: Value, step: i128) -> (Expr, u128) {
         let width = self.control.function.width(param);
-        let (first, span) = self
-            .control
-            .facts
-            .ranges
-            .get(&param)
-            .map_or((0, mask(width)), |&range| range);
+        let range = self.control.facts.ranges.get(&param);
+        let (first, span) = range.copied().unwrap_or((0, mask(width)));
         let room = match step > 0 {
-            true => Expr::binary(
-                Op::Sub,
-                width,
-                Expr::constant(first.wrapping_add(span), width),
-                Expr::Value(param),
-            ),
-            false => Expr::binary(
-                Op::Sub,
-                width,
-                Expr::Value(param),
-                Expr::constant(first, width),
-            ),
+            true => {
+                Expr::constant(first.wrapping_add(span), width).minus(Expr::Value(param), width)
+            }
+            false => Expr::Value(param).minus(Expr::constant(first, width), width),
         };
-        (
-            divided(room, width, step),
-            span / step.unsigned_abs().max(1),
-        )
+        let most = span / step.unsigned_abs().max(1);
+        (divided(room, width, step), most)
     }
 
     /// Each guess is a list of alternatives, the tightest first.
@@ -271,13 +274,8 @@ impl<'a> Guesser<'a> {
             let (mut total, mut weight) = (Expr::constant(0, NEST_WIDTH), 1u128);
             for &(param, counter) in digits.iter().rev() {
                 let (room, most) = self.room(param, counter.step);
-                let part = Expr::binary(
-                    Op::Mul,
-                    NEST_WIDTH,
-                    Expr::Op(Op::Zext, NEST_WIDTH, vec![room]),
-                    Expr::constant(weight, NEST_WIDTH),
-                );
-                total = Expr::binary(Op::Add, NEST_WIDTH, total, part);
+                let room = Expr::Op(Op::Zext, NEST_WIDTH, vec![room]);
+                total = total.plus(room.times(weight, NEST_WIDTH), NEST_WIDTH);
                 weight = weight.saturating_mul(most.saturating_add(1));
             }
             total
@@ -297,45 +295,32 @@ impl<'a> Guesser<'a> {
     /// The distance from a counter to what it is compared with, or to the most that this can be.
     fn by_comparisons(&self, ranks: &mut Ranks) -> Vec<Vec<Expr>> {
         let mut guesses = Vec::new();
-        let sides = self
-            .comparisons
-            .iter()
-            .filter_map(|&comparison| self.sides(comparison));
-        for ([counter, end], width, step) in sides.take(MAX_SOURCES) {
-            let ceiling = ranks
-                .ceiling(self.around.header, &end)
-                .filter(|&most| step > 0 && most < mask(width));
+        for race in self.races() {
+            let ceiling = ranks.ceiling(self.around.header, &race.end);
             let ceiling = ceiling
-                .map(|most| Expr::constant(most, width))
-                .filter(|most| *most != end);
-            for end in ceiling.into_iter().chain([end]) {
-                let (high, low) = if step > 0 {
-                    (end, counter.clone())
-                } else {
-                    (counter.clone(), end)
-                };
-                let before = Expr::binary(Op::LtU, 1, low.clone(), high.clone());
-                let distance = Expr::binary(Op::Sub, width, high, low);
-                let with = |slack: u128| {
-                    let sum = Expr::binary(
-                        Op::Add,
-                        width,
-                        distance.clone(),
-                        Expr::constant(slack, width),
-                    );
-                    divided(sum, width, step)
-                };
-                let (tight, loose) = (with(step.unsigned_abs() - 1), with(step.unsigned_abs()));
-                // This form needs no fact that the counter has not yet passed its end.
-                let floored = Expr::mux(width, before, tight.clone(), Expr::constant(0, width));
-                guesses.push(vec![floored, tight, loose]);
+                .filter(|&most| race.step > 0 && most < mask(race.width))
+                .map(|most| Expr::constant(most, race.width))
+                .filter(|most| *most != race.end);
+            let capped = ceiling.map(|end| Race {
+                end,
+                ..race.clone()
+            });
+            for race in capped.into_iter().chain([race]) {
+                let step = race.step.unsigned_abs();
+                let (tight, loose) = (race.steps_left(step - 1), race.steps_left(step));
+                // The first form needs no fact that the counter has not yet passed its end.
+                guesses.push(vec![race.until_passed(tight.clone()), tight, loose]);
             }
         }
         guesses
     }
 
-    /// The side of a comparison that moves with a counter, the other side, their width and the step.
-    fn sides(&self, comparison: Value) -> Option<([Expr; 2], u32, i128)> {
+    fn races(&self) -> impl Iterator<Item = Race> {
+        let races = self.comparisons.iter().filter_map(|&it| self.race(it));
+        races.take(MAX_SOURCES)
+    }
+
+    fn race(&self, comparison: Value) -> Option<Race> {
         let function = self.control.function;
         let Def::Op(_, operands) = function.def(comparison) else {
             return None;
@@ -347,11 +332,12 @@ impl<'a> Guesser<'a> {
             Some((side, self.params.iter().find(moves)?.1))
         });
         let (side, Counter { step, .. }) = moving.min_by_key(|(_, counter)| counter.stays)?;
-        let sides = [
-            self.inline(operands[side], DEPTH)?,
-            self.inline(operands[1 - side], DEPTH)?,
-        ];
-        Some((sides, function.width(operands[0]), step))
+        Some(Race {
+            counter: self.inline(operands[side], DEPTH)?,
+            end: self.inline(operands[1 - side], DEPTH)?,
+            width: function.width(operands[0]),
+            step,
+        })
     }
 
     /// The distance between two parameters that close in on one another.
@@ -368,15 +354,11 @@ impl<'a> Guesser<'a> {
             .flat_map(|a| params.clone().filter(move |&b| a != b).map(move |b| (a, b)));
         let guess = |(a, b): (Value, Value)| {
             let width = function.width(a).max(function.width(b));
-            let distance = Expr::binary(
-                Op::Sub,
-                width,
-                Expr::resized(function, a, width),
-                Expr::resized(function, b, width),
-            );
+            let [a, b] = [a, b].map(|param| Expr::resized(function, param, width));
+            let distance = a.minus(b, width);
             vec![
                 distance.clone(),
-                Expr::binary(Op::Add, width, distance, Expr::constant(1, width)),
+                distance.plus(Expr::constant(1, width), width),
             ]
         };
         pairs.map(guess).collect()

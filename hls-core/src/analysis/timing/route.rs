@@ -15,14 +15,17 @@ const MAX_PASSES_TO_REPORT: [u64; 2] = [100_000, 4_000];
 /// What a stride is taken to cross, at best.
 const ROW: u64 = 10_000;
 
+/// A rank that can be this high is taken to say nothing of the real trips.
+const LOOSE: u128 = 1 << 30;
+
 /// The most bits of one block that are tried both ways.
 const MAX_GUESSES: usize = 5;
 
 pub fn rank_values(ranks: &Ranks, header: Block) -> Vec<Value> {
     let mut values = Vec::new();
-    ranks
-        .get(header)
-        .inspect(|(rank, _)| rank.value.for_values(&mut |value| values.push(value)));
+    if let Some((rank, _)) = ranks.get(header) {
+        rank.value.for_values(&mut |value| values.push(value));
+    }
     values
 }
 
@@ -31,8 +34,8 @@ fn ends_knowably(control: &Control, around: &Loop) -> bool {
     let is_logic = |value: Value| {
         !control.knowable[value] && control.is_telling(value) && control.is_inside(around, value)
     };
-    let [guards, _] = control.guards(around);
-    let slice = control.slice(guards, is_logic);
+
+    let slice = control.slice(control.guards(around).ending, is_logic);
     slice
         .iter()
         .any(|&value| control.knowable[value] && control.is_inside(around, value))
@@ -48,70 +51,34 @@ pub fn is_endless(control: &Control, ranks: &Ranks) -> bool {
 
 /// The loops for which multiplying one pass by a rank might be less than exact.
 pub fn worth_stepping(control: &Control, ranks: &Ranks) -> FxHashSet<Block> {
-    let function = control.function;
-    let limits = if is_endless(control, ranks) {
-        MAX_PASSES_TO_REPORT
-    } else {
-        MAX_PASSES
+    let [one_block, larger] = match is_endless(control, ranks) {
+        true => MAX_PASSES_TO_REPORT,
+        false => MAX_PASSES,
     };
-    let mut deciding = Vec::new();
-    for &block in &control.cfg.order {
-        deciding.extend(function.blocks[block].exits.iter().map(|exit| exit.guard));
-        deciding.extend(rank_values(ranks, block));
-    }
-    let deciding = control.slice(deciding, |value| control.is_telling(value));
-    let mut used_after = FxHashSet::default();
-    for &value in deciding.iter().filter(|&&value| control.knowable[value]) {
-        control.sources(value, &mut |source| {
-            let home = control.cfg.home[source].and_then(|home| control.loops.around(home));
-            used_after.extend(
-                home.filter(|around| !control.is_inside(around, value))
-                    .map(|around| (around.header, source)),
-            );
-        });
-    }
+    let mut results = deciding_results(control, ranks);
     let mut passes: FxHashMap<Block, u64> = FxHashMap::default();
     let mut stepped = FxHashSet::default();
     for around in control.loops.all() {
         let (header, proved) = (around.header, ranks.get(around.header));
-        let mut others = control.guards(around)[1].clone();
-        others.extend(
-            control.loops.blocks(around)[1..]
-                .iter()
-                .flat_map(|&block| rank_values(ranks, block)),
-        );
-        others.extend(
-            used_after
-                .iter()
-                .filter(|(from, _)| *from == header)
-                .map(|&(_, value)| value),
-        );
-        let others = control.slice(others, |value| {
-            control.is_telling(value) && control.is_inside(around, value)
-        });
-        let steers = function.blocks[header]
-            .params
-            .iter()
-            .any(|param| others.contains(param) && control.knowable[*param]);
         let outer = around.parent.map_or(1, |parent| passes[&parent]);
-        let count = proved.map_or(outer, |(rank, most)| {
-            outer.saturating_mul(rank.fall.rounds(*most).saturating_add(1))
-        });
+        let rounds = proved.map_or(0, |(rank, most)| rank.fall.rounds(*most));
+        let count = outer.saturating_mul(rounds.saturating_add(1));
+        let knowable = rank_values(ranks, header)
+            .iter()
+            .all(|&it| control.knowable[it]);
         let worth = match proved {
-            Some((rank, _))
-                if rank_values(ranks, header)
-                    .iter()
-                    .all(|&value| control.knowable[value]) =>
-            {
-                steers || rank.fall != Fall::ByOne
+            Some((rank, _)) if knowable => {
+                let results = results.remove(&header).unwrap_or_default();
+                rank.fall != Fall::ByOne || steers(control, ranks, around, results)
             }
             _ => ends_knowably(control, around),
         };
+        let is_one_block = control.loops.blocks(around).len() == 1;
+        let small = count <= if is_one_block { one_block } else { larger };
         // A range may say far more than a loop with a knowable end really takes.
-        let small = count <= limits[usize::from(control.loops.blocks(around).len() > 1)];
-        let loose = proved.is_some_and(|(rank, most)| rank.fall != Fall::ByOne && *most >= 1 << 30)
+        let loose = proved.is_some_and(|(rank, most)| rank.fall != Fall::ByOne && *most >= LOOSE)
             && ends_knowably(control, around);
-        let strides = ranks.stride(header).is_some() && count / ROW <= limits[0];
+        let strides = ranks.stride(header).is_some() && count / ROW <= one_block;
         let steps = worth && (small || loose || strides);
         passes.insert(header, if steps && small { count } else { outer });
         stepped.extend(steps.then_some(header));
@@ -119,42 +86,47 @@ pub fn worth_stepping(control: &Control, ranks: &Ranks) -> FxHashSet<Block> {
     stepped
 }
 
+/// For each loop, its values that bear on a guard or a rank after it.
+fn deciding_results(control: &Control, ranks: &Ranks) -> FxHashMap<Block, Vec<Value>> {
+    let mut deciding = Vec::new();
+    for &block in &control.cfg.order {
+        let exits = &control.function.blocks[block].exits;
+        deciding.extend(exits.iter().map(|exit| exit.guard));
+        deciding.extend(rank_values(ranks, block));
+    }
+    let deciding = control.slice(deciding, |value| control.is_telling(value));
+    let mut results: FxHashMap<Block, Vec<Value>> = FxHashMap::default();
+    for &value in deciding.iter().filter(|&&value| control.knowable[value]) {
+        control.sources(value, &mut |source| {
+            let home = control.cfg.home[source].and_then(|home| control.loops.around(home));
+            if let Some(around) = home.filter(|around| !control.is_inside(around, value)) {
+                results.entry(around.header).or_default().push(source);
+            }
+        });
+    }
+    results
+}
+
+/// Whether a knowable parameter of the loop bears on a way within it, on the trips of an inner
+/// loop, or on one of `results`.
+fn steers(control: &Control, ranks: &Ranks, around: &Loop, results: Vec<Value>) -> bool {
+    let mut roots = [results, control.guards(around).within].concat();
+    for &block in &control.loops.blocks(around)[1..] {
+        roots.extend(rank_values(ranks, block));
+    }
+    let follow = |value| control.is_telling(value) && control.is_inside(around, value);
+    let slice = control.slice(roots, follow);
+    let mut params = control.function.blocks[around.header].params.iter();
+    params.any(|param| slice.contains(param) && control.knowable[*param])
+}
+
+/// The values that a walk must work out to step through these loops, and to sum the others.
 pub fn plan(control: &Control, ranks: &Ranks, stepped: FxHashSet<Block>) -> Route {
     let (function, cfg) = (control.function, control.cfg);
     let is_summed = |block: Block| cfg.is_header(block) && !stepped.contains(&block);
     let is_lost =
         |value: Value| *function.def(value) == Def::Param && cfg.home[value].is_some_and(is_summed);
-    // What each block needs at its exits, to begin with.
-    let mut needs: Vec<(Block, Value)> = Vec::new();
-    for &block in &cfg.order {
-        needs.extend(
-            function.blocks[block]
-                .exits
-                .iter()
-                .map(|exit| (block, exit.guard)),
-        );
-        for value in rank_values(ranks, block) {
-            let is_back = |from: Block| cfg.dominates(block, from);
-            let entries = cfg.entries[block].iter().map(|&(from, _)| from);
-            let own = cfg.home[value] == Some(block);
-            needs.extend(
-                control
-                    .arguments(block, value)
-                    .filter(|&(from, _)| !is_summed(block) || !is_back(from)),
-            );
-            needs.extend(
-                entries
-                    .filter(|&from| {
-                        if is_back(from) {
-                            !is_summed(block)
-                        } else {
-                            !own
-                        }
-                    })
-                    .map(|from| (from, value)),
-            );
-        }
-    }
+    let mut needs = first_needs(control, ranks, &is_summed);
     let (mut route, mut seen) = (Route::default(), FxHashSet::default());
     let mut chosen: Vec<Value> = Vec::new();
     while let Some((block, value)) = needs.pop() {
@@ -182,10 +154,37 @@ pub fn plan(control: &Control, ranks: &Ranks, stepped: FxHashSet<Block>) -> Rout
         }
     }
     add_guesses(control, &mut route, chosen);
-    cfg.order
-        .iter()
-        .for_each(|&block| guess_ends(control, &mut route, block));
+    for &block in &cfg.order {
+        guess_ends(control, &mut route, block);
+    }
     Route { stepped, ..route }
+}
+
+/// What each block needs at its exits: their guards, and the values of the ranks that they lead to.
+fn first_needs(
+    control: &Control,
+    ranks: &Ranks,
+    is_summed: &dyn Fn(Block) -> bool,
+) -> Vec<(Block, Value)> {
+    let cfg = control.cfg;
+    let mut needs = Vec::new();
+    for &block in &cfg.order {
+        let exits = &control.function.blocks[block].exits;
+        needs.extend(exits.iter().map(|exit| (block, exit.guard)));
+        let is_back = |from: Block| cfg.dominates(block, from);
+        let is_walked = |from: Block| !is_back(from) || !is_summed(block);
+        for value in rank_values(ranks, block) {
+            needs.extend(
+                control
+                    .arguments(block, value)
+                    .filter(|&(from, _)| is_walked(from)),
+            );
+            let has_it = |from: Block| is_back(from) || cfg.home[value] != Some(block);
+            let entries = cfg.entries[block].iter().map(|&(from, _)| (from, value));
+            needs.extend(entries.filter(|&(from, _)| is_walked(from) && has_it(from)));
+        }
+    }
+    needs
 }
 
 /// Guesses the unknown bits from which `conditions`, which choose among knowable values, are made.
