@@ -46,6 +46,14 @@ impl Interval {
         self.is_full() || self.width > 16 && self.span > mask(self.width) >> 2
     }
 
+    /// Whether it is just what `abs` leaves of a wide number about which nothing is known.
+    ///
+    /// That saves a bit in a quotient, but to prove it is to relate the number's sign to its
+    /// negation. Where the number is a product, the prover can't, and the whole pass would be lost.
+    pub fn is_any_magnitude(self) -> bool {
+        self.width >= 16 && self == Self::unsigned(0, 1 << (self.width - 1), self.width)
+    }
+
     /// As [`crate::check::Facts`] states it, if it is worth that.
     pub fn claim(self) -> Option<(u128, u128)> {
         (!self.is_vague()).then_some((self.first, self.span))

@@ -6,6 +6,9 @@ use crate::ir::{Block, Def, Function, MemoryKind, Op, Value, mask};
 /// How far conditions and definitions are followed.
 const DEPTH: u32 = 4;
 
+/// How many of the exits before one are assumed not to be taken. All would take quadratic time.
+const EARLIER_EXITS: usize = 8;
+
 /// What is known of values under some assumptions.
 #[derive(Clone)]
 pub struct Scope<'a> {
@@ -61,11 +64,9 @@ impl<'a> Scope<'a> {
                         .assume(operands[0], truth)
                         .map(|()| scope.revised(arm))
                 });
-                // That a magnitude is at most half of all values saves a bit, and is hard to prove.
-                let magnitude = Interval::unsigned(0, 1 << (width - 1), width);
                 let either = arms.into_iter().flatten().reduce(Interval::union);
                 either
-                    .filter(|&it| width < 16 || it != magnitude)
+                    .filter(|it| !it.is_any_magnitude())
                     .unwrap_or(Interval::full(width))
             }
             Def::Op(op, operands) => {
@@ -98,8 +99,8 @@ impl<'a> Scope<'a> {
     /// Assumes that this exit is taken. `None` if it can't be.
     pub fn take(&mut self, block: Block, exit: usize) -> Option<()> {
         let exits = &self.function.blocks[block].exits;
-        // A long list of exits would otherwise take quadratic time.
-        for earlier in &exits[exit.saturating_sub(8)..exit] {
+
+        for earlier in &exits[exit.saturating_sub(EARLIER_EXITS)..exit] {
             self.assume(earlier.guard, false)?;
         }
         self.assume(exits[exit].guard, true)

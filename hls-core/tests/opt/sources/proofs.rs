@@ -89,11 +89,13 @@ fn pipelined_quotient(a: u64, b: u64) -> u64 {
     a / b
 }
 
-/// The sign, the negation and the value of a long sum are three terms with unrelated ranges.
+/// The sign, the negation and the value of a product are three terms with unrelated ranges.
 #[hls]
-fn signed_mean(a: [i32; 12], b: i32) -> i64 {
-    let sum = a.iter().fold(b * b, |sum, x| sum - x * b);
-    i64::from(sum / 10) + 1
+fn signed_quotient(a: i32, out: &mut [i32; 20]) {
+    let quotient = (a + 77) * 1_335_342_609 / 10;
+    for word in out {
+        *word ^= quotient;
+    }
 }
 
 /// No range keeps the remembered address within the five words; the claim about it must.
