@@ -1,6 +1,6 @@
 //! Each pass fires where it should, is proved, keeps the meaning and saves the cycles it should.
 
-use expect_test::expect;
+use expect_test::{Expect, expect};
 use fastrand::Rng;
 use hls_core::front::{self, Request};
 use hls_core::ir::{Ending, Function, Passing, interpret, mask};
@@ -77,89 +77,68 @@ fn outcome(name: &str) -> String {
         + "\n"
 }
 
-fn outcomes(names: &[&str]) -> String {
-    hls_core::on_large_stack(|| names.iter().map(|name| outcome(name)).collect())
+/// Each line of `expected` opens with the name of the function that it is about.
+fn assert_outcomes(expected: Expect) {
+    let lines = expected.data().lines();
+    let names: Vec<&str> = lines
+        .filter_map(|line| line.trim().split(':').next())
+        .filter(|name| !name.is_empty())
+        .collect();
+    let outcomes: String = hls_core::on_large_stack(|| names.into_iter().map(outcome).collect());
+    expected.assert_eq(&outcomes);
 }
 
 #[test]
 fn simple_loops_run_at_the_rate_of_their_recurrence() {
-    expect![[r#"
+    assert_outcomes(expect![[r#"
         running_maximum: 103 cycles; carry
         running_sum: 103 cycles
         recursive_filter: 202 cycles; carry, multiply
         hexadecimal: 11 cycles
         position_of_least: 53 cycles; follow
         modular_sums: 54 cycles
-    "#]]
-    .assert_eq(&outcomes(&[
-        "running_maximum",
-        "running_sum",
-        "recursive_filter",
-        "hexadecimal",
-        "position_of_least",
-        "modular_sums",
-    ]));
+    "#]]);
 }
 
 #[test]
 fn nests_become_one_pipeline() {
-    expect![[r#"
+    assert_outcomes(expect![[r#"
         row_sums: 47 cycles; carry, flatten, multiply
         triangle: 81 cycles; flatten, multiply
         residues: 69 cycles; carry, several steps
         multiples: 173 cycles; carry, several steps
         bubble: 653 cycles; carry
-    "#]]
-    .assert_eq(&outcomes(&[
-        "row_sums",
-        "triangle",
-        "residues",
-        "multiples",
-        "bubble",
-    ]));
+    "#]]);
 }
 
 #[test]
 fn memory_is_touched_only_where_it_must_be() {
-    expect![[r#"
+    assert_outcomes(expect![[r#"
         tally: 45 cycles; forward
         reversed: 74 cycles; remove clears, remove idle loops
         cross: 81 cycles; flatten, balance, line buffers, multiply
         sink: 20 cycles; carry
         either_end: 19 cycles; balance
-    "#]]
-    .assert_eq(&outcomes(&[
-        "tally",
-        "reversed",
-        "cross",
-        "sink",
-        "either_end",
-    ]));
+    "#]]);
 }
 
 #[test]
 fn windows_read_each_word_once() {
-    expect![[r#"
+    assert_outcomes(expect![[r#"
         clamped: 148 cycles; flatten, balance, align edges, line buffers, multiply
         padded: 181 cycles; unroll, registers, flatten, align edges, line buffers, multiply
         on_a_torus: 290 cycles; flatten, balance, align edges, line buffers
         first_match: 65 cycles; unroll, carry, balance
-    "#]]
-    .assert_eq(&outcomes(&[
-        "clamped",
-        "padded",
-        "on_a_torus",
-        "first_match",
-    ]));
+    "#]]);
 }
 
 #[test]
 fn small_and_hinted_arrays_get_more_ports() {
-    expect![[r#"
+    assert_outcomes(expect![[r#"
         stir: 107 cycles; unroll, registers
         shuffle: 28 cycles; unroll, registers
         banked: 124 cycles; remove clears, remove idle loops, unroll, count iterations, partition, balance
         only_the_hinted_loop: 803 cycles; unroll, count iterations, flatten, multiply
         hinted_without_end: 25 cycles; unroll, balance
-    "#]].assert_eq(&outcomes(&["stir", "shuffle", "banked", "only_the_hinted_loop", "hinted_without_end"]));
+    "#]]);
 }

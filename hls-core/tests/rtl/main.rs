@@ -38,6 +38,25 @@ fn samples_work_under_any_schedule() {
     }
 }
 
+/// Neither exit to `b1` is ever taken, so nothing writes the register of its parameter.
+#[test]
+fn a_register_that_nothing_writes_is_reset() {
+    let source = "
+        function f
+        value x 8 8
+        result 8
+        block b0
+          goto b1 arg0 if 0:1
+          goto b1 arg1 if 0:1
+          return arg0
+        block b1 unset:8
+          return unset
+    ";
+    assert!(works_and_is_proved(source, None));
+    let text = Hardware::from_text(source, None).unwrap().text;
+    assert!(text.contains("if (ap_rst) unset <= 8'd0;"), "{text}");
+}
+
 /// `HLS_SEED` and `HLS_CASES` choose other functions, or more.
 #[test]
 fn random_functions_work_under_any_schedule() {
