@@ -5,6 +5,7 @@ use crate::polybench::*;
 use std::array::from_fn;
 
 /// One compiled function.
+#[derive(Clone)]
 pub struct Example {
     pub name: &'static str,
     pub verilog: &'static str,
@@ -114,7 +115,7 @@ pub fn kernels() -> Vec<Example> {
     ]
 }
 
-/// Examples without a published figure.
+/// The generators and streams, which have no figure to compare with.
 pub fn others() -> Vec<Example> {
     use crate::generators::{cordic, fft};
     use crate::streams::*;
@@ -210,19 +211,20 @@ pub struct Peer {
     pub cycles: u64,
     pub mhz: f64,
     pub luts: u64,
-    pub registers: u64,
+
     pub dsps: u64,
     pub block_rams: u64,
 }
 
-/// `tool` is `bambu` or `vericert`.
+/// `tool` is `Bambu` or `Vericert`.
 pub fn peer(workload: &str, tool: &str) -> Option<Peer> {
-    let row = rows(include_str!("polybench/peers.csv"), workload).find(|row| row[0] == tool)?;
+    let row = rows(include_str!("polybench/peers.csv"), workload)
+        .find(|row| row[0].eq_ignore_ascii_case(tool))?;
     Some(Peer {
         cycles: row[1].parse().ok()?,
         mhz: row[2].parse().ok()?,
         luts: row[3].parse().ok()?,
-        registers: row[4].parse().ok()?,
+
         dsps: row[5].parse().ok()?,
         block_rams: row[6].parse().ok()?,
     })

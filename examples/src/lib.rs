@@ -7,4 +7,5 @@ pub mod kernels;
 pub mod polybench;
 pub mod streams;
 
+// The workloads name these by `crate::` paths.
 use polybench::{checksum, soft_div};

@@ -33,7 +33,7 @@ fn cycles_are_pinned() {
 #[test]
 fn polybench_takes_at_most_half_of_vericerts_cycles() {
     let ratio = |workload: &catalogue::Workload| {
-        let peer = catalogue::peer(workload.example.name, "vericert").unwrap();
+        let peer = catalogue::peer(workload.example.name, "Vericert").unwrap();
         (workload.example.cycles)() as f64 / peer.cycles as f64
     };
     let ratios: Vec<f64> = catalogue::workloads().iter().map(ratio).collect();

@@ -22,7 +22,7 @@ pub fn print(workloads: &[Example], others: &[Example]) -> Result<(), Box<dyn Er
             "workload | {HEADINGS} | cycles ÷ Bambu | time ÷ Bambu | LUTs ÷ Bambu"
         ));
         for row in &workloads {
-            let [cycles, time, luts] = ratios(row, "bambu");
+            let [cycles, time, luts] = ratios(row, "Bambu");
             println!("| {} | {cycles:.2} | {time:.2} | {luts:.2} |", cells(row));
         }
         heading("ours ÷ theirs | cycles | time | LUTs | all DSPs | all block RAMs");
@@ -86,7 +86,7 @@ fn cells(row: &Row) -> String {
 }
 
 fn peer(row: &Row, tool: &str) -> Peer {
-    catalogue::peer(row.name, &tool.to_lowercase()).expect("every workload has its figures")
+    catalogue::peer(row.name, tool).expect("every workload has its figures")
 }
 
 /// Our cycles, time and LUTs over the tool's.

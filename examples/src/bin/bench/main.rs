@@ -3,7 +3,8 @@
 //! `cargo run -p hls-examples --bin bench [-- [--place | --mhz=N] NAME..]`
 //!
 //! With `--place` it places and routes each design, and prints clock, time and area instead.
-//! With `--mhz=N` it compiles the workloads and kernels for that clock, and prints what they reach.
+//! With `--mhz=N` it compiles each for that clock, and prints what it reaches.
+//! Without names, each mode takes the examples that `docs/performance.md` gives for it.
 
 mod clocks;
 mod hardware;
@@ -15,47 +16,48 @@ use std::error::Error;
 use std::process::ExitCode;
 
 fn main() -> ExitCode {
-    let mut names: Vec<String> = std::env::args().skip(1).collect();
+    let outcome = run(std::env::args().skip(1).collect());
+    let outcome = outcome.inspect_err(|error| eprintln!("{error}"));
+    outcome.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+fn run(mut names: Vec<String>) -> Result<(), Box<dyn Error>> {
     let placing = names.extract_if(.., |name| name == "--place").count() > 0;
     let clock = |name: &str| name.strip_prefix("--mhz=")?.parse::<f64>().ok();
     let mhz = names.iter().find_map(|name| clock(name));
     names.retain(|name| clock(name).is_none());
-    let all = catalogue::all();
-    if let Some(name) = names
-        .iter()
-        .find(|&name| all.iter().all(|it| it.name != name))
-    {
-        let known: Vec<&str> = all.iter().map(|example| example.name).collect();
-        eprintln!(
-            "`{name}` is not `--place`, `--mhz=N` or one of: {}",
-            known.join(" ")
-        );
-        return ExitCode::FAILURE;
+    let known: Vec<&str> = catalogue::all().iter().map(|it| it.name).collect();
+    if let Some(name) = names.iter().find(|name| !known.contains(&name.as_str())) {
+        let known = known.join(" ");
+        return Err(format!("`{name}` is not `--place`, `--mhz=N` or one of: {known}").into());
     }
-    let chosen = |example: &Example| names.is_empty() || names.iter().any(|it| it == example.name);
+    let choose = |mut group: Vec<Example>, by_default: bool| {
+        group.retain(|it| {
+            names.iter().any(|name| name == it.name) || names.is_empty() && by_default
+        });
+        group
+    };
     let workloads = catalogue::workloads().into_iter().map(|it| it.example);
-    let workloads: Vec<Example> = workloads.filter(chosen).collect();
-    let kernels: Vec<Example> = catalogue::kernels().into_iter().filter(chosen).collect();
+    let workloads = choose(workloads.collect(), true);
+    let kernels = choose(catalogue::kernels(), true);
+    let others = [
+        choose(catalogue::others(), mhz.is_none()),
+        choose(catalogue::fields(), false),
+    ]
+    .concat();
     if let Some(mhz) = mhz {
-        let both: Vec<Example> = workloads.into_iter().chain(kernels).collect();
-        return status(clocks::print(&both, mhz));
+        return clocks::print(&[workloads, kernels, others].concat(), mhz);
     }
     if placing {
-        let others = catalogue::others().into_iter().filter(chosen);
-        let rest: Vec<Example> = kernels.into_iter().chain(others).collect();
-        return status(hardware::print(&workloads, &rest));
+        return hardware::print(&workloads, &[kernels, others].concat());
     }
-    let peer = |name: &str, tool: &str| Some(catalogue::peer(name, &tool.to_lowercase())?.cycles);
+    let peer = |name: &str, tool: &str| Some(catalogue::peer(name, tool)?.cycles);
     table(&workloads, &["Bambu", "Vericert"], peer);
     table(&kernels, &["expert"], |name, _| {
         catalogue::expert_cycles(name)
     });
-    ExitCode::SUCCESS
-}
-
-fn status(outcome: Result<(), Box<dyn Error>>) -> ExitCode {
-    let outcome = outcome.inspect_err(|error| eprintln!("{error}"));
-    outcome.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    table(&others, &[], |_, _| None);
+    Ok(())
 }
 
 /// Each ratio is our cycles over the other's.
@@ -78,7 +80,9 @@ fn table(examples: &[Example], others: &[&str], cycles_of: impl Fn(&str, &str) -
             ratios.push(ratio);
         }
     }
-    print!("\n{:26}", "geometric mean");
+    if !others.is_empty() {
+        print!("\n{:26}", "geometric mean");
+    }
     ratios
         .iter()
         .for_each(|ratios| print!("{:>17.2}", geometric_mean(ratios)));
