@@ -1,4 +1,4 @@
-//! Copies blocks. Rotating, flattening and unrolling a loop differ only in which copies they ask for.
+//! Copies blocks. Rotating, flattening and unrolling differ only in which copies they ask for.
 
 use super::ssa::{self, Versions};
 use super::{Source, Step};

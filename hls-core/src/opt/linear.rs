@@ -246,7 +246,7 @@ pub fn flatten_xors(source: &Source) -> Option<Step> {
     Some(edit.finish())
 }
 
-/// The ends of chains in `block` that a network would make much shallower, as far as the budget goes.
+/// The ends of chains in `block` that a network makes much shallower, within the budget.
 fn worth_flattening(source: &Source, block: Block) -> Vec<(Value, Form)> {
     let function = &source.function;
     let (mut forms, data) = (forms(function, block), &function.blocks[block]);

@@ -152,6 +152,32 @@ fn demand(function: &Function, op: Op, operands: &[Value], index: usize, bits: u
     })
 }
 
+/// The width at which an operation gives the low `width` bits of its result, on these ranges.
+fn working_width(
+    old: &Function,
+    op: Op,
+    operands: &[Value],
+    [x, y]: [Interval; 2],
+    width: u32,
+) -> u32 {
+    let unsigned = x.unsigned_bits().max(y.unsigned_bits());
+    let signed = x.signed_bits().max(y.signed_bits());
+    let shifted = |bits: u32| bits.min(demand(old, op, operands, 0, width)).max(width);
+    let wide = match op {
+        Op::Eq => unsigned.min(signed),
+        Op::LtU => unsigned,
+        Op::LtS => signed,
+        Op::Div | Op::Rem => unsigned.max(width),
+        Op::ShrU => shifted(x.unsigned_bits()),
+        Op::ShrS => shifted(x.signed_bits()),
+        _ => width,
+    };
+    match wide > width {
+        true => worthwhile(wide, x.width).max(wide),
+        false => wide,
+    }
+}
+
 struct Narrower<'a> {
     edit: Edit<'a>,
     ranges: &'a Ranges,
@@ -208,11 +234,7 @@ impl Narrower<'_> {
         let old = &self.edit.source.function;
         let (a, b) = (operands[0], operands[operands.len().min(2) - 1]);
         let (x, y) = (self.range(a), self.range(b));
-        let (unsigned, signed) = (
-            x.unsigned_bits().max(y.unsigned_bits()),
-            x.signed_bits().max(y.signed_bits()),
-        );
-        let wide = match op {
+        match op {
             Op::Zext | Op::Sext => {
                 let inner = self.at(a, width.min(old.width(a)));
                 return self.edit.op(op, width, &[inner]);
@@ -226,25 +248,9 @@ impl Narrower<'_> {
                 let parts = [self.at(a, width - y.width), self.at(b, y.width)];
                 return self.edit.op(op, width, &parts);
             }
-            Op::Eq => unsigned.min(signed),
-            Op::LtU => unsigned,
-            Op::Div | Op::Rem => unsigned.max(width),
-            Op::LtS => signed,
-            Op::ShrU => x
-                .unsigned_bits()
-                .min(demand(old, op, operands, 0, width))
-                .max(width),
-            Op::ShrS => x
-                .signed_bits()
-                .min(demand(old, op, operands, 0, width))
-                .max(width),
-            _ => width,
-        };
-        let wide = if wide > width {
-            worthwhile(wide, x.width).max(wide)
-        } else {
-            wide
-        };
+            _ => {}
+        }
+        let wide = working_width(old, op, operands, [x, y], width);
         let shifts = matches!(op, Op::Shl | Op::ShrU | Op::ShrS);
         let inputs = operands
             .iter()

@@ -18,11 +18,10 @@ pub fn construct<V: Copy + Eq + Hash>(
     live: &dyn Fn(Block) -> Vec<V>,
     assigned: &Versions<V>,
 ) -> Versions<V> {
-    let live: Vec<(Block, Vec<V>)> = cfg
-        .order
-        .iter()
-        .map(|&block| (block, live(block)))
-        .collect();
+    let mut places = Vec::new();
+    for &block in &cfg.order {
+        places.extend(live(block).into_iter().map(|variable| (block, variable)));
+    }
     let mut entering: Versions<V> = Versions::default();
     let leaving = |entering: &Versions<V>, key: (Block, V)| {
         assigned.get(&key).or_else(|| entering.get(&key)).copied()
@@ -30,10 +29,7 @@ pub fn construct<V: Copy + Eq + Hash>(
     let (mut merged, mut is_merged) = (Vec::new(), FxHashSet::default());
     let mut changed = true;
     while std::mem::take(&mut changed) {
-        for (block, variable) in live
-            .iter()
-            .flat_map(|(b, all)| all.iter().map(|&v| (*b, v)))
-        {
+        for &(block, variable) in &places {
             if is_merged.contains(&(block, variable)) {
                 continue;
             }

@@ -151,7 +151,8 @@ impl Finder<'_, '_> {
         Vec::from_iter(carried)
     }
 
-    /// Whether saving ports, or the loop's only wait for memory, is worth the cycles that priming takes.
+    /// Whether saving ports, or the loop's only wait for memory, is worth the cycles that it takes
+    /// to load the first iteration's words.
     fn is_crowded(&self, window: &Window) -> bool {
         let (source, around) = (self.source, self.around);
         let memory = &source.function.memories[window.mem];

@@ -295,9 +295,11 @@ impl Builder<'_> {
         let read_later = |&last: &State| overlaps || last > state;
         let timing = &self.machine.schedule.blocks[block];
         let exits = &self.function.blocks[block].exits;
-        let leads_to_a_read = |other: usize| {
-            (overlaps || timing.exits[other] >= cycle)
-                && matches!(exits[other].target, Target::Block(next) if register.live_in.contains(&next))
+        let leads_to_a_read = |other: usize| match exits[other].target {
+            Target::Block(next) if overlaps || timing.exits[other] >= cycle => {
+                register.live_in.contains(&next)
+            }
+            _ => false,
         };
         register.last_reads.get(&block).is_some_and(read_later)
             || (0..exits.len()).any(|other| other != exit && leads_to_a_read(other))

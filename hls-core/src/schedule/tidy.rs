@@ -86,16 +86,8 @@ pub fn shorten_lifetimes(placer: Placer, placement: &mut Placement) -> Vec<Picos
 
 fn sink(placer: Placer, placement: &mut Placement) -> Vec<Picos> {
     let graph = placer.graph;
-    let unused = Use {
-        cycle: u32::MAX,
-        tail: 0,
-    };
-    let mut first = vec![unused; graph.nodes.len()];
+    let mut first = carried_uses(graph, placement);
     let mut last = last_uses(graph, placement);
-    for (param, next, cycle) in hand_overs(graph, placement) {
-        let bypass = cycle == placement.cycles[param] + placement.interval.unwrap_or(1);
-        first[next].note(cycle, if bypass { NO_TIME } else { device::LUT });
-    }
     let mut tails = vec![0; graph.nodes.len()];
     for (index, node) in graph.nodes.iter().enumerate().rev() {
         let (wanted, now) = (first[index], placement.cycles[index]);
@@ -139,6 +131,20 @@ fn sink(placer: Placer, placement: &mut Placement) -> Vec<Picos> {
         }
     }
     tails
+}
+
+/// For each node, its first use by the next iteration.
+fn carried_uses(graph: &Graph, placement: &Placement) -> Vec<Use> {
+    let unused = Use {
+        cycle: u32::MAX,
+        tail: 0,
+    };
+    let mut first = vec![unused; graph.nodes.len()];
+    for (param, next, cycle) in hand_overs(graph, placement) {
+        let bypass = cycle == placement.cycles[param] + placement.interval.unwrap_or(1);
+        first[next].note(cycle, if bypass { NO_TIME } else { device::LUT });
+    }
+    first
 }
 
 /// Each parameter of a pipeline, the node of its next value, and the cycle in which that is read.
