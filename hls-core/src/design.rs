@@ -91,12 +91,12 @@ impl Design {
 
     /// The report as short text.
     pub fn report(&self) -> String {
-        self.describe(report::text)
+        report::text(self)
     }
 
     /// The report as a page.
     pub fn html(&self) -> String {
-        self.describe(report::html)
+        report::html(self)
     }
 
     /// Rust source of the software model, which is made from the front end's output alone.
@@ -112,20 +112,6 @@ impl Design {
     /// Rust source of the built-in simulator.
     pub fn hardware_source(&self) -> String {
         model::hardware(self.proved.netlist(), self.scheduled.function())
-    }
-
-    fn describe(&self, render: fn(&report::Subject) -> String) -> String {
-        let register_map = self.registers.as_ref().map(RegisterMap::to_string);
-        render(&report::Subject {
-            program: &self.program,
-            log: &self.log,
-            plan: &self.plan,
-            scheduled: &self.scheduled,
-            bound: self.bound(),
-            max_cycles: self.max_cycles(),
-            proved: &self.proved,
-            register_map: register_map.as_deref(),
-        })
     }
 }
 

@@ -17,6 +17,13 @@ pub struct Pos {
     pub column: u32,
 }
 
+impl Pos {
+    /// The same for all places on a line.
+    pub fn line_start(self) -> Self {
+        Self { column: 0, ..self }
+    }
+}
+
 impl Default for Pos {
     fn default() -> Self {
         Self {

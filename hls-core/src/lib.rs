@@ -16,7 +16,7 @@ pub mod ir;
 pub mod model;
 pub mod opt;
 pub mod options;
-pub mod report;
+mod report;
 pub mod rtl;
 pub mod schedule;
 pub mod verilog;

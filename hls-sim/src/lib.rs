@@ -5,6 +5,7 @@ mod builtin;
 mod call;
 mod external;
 mod fault;
+pub mod flags;
 pub mod layout;
 mod stream;
 mod testbench;

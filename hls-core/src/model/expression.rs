@@ -105,7 +105,7 @@ pub fn define(variables: &[(String, Code)]) -> String {
     variables.chunks(NAMES_IN_A_LET).map(some).collect()
 }
 
-/// A `static` table and the code that reads it. It has 0 at any address beyond its words.
+/// A `static` table.
 pub fn rom_item(name: &str, words: &[u128], width: u32) -> String {
     let list: Vec<String> = words.iter().map(u128::to_string).collect();
     format!(
@@ -116,6 +116,7 @@ pub fn rom_item(name: &str, words: &[u128], width: u32) -> String {
     )
 }
 
+/// A word of a [`rom_item`], or 0 at any address beyond its words.
 pub fn rom_word(name: &str, words: usize, address: &Code, width: u32) -> Code {
     let index = address.index(1, 0);
     let text = match mask(address.width) < words as u128 {
@@ -178,6 +179,8 @@ fn arithmetic(op: Op, width: u32, bits: u32, a: &Code, b: &Code) -> String {
         Op::Add => masked(format!("u{bits}::wrapping_add({x}, {y})")),
         Op::Sub => masked(format!("u{bits}::wrapping_sub({x}, {y})")),
         Op::Mul => masked(format!("u{bits}::wrapping_mul({x}, {y})")),
+        Op::Div if b.constant > Some(0) => format!("({x} / {y})"),
+        Op::Rem if b.constant > Some(0) => format!("({x} % {y})"),
         Op::Div => format!("(match {y} {{ 0 => {ones}, d => {x} / d }})"),
         Op::Rem => format!("(match ({x}, {y}) {{ (n, 0) => n, (n, d) => n % d }})"),
         Op::Shl => masked(shift(&x, "<<", b, width, &format!("0u{bits}"))),

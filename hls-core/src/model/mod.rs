@@ -10,6 +10,7 @@ mod harness;
 mod interpret;
 mod machine;
 mod needs;
+mod parts;
 mod plan;
 mod ports;
 mod step;

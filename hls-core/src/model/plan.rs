@@ -13,7 +13,7 @@ use std::collections::BTreeSet;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Work {
-    /// Computes a gate that has a variable.
+    /// Computes a gate that has a variable, or copies a register.
     Gate(Id),
     /// An index into [`Machine::updates`].
     Update(usize),
@@ -27,6 +27,8 @@ pub struct Task {
     pub reads: Vec<Id>,
     /// The memories that it reads.
     memories: Vec<usize>,
+    /// The gates and variables that its code names, counting repeats.
+    pub size: usize,
 }
 
 pub struct Plan {
@@ -55,11 +57,17 @@ pub fn plan(machine: &Machine, needs: &Needs) -> Plan {
     }
     tasks.append(&mut stores);
     let order = Sorter::new(machine, &tasks).run(&mut named);
+    let is_copied = |&id: &Id| named[id] && matches!(machine.gates.all[id].0, Gate::Register(_));
+    let copies = named.indices().filter(is_copied).map(|id| Task {
+        work: Work::Gate(id),
+        guard: ALWAYS,
+        reads: Vec::new(),
+        memories: Vec::new(),
+        size: 1,
+    });
+    let sorted = order.into_iter().map(|index| tasks[index].clone());
     Plan {
-        tasks: order
-            .into_iter()
-            .map(|index| tasks[index].clone())
-            .collect(),
+        tasks: copies.chain(sorted).collect(),
         named,
     }
 }
@@ -103,18 +111,17 @@ fn task(
         Work::Gate(id) => (vec![id], Some(id)),
         Work::Update(index) => (machine.updates[index].operands().collect(), None),
     };
-    let (mut reads, mut memories) = (Vec::new(), Vec::new());
+    let (mut reads, mut memories, mut size) = (Vec::new(), Vec::new(), 0);
     while let Some(id) = open.pop() {
+        size += 1;
         let gate = &gates[id].0;
         if (named[id] && own != Some(id)) || matches!(gate, Gate::Register(_)) {
             reads.push(id);
             continue;
         }
-        open.extend(
-            gate.operands()
-                .iter()
-                .filter(|&&operand| needs.exact[operand].is_none()),
-        );
+        if needs.exact[id].is_none() {
+            open.extend(gate.operands());
+        }
         if let Gate::Word(cell) = gate {
             memories.push(cell.memory);
         }
@@ -126,6 +133,7 @@ fn task(
         guard,
         reads,
         memories,
+        size,
     }
 }
 

@@ -16,7 +16,7 @@ type Key = (Pos, &'static str, String);
 
 /// What a block is called.
 fn step(subject: &Subject, block: Block) -> String {
-    format!("step {}", subject.scheduled.chain().cfg().rank[block] + 1)
+    format!("step {}", subject.cfg().rank[block] + 1)
 }
 
 /// For each row, how many operations start in each cycle.
@@ -26,7 +26,7 @@ fn rows(subject: &Subject, block: Block) -> Vec<(Key, BTreeMap<u32, u32>)> {
     let mut positions: BTreeMap<Key, usize> = BTreeMap::new();
     let mut add = |pos: Pos, style, label, cycle| {
         let position = *positions
-            .entry((Pos { column: 0, ..pos }, style, label))
+            .entry((pos.line_start(), style, label))
             .or_insert_with_key(|key| {
                 rows.push((key.clone(), BTreeMap::new()));
                 rows.len() - 1

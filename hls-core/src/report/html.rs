@@ -5,6 +5,7 @@ use super::listing::listing;
 use super::loops::{LoopReport, loops, slowest};
 use super::tables::{Row, summary, tables};
 use super::{Subject, grouped};
+use crate::Design;
 use crate::diagnostic::Pos;
 use crate::ir::Block;
 use std::collections::BTreeSet;
@@ -14,7 +15,8 @@ use std::fmt::Write;
 const MAX_QUOTES: usize = 6;
 
 /// The text of `<name>.html`.
-pub fn html(subject: &Subject) -> String {
+pub fn html(design: &Design) -> String {
+    let subject = &Subject::new(design);
     let name = escape(&subject.function().interface.name);
     let loops = loops(subject);
     let slowest = slowest(&loops);
@@ -42,11 +44,11 @@ pub fn html(subject: &Subject) -> String {
             table(subject, &found.rows)
         );
     }
-    if let Some(map) = subject.register_map {
+    if let Some(map) = design.registers() {
         let _ = writeln!(
             html,
             "<h2>AXI4-Lite registers</h2>\n<pre>{}</pre>",
-            escape(map)
+            escape(&map.to_string())
         );
     }
     let blamed = slowest.map_or(&[][..], |report| &report.reason.places);
@@ -99,7 +101,7 @@ pub fn anchor(pos: Pos) -> String {
 /// A link to a line. It names the file, unless that is the function's own.
 ///
 /// When code has only moved, the macro renumbers each anchor and the `<b>` number that follows it.
-pub fn link(subject: &Subject, pos: Pos) -> String {
+pub(super) fn link(subject: &Subject, pos: Pos) -> String {
     let Some(file) = subject
         .program
         .sources
@@ -160,9 +162,8 @@ fn explanation(subject: &Subject, report: &LoopReport) -> String {
         let links: Vec<String> = rest.iter().map(|&pos| link(subject, pos)).collect();
         let _ = writeln!(html, "<p>Also {}.</p>", links.join(", "));
     }
-    let here = |pos: Pos| (pos.file, pos.line) == (report.pos.file, report.pos.line);
-    let notes = subject.log.notes.iter().filter(|note| here(note.0));
-    let notes: BTreeSet<String> = notes.map(|note| prose(&note.1)).collect();
+    let notes = subject.notes.get(&report.pos.line_start()).into_iter();
+    let notes: BTreeSet<String> = notes.flatten().map(|note| prose(note)).collect();
     if !notes.is_empty() {
         let _ = writeln!(
             html,
@@ -177,12 +178,7 @@ fn verdict(subject: &Subject, slowest: &LoopReport, loops: &[LoopReport]) -> Str
     let others = loops
         .iter()
         .filter(|report| report.trips.is_none() && report.number != slowest.number);
-    let places: BTreeSet<Pos> = others
-        .map(|report| Pos {
-            column: 0,
-            ..report.pos
-        })
-        .collect();
+    let places: BTreeSet<Pos> = others.map(|report| report.pos.line_start()).collect();
     let links: Vec<String> = places.into_iter().map(|pos| link(subject, pos)).collect();
     let mut caveat = match links.is_empty() {
         true => String::new(),
@@ -280,7 +276,7 @@ fn schedules(subject: &Subject, loops: &[LoopReport], slowest: Option<usize>) ->
         .iter()
         .flat_map(|report| report.blocks.iter().copied())
         .collect();
-    let order = subject.scheduled.chain().cfg().order.iter().copied();
+    let order = subject.cfg().order.iter().copied();
     let rest: Vec<Block> = order.filter(|block| !in_loops.contains(block)).collect();
     let (open, name) = if loops.is_empty() {
         (" open", "The whole call")

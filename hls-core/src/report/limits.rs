@@ -1,9 +1,12 @@
 //! Puts into words what limits a loop, and what to try.
 
+use super::loops::LoopReport;
 use super::{Subject, counted};
+use crate::analysis::Loop;
 use crate::diagnostic::Pos;
-use crate::ir::{Mem, MemoryKind};
+use crate::ir::{Block, LoopInfo, Mem, Memory, MemoryKind};
 use crate::schedule::Limit;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Text in backticks is code.
 #[derive(Clone, Debug, Default)]
@@ -17,11 +20,7 @@ pub struct Reason {
 }
 
 impl Reason {
-    pub fn new(
-        label: impl Into<String>,
-        cause: impl Into<String>,
-        advice: impl Into<String>,
-    ) -> Self {
+    fn new(label: impl Into<String>, cause: impl Into<String>, advice: impl Into<String>) -> Self {
         Self {
             label: label.into(),
             cause: cause.into(),
@@ -30,17 +29,35 @@ impl Reason {
         }
     }
 
-    pub fn at(mut self, places: &[Pos]) -> Self {
+    fn at(mut self, places: &[Pos]) -> Self {
         let lines = places.iter().filter(|pos| pos.line > 0);
-        self.places = lines.map(|&pos| Pos { column: 0, ..pos }).collect();
+        self.places = lines.map(|pos| pos.line_start()).collect();
         self.places.sort();
         self.places.dedup();
         self
     }
 }
 
+/// `limit` is what the scheduler blames for the loop's interval.
+pub fn explain(
+    subject: &Subject,
+    found: &Loop,
+    report: &LoopReport,
+    limit: Option<&Limit>,
+) -> Reason {
+    let mut reason = (limit.zip(report.pipeline))
+        .and_then(|(limit, (interval, _))| limited(subject, limit, interval))
+        .unwrap_or_else(|| unlimited(subject, found, report));
+    // The loop's own line is shown anyway, and code that passes add is put on it.
+    let elsewhere = |pos: &Pos| *pos != report.pos.line_start();
+    if reason.places.iter().any(elsewhere) {
+        reason.places.retain(elsewhere);
+    }
+    reason
+}
+
 /// Why a pipelined loop has its interval; `None` if that is 1.
-pub fn reason(subject: &Subject, limit: &Limit, interval: u32) -> Option<Reason> {
+fn limited(subject: &Subject, limit: &Limit, interval: u32) -> Option<Reason> {
     Some(match *limit {
         Limit::Nothing => return None,
         Limit::Hint => Reason::new(
@@ -153,4 +170,124 @@ fn ports(subject: &Subject, memory: Mem, accesses: u32, ports: u32) -> Reason {
         ),
         advice,
     )
+}
+
+/// What is left to say of a loop whose interval nothing holds back.
+fn unlimited(subject: &Subject, found: &Loop, report: &LoopReport) -> Reason {
+    let info = subject.function().blocks[report.header].header;
+    if info.is_some_and(|info| info.divider) {
+        return Reason::new(
+            "a division",
+            "A division or a remainder finds a few bits of its result in each trip, and all else waits for it.",
+            "Divide by a constant, use narrower types, or move the division out of the loops around it.",
+        );
+    }
+    if report.pipeline.is_none() {
+        return unpipelined(subject, found, report);
+    }
+    let mut cause = "It already starts a trip in every cycle, ".to_string();
+    cause += &match (report.trips, subject.passes(report.header)) {
+        (Some(trips), Some(passes)) if passes > trips => format!(
+            "but the loops around it run it again and again, for up to {} in a call",
+            counted(passes, "trip")
+        ),
+        (Some(trips), _) => format!("but it makes up to {}", counted(trips, "trip")),
+        (None, _) => "so its time is its number of trips".into(),
+    };
+    if report.drain > 0 {
+        cause += &format!(
+            ". Its last trip takes {} more",
+            counted(report.drain, "cycle")
+        );
+    }
+    match report.trips {
+        Some(_) => Reason::new("its trips", cause + ".", widening(subject, report.header)),
+        None => Reason::new(
+            "data-dependent trips",
+            cause + ". Its trips depend on the data, and no bound on them was proved.",
+            "Use an algorithm with fewer steps. To get a bound, use `for` over a range, or `assert!` a limit before the loop.",
+        ),
+    }
+}
+
+/// How a loop that starts a trip in every cycle could do more.
+fn widening(subject: &Subject, block: Block) -> String {
+    let function = subject.function();
+    let mut ports: BTreeMap<Mem, BTreeSet<u32>> = BTreeMap::new();
+    for &value in &function.blocks[block].body {
+        if let Some((mem, ..)) = function.def(value).access() {
+            ports
+                .entry(mem)
+                .or_default()
+                .insert(subject.schedule().slots[value].port);
+        }
+    }
+    let memories = ports
+        .into_iter()
+        .map(|(mem, used)| (&function.memories[mem], used.len()));
+    let full = memories.filter(|&(memory, used)| {
+        memory.is_stream() || (used > 1 && !matches!(memory.kind, MemoryKind::Rom(_)))
+    });
+    match full
+        .map(|found| found.0)
+        .min_by_key(|memory| memory.kind == MemoryKind::Local)
+    {
+        None => "Do more in each trip, with `hint::unroll(n)`.".into(),
+        Some(memory) if memory.is_stream() => format!(
+            "`{}` carries one beat a cycle. To go faster, put several values into each beat.",
+            memory.name
+        ),
+        Some(Memory {
+            name,
+            kind: MemoryKind::Local,
+            ..
+        }) => {
+            format!(
+                "Do more in each trip, with `hint::unroll(n)`, and give `{name}` more ports, with `hint::partition`."
+            )
+        }
+        Some(Memory { name, .. }) => format!(
+            "Both ports of `{name}` are busy in every cycle, so unrolling alone gains nothing. Give it wider \
+             elements, or split it into several arrays, and then do more in each trip."
+        ),
+    }
+}
+
+fn unpipelined(subject: &Subject, found: &Loop, report: &LoopReport) -> Reason {
+    let blocks = &subject.function().blocks;
+    let inner: Vec<LoopInfo> = found
+        .children
+        .iter()
+        .filter_map(|&child| blocks[child].header)
+        .collect();
+    let places: Vec<Pos> = inner.iter().map(|info| info.pos).collect();
+    let waits = format!(
+        "so a trip must end before the next begins. Its own steps take {}.",
+        report.pace()
+    );
+    if found.children.is_empty() {
+        let exits = report
+            .blocks
+            .iter()
+            .filter(|&&block| blocks[block].exits.len() > 1);
+        let branches: Vec<Pos> = exits.map(|&block| blocks[block].exits[0].pos).collect();
+        let cause = format!("Its branches were not merged into one schedule, {waits}");
+        return Reason::new(
+            "its branches",
+            cause,
+            "Make the arms of its branches fewer or smaller.",
+        )
+        .at(&branches);
+    }
+    if inner.iter().all(|info| info.divider) {
+        let cause = format!("It holds a division, which is a loop of its own, {waits}");
+        let advice = "Divide by a constant, or move the division out of this loop.";
+        return Reason::new("a division", cause, advice).at(&places);
+    }
+    let cause = format!(
+        "It holds {}, {waits}",
+        counted(found.children.len() as u64, "inner loop")
+    );
+    let advice = "If an inner loop is short, start it with `hint::unroll_fully()`, so that this one is pipelined.";
+    Reason::new("inner loops", cause, advice).at(&places)
 }

@@ -3,7 +3,7 @@
 use super::Subject;
 use super::html::{anchor, escape};
 use super::loops::LoopReport;
-use crate::diagnostic::{FileId, Pos, SourceFile};
+use crate::diagnostic::{FileId, Pos};
 use crate::ir::{Block, Exit, Function, Target};
 use crate::options::Calls;
 use rustc_hash::FxHashMap;
@@ -44,7 +44,7 @@ fn way(
     block: Block,
     exit: &Exit,
 ) -> (&'static str, Pos) {
-    let rank = &subject.scheduled.chain().cfg().rank;
+    let rank = &subject.cfg().rank;
     let pipelined = loops.get(&block).filter(|report| report.pipeline.is_some());
     let pos = if exit.pos.line > 0 {
         exit.pos
@@ -94,7 +94,7 @@ fn labels(subject: &Subject, loops: &[LoopReport]) -> Labels {
         return labels;
     }
     let by_header = loops.iter().map(|report| (report.header, report)).collect();
-    for &block in &subject.scheduled.chain().cfg().order {
+    for &block in &subject.cfg().order {
         let exits = subject.function().blocks[block].exits.iter().enumerate();
         let pipelined = subject.schedule().blocks[block].interval.is_some();
         for (index, exit) in exits.skip(usize::from(pipelined)) {
@@ -110,8 +110,8 @@ fn labels(subject: &Subject, loops: &[LoopReport]) -> Labels {
 }
 
 pub fn listing(subject: &Subject, loops: &[LoopReport], blamed: &[Pos]) -> String {
-    let notes = subject.log.notes.iter().map(|note| note.0);
-    let dropped = subject.log.dropped.iter().map(|pass| pass.1.pos);
+    let notes = subject.design.log().notes.iter().map(|note| note.0);
+    let dropped = subject.design.log().dropped.iter().map(|pass| pass.1.pos);
     let all = places(&subject.program.function)
         .chain(places(subject.function()))
         .chain(notes)
@@ -123,13 +123,10 @@ pub fn listing(subject: &Subject, loops: &[LoopReport], blamed: &[Pos]) -> Strin
     let labels = labels(subject, loops);
     let mut files: Vec<_> = used.into_iter().collect();
     files.sort_by_key(|file| file.0 != subject.function().pos.file);
-    let mut html = String::new();
-    for (id, lines) in files {
-        if let Some(file) = subject.program.sources.files.get(id) {
-            html += &one_file(id, file, &lines, &labels, blamed);
-        }
-    }
-    html
+    let known = files.iter().filter(|file| file.0 < subject.lines.len());
+    known
+        .map(|(id, used)| one_file(subject, *id, used, &labels, blamed))
+        .collect()
 }
 
 /// The indices of the lines to show. None is blank, so the page never depends on a neighbouring item.
@@ -144,16 +141,16 @@ fn shown(lines: &[&str], used: &BTreeSet<u32>) -> BTreeSet<usize> {
 }
 
 fn one_file(
+    subject: &Subject,
     id: FileId,
-    file: &SourceFile,
     used: &BTreeSet<u32>,
     labels: &Labels,
     blamed: &[Pos],
 ) -> String {
+    let (file, lines) = (&subject.program.sources.files[id], &subject.lines[id]);
     let mut html = format!("<h3>{}</h3>\n<div class=listing>\n", escape(&file.name));
-    let lines: Vec<&str> = file.text.lines().collect();
     let mut previous = None;
-    for index in shown(&lines, used) {
+    for index in shown(lines, used) {
         let (line, text) = (index as u32 + 1, lines[index]);
         if previous
             .replace(line)

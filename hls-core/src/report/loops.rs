@@ -1,12 +1,12 @@
 //! The figures of each loop.
 
-use super::limits::{Reason, reason};
+use super::limits::{Reason, explain};
 use super::{Subject, counted, grouped};
 use crate::analysis::{Loop, Loops};
 use crate::diagnostic::Pos;
-use crate::ir::{Block, Exit, LoopInfo, Mem, Memory, MemoryKind, Target};
+use crate::ir::{Block, Exit, Target};
+use crate::schedule::Limit;
 use rustc_hash::FxHashMap;
-use std::collections::{BTreeMap, BTreeSet};
 
 pub struct LoopReport {
     /// Counted from 1, outer loops first.
@@ -23,6 +23,8 @@ pub struct LoopReport {
     pub pipeline: Option<(u32, u32)>,
     /// The fewest and the most cycles of a trip, without those of inner loops.
     pub trip: (u64, u64),
+    /// How much longer than the others the last trip takes, if it is pipelined.
+    pub drain: u64,
     /// The most trips each time that it is entered.
     pub trips: Option<u64>,
     /// The most cycles of a call that are spent here and in no inner loop.
@@ -62,12 +64,15 @@ impl LoopReport {
 }
 
 pub fn loops(subject: &Subject) -> Vec<LoopReport> {
-    let nest = Loops::new(subject.function(), subject.scheduled.chain().cfg());
-    let reports = nest
-        .all()
-        .enumerate()
-        .map(|(index, found)| report(subject, &nest, found, index + 1));
-    reports.collect()
+    let nest = Loops::new(subject.function(), subject.cfg());
+    let plans = subject.design.plan().loops.iter();
+    let limits: FxHashMap<Block, &Limit> = plans.map(|plan| (plan.block, &plan.limit)).collect();
+    let explained = |(number, found): (usize, &Loop)| {
+        let mut report = measure(subject, &nest, found, number);
+        report.reason = explain(subject, found, &report, limits.get(&found.header).copied());
+        report
+    };
+    (1..).zip(nest.all()).map(explained).collect()
 }
 
 /// The loop to look at first: the one with the most cycles, or else the slowest trips.
@@ -84,7 +89,7 @@ pub fn slowest(loops: &[LoopReport]) -> Option<&LoopReport> {
     )
 }
 
-fn report(subject: &Subject, nest: &Loops, found: &Loop, number: usize) -> LoopReport {
+fn measure(subject: &Subject, nest: &Loops, found: &Loop, number: usize) -> LoopReport {
     let (header, data) = (found.header, &subject.function().blocks[found.header]);
     let timing = &subject.schedule().blocks[header];
     let own = |&block: &Block| {
@@ -111,29 +116,20 @@ fn report(subject: &Subject, nest: &Loops, found: &Loop, number: usize) -> LoopR
         trips: subject
             .trips(header)
             .map(|passes| passes.saturating_sub(tests_first(subject, nest, found).into())),
+        drain: 0,
         cycles: None,
         reason: Reason::default(),
     };
     let entries = found
         .parent
         .map_or(Some(1), |parent| subject.passes(parent));
-    let drain = drain(subject, &report);
+    report.drain = drain(subject, &report);
     report.cycles = subject.passes(header).map(|passes| {
         let entries = entries.unwrap_or(passes).min(passes);
         passes
             .saturating_mul(report.trip.1)
-            .saturating_add(entries.saturating_mul(drain))
+            .saturating_add(entries.saturating_mul(report.drain))
     });
-    let limit = subject.plan.loops.iter().find(|plan| plan.block == header);
-    let limit = limit
-        .zip(timing.interval)
-        .and_then(|(plan, interval)| reason(subject, &plan.limit, interval));
-    report.reason = limit.unwrap_or_else(|| unlimited(subject, found, &report, drain));
-    // The loop's own line is shown anyway, and code that passes add is put on it.
-    let elsewhere = |pos: &Pos| (pos.file, pos.line) != (report.pos.file, report.pos.line);
-    if report.reason.places.iter().any(elsewhere) {
-        report.reason.places.retain(elsewhere);
-    }
     report
 }
 
@@ -154,7 +150,6 @@ fn tests_first(subject: &Subject, nest: &Loops, found: &Loop) -> bool {
             .any(|&block| subject.function().blocks[block].exits.iter().any(leaves))
 }
 
-/// How much longer than the others the last trip of a pipelined loop takes.
 fn drain(subject: &Subject, report: &LoopReport) -> u64 {
     let exits = subject.function().blocks[report.header]
         .exits
@@ -196,121 +191,4 @@ fn trip(subject: &Subject, nest: &Loops, found: &Loop) -> (u64, u64) {
         }
     }
     (round.0.min(round.1), round.1)
-}
-
-/// What is left to say of a loop whose interval nothing holds back.
-fn unlimited(subject: &Subject, found: &Loop, report: &LoopReport, drain: u64) -> Reason {
-    let info = subject.function().blocks[report.header].header;
-    if info.is_some_and(|info| info.divider) {
-        return Reason::new(
-            "a division",
-            "A division or a remainder finds a few bits of its result in each trip, and all else waits for it.",
-            "Divide by a constant, use narrower types, or move the division out of the loops around it.",
-        );
-    }
-    if report.pipeline.is_none() {
-        return unpipelined(subject, found, report);
-    }
-    let mut cause = "It already starts a trip in every cycle, ".to_string();
-    cause += &match (report.trips, subject.passes(report.header)) {
-        (Some(trips), Some(passes)) if passes > trips => format!(
-            "but the loops around it run it again and again, for up to {} in a call",
-            counted(passes, "trip")
-        ),
-        (Some(trips), _) => format!("but it makes up to {}", counted(trips, "trip")),
-        (None, _) => "so its time is its number of trips".into(),
-    };
-    if drain > 0 {
-        cause += &format!(". Its last trip takes {} more", counted(drain, "cycle"));
-    }
-    match report.trips {
-        Some(_) => Reason::new("its trips", cause + ".", widening(subject, report.header)),
-        None => Reason::new(
-            "data-dependent trips",
-            cause + ". Its trips depend on the data, and no bound on them was proved.",
-            "Use an algorithm with fewer steps. To get a bound, use `for` over a range, or `assert!` a limit before the loop.",
-        ),
-    }
-}
-
-/// How a loop that starts a trip in every cycle could do more.
-fn widening(subject: &Subject, block: Block) -> String {
-    let function = subject.function();
-    let mut ports: BTreeMap<Mem, BTreeSet<u32>> = BTreeMap::new();
-    for &value in &function.blocks[block].body {
-        if let Some((mem, ..)) = function.def(value).access() {
-            ports
-                .entry(mem)
-                .or_default()
-                .insert(subject.schedule().slots[value].port);
-        }
-    }
-    let memories = ports
-        .into_iter()
-        .map(|(mem, used)| (&function.memories[mem], used.len()));
-    let full = memories.filter(|&(memory, used)| {
-        memory.is_stream() || (used > 1 && !matches!(memory.kind, MemoryKind::Rom(_)))
-    });
-    match full
-        .map(|found| found.0)
-        .min_by_key(|memory| memory.kind == MemoryKind::Local)
-    {
-        None => "Do more in each trip, with `hint::unroll(n)`.".into(),
-        Some(memory) if memory.is_stream() => format!(
-            "`{}` carries one beat a cycle. To go faster, put several values into each beat.",
-            memory.name
-        ),
-        Some(Memory {
-            name,
-            kind: MemoryKind::Local,
-            ..
-        }) => {
-            format!(
-                "Do more in each trip, with `hint::unroll(n)`, and give `{name}` more ports, with `hint::partition`."
-            )
-        }
-        Some(Memory { name, .. }) => format!(
-            "Both ports of `{name}` are busy in every cycle, so unrolling alone gains nothing. Give it wider \
-             elements, or split it into several arrays, and then do more in each trip."
-        ),
-    }
-}
-
-fn unpipelined(subject: &Subject, found: &Loop, report: &LoopReport) -> Reason {
-    let blocks = &subject.function().blocks;
-    let inner: Vec<LoopInfo> = found
-        .children
-        .iter()
-        .filter_map(|&child| blocks[child].header)
-        .collect();
-    let places: Vec<Pos> = inner.iter().map(|info| info.pos).collect();
-    let waits = format!(
-        "so a trip must end before the next begins. Its own steps take {}.",
-        report.pace()
-    );
-    if found.children.is_empty() {
-        let exits = report
-            .blocks
-            .iter()
-            .filter(|&&block| blocks[block].exits.len() > 1);
-        let branches: Vec<Pos> = exits.map(|&block| blocks[block].exits[0].pos).collect();
-        let cause = format!("Its branches were not merged into one schedule, {waits}");
-        return Reason::new(
-            "its branches",
-            cause,
-            "Make the arms of its branches fewer or smaller.",
-        )
-        .at(&branches);
-    }
-    if inner.iter().all(|info| info.divider) {
-        let cause = format!("It holds a division, which is a loop of its own, {waits}");
-        let advice = "Divide by a constant, or move the division out of this loop.";
-        return Reason::new("a division", cause, advice).at(&places);
-    }
-    let cause = format!(
-        "It holds {}, {waits}",
-        counted(found.children.len() as u64, "inner loop")
-    );
-    let advice = "If an inner loop is short, start it with `hint::unroll_fully()`, so that this one is pipelined.";
-    Reason::new("inner loops", cause, advice).at(&places)
 }

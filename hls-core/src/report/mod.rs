@@ -8,32 +8,47 @@ mod loops;
 mod tables;
 mod text;
 
-use crate::check::{Bound, Proved, Scheduled};
-use crate::diagnostic::Pos;
+use crate::Design;
+use crate::check::{Bound, Scheduled};
+use crate::diagnostic::{FileId, Pos};
 use crate::front::Program;
-use crate::ir::{Block, Function, Schedule};
-use crate::opt::Log;
-use crate::schedule::Plan;
+use crate::ir::{Block, Cfg, Function, Schedule};
+use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
 
 pub use html::html;
 pub use text::text;
 
-/// The results of every step of a compilation.
-#[derive(Clone, Copy)]
-pub struct Subject<'a> {
-    pub program: &'a Program,
-    pub log: &'a Log,
-    /// Its schedule is not read.
-    pub plan: &'a Plan,
-    pub scheduled: &'a Scheduled,
-    pub bound: Option<&'a Bound>,
-    pub max_cycles: Option<u64>,
-    pub proved: &'a Proved,
-    /// The registers of the AXI4-Lite wrapper, as text.
-    pub register_map: Option<&'a str>,
+/// A design, indexed for the questions that a report asks of each loop.
+struct Subject<'a> {
+    design: &'a Design,
+    program: &'a Program,
+    scheduled: &'a Scheduled,
+    lines: IndexVec<FileId, Vec<&'a str>>,
+    /// What the passes did on each line.
+    notes: FxHashMap<Pos, Vec<&'a str>>,
 }
 
 impl<'a> Subject<'a> {
+    fn new(design: &'a Design) -> Self {
+        let files = design.program().sources.files.iter();
+        let mut notes: FxHashMap<Pos, Vec<&str>> = FxHashMap::default();
+        for (pos, note) in &design.log().notes {
+            notes.entry(pos.line_start()).or_default().push(note);
+        }
+        Self {
+            design,
+            program: design.program(),
+            scheduled: design.scheduled(),
+            lines: files.map(|file| file.text.lines().collect()).collect(),
+            notes,
+        }
+    }
+
+    fn cfg(&self) -> &'a Cfg {
+        self.scheduled.chain().cfg()
+    }
+
     fn function(&self) -> &'a Function {
         self.scheduled.function()
     }
@@ -42,29 +57,23 @@ impl<'a> Subject<'a> {
         self.scheduled.schedule()
     }
 
-    fn max_cycles(&self) -> Option<u64> {
-        self.max_cycles
-    }
-
     fn is_constant(&self) -> bool {
-        self.bound.is_some_and(Bound::is_constant)
+        self.design.bound().is_some_and(Bound::is_constant)
     }
 
     fn trips(&self, header: Block) -> Option<u64> {
-        self.bound?.trips(header)
+        self.design.bound()?.trips(header)
     }
 
     fn passes(&self, header: Block) -> Option<u64> {
-        self.bound?.passes(header)
+        self.design.bound()?.passes(header)
     }
 
     /// The line of source at `pos`, without its indentation.
     fn quote(&self, pos: Pos) -> &'a str {
-        let file = self.program.sources.files.get(pos.file);
-        let line = file
-            .zip(pos.line.checked_sub(1))
-            .and_then(|(file, line)| file.text.lines().nth(line as usize));
-        line.unwrap_or("").trim()
+        let place = self.lines.get(pos.file).zip(pos.line.checked_sub(1));
+        let line = place.and_then(|(lines, index)| lines.get(index as usize));
+        line.map_or("", |line| line.trim())
     }
 }
 

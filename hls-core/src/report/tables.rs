@@ -7,6 +7,9 @@ use crate::ir::{self, Def, Function, Mem, MemoryKind, Op, Role, Target, Value};
 use crate::options::Calls;
 use std::collections::{BTreeMap, BTreeSet};
 
+const NOT_BUILT: &str =
+    "no RAM is built: it went into registers, logic or other arrays, or is not needed";
+
 /// A list of facts, each perhaps about a line of the source. Text in backticks is code.
 pub struct Table {
     pub title: &'static str,
@@ -37,71 +40,60 @@ impl Row {
 }
 
 pub fn summary(subject: &Subject) -> Vec<Row> {
-    let (estimate, area) = (&subject.plan.estimate, subject.plan.estimate.area);
-    let calls = subject.function().interface.calls;
-    let streams = subject
-        .function()
-        .memories
-        .iter()
-        .any(ir::Memory::is_stream);
-    let cycles = match (subject.max_cycles(), subject.is_constant()) {
-        _ if calls == Calls::Combinational => "none: it is combinational".into(),
-        (Some(most), true) => format!(
-            "at most {}, and the same for all inputs that return",
-            grouped(most)
-        ),
-        (Some(most), false) => format!("at most {}; it may depend on the inputs", grouped(most)),
+    let mut rows = vec![row("cycles", cycles(subject))];
+    if let Calls::Every(every) = subject.function().interface.calls {
+        let fact = format!("a new call every {}", counted(every, "cycle"));
+        rows.push(row("throughput", fact));
+    }
+    let area = subject.design.plan().estimate.area;
+    let cells = [
+        counted(area.luts, "LUT"),
+        counted(area.registers, "flip-flop"),
+        counted(area.dsps, "DSP"),
+        counted(area.block_rams, "block RAM"),
+    ];
+    rows.extend([
+        speed(subject),
+        row("area", format!("about {} on an ECP5", cells.join(", "))),
+        row("storage", counted(subject.design.storage_bits(), "bit")),
+    ]);
+    rows
+}
+
+fn cycles(subject: &Subject) -> String {
+    let function = subject.function();
+    let most = subject.design.max_cycles().map(grouped);
+    let cycles = match (most, subject.is_constant()) {
+        _ if function.interface.calls == Calls::Combinational => "none: it is combinational".into(),
+        (Some(most), true) => format!("at most {most}, and the same for all inputs that return"),
+        (Some(most), false) => format!("at most {most}; it may depend on the inputs"),
         (None, true) => "the same for all inputs that return".into(),
         (None, false) => "no bound was proved; it may depend on the inputs".into(),
     };
-    let mut rows = vec![row(
-        "cycles",
-        cycles + if streams { " (without stalls)" } else { "" },
-    )];
-    if let Calls::Every(every) = calls {
-        rows.push(row(
-            "throughput",
-            format!("a new call every {}", counted(every, "cycle")),
-        ));
-    }
-    let slowest = "the slowest path ends at";
-    let speed = match calls {
-        Calls::Combinational => row("delay", format!("about {:.1} ns", 1e3 / estimate.clock_mhz)),
+    let streams = function.memories.iter().any(ir::Memory::is_stream);
+    cycles + if streams { " (without stalls)" } else { "" }
+}
+
+fn speed(subject: &Subject) -> Row {
+    let estimate = &subject.design.plan().estimate;
+    let (reached, wanted) = (estimate.clock_mhz, subject.program.options.clock_mhz);
+    let mut speed = match subject.function().interface.calls {
+        Calls::Combinational => row("delay", format!("about {:.1} ns", 1e3 / reached)),
         _ => row(
             "clock",
-            format!(
-                "about {:.0} MHz, for a target of {}",
-                estimate.clock_mhz, subject.program.options.clock_mhz
-            ),
+            format!("about {reached:.0} MHz, for a target of {wanted}"),
         ),
     };
-    rows.push(match estimate.slowest.line {
-        0 => speed,
-        _ => row(speed.name, format!("{}; {slowest}", speed.fact)).at(estimate.slowest),
-    });
-    let cells = [
-        (area.luts, "LUT"),
-        (area.registers, "flip-flop"),
-        (area.dsps, "DSP"),
-        (area.block_rams, "block RAM"),
-    ];
-    rows.push(row(
-        "area",
-        format!(
-            "about {} on an ECP5",
-            cells.map(|(count, cell)| counted(count, cell)).join(", ")
-        ),
-    ));
-    rows.push(row(
-        "storage",
-        counted(subject.proved.netlist().storage_bits(), "bit"),
-    ));
-    rows
+    if estimate.slowest.line > 0 {
+        speed.fact += "; the slowest path ends at";
+    }
+    speed.at(estimate.slowest)
 }
 
 pub fn tables(subject: &Subject) -> [Table; 6] {
     let notes = subject
-        .log
+        .design
+        .log()
         .notes
         .iter()
         .map(|(pos, note)| row("", note).at(*pos));
@@ -123,7 +115,7 @@ pub fn tables(subject: &Subject) -> [Table; 6] {
 }
 
 fn instructions<'a>(subject: &Subject<'a>) -> impl Iterator<Item = Value> + 'a {
-    let (function, order) = (subject.function(), &subject.scheduled.chain().cfg().order);
+    let (function, order) = (subject.function(), &subject.cfg().order);
     order
         .iter()
         .flat_map(|&block| function.blocks[block].body.iter().copied())
@@ -154,11 +146,17 @@ fn array(subject: &Subject, mem: Mem) -> String {
     };
     let in_block =
         Storage::of(memory, plan.ports.iter().filter(|port| port.writes).count()) == Storage::Block;
+    let stream = |way| {
+        format!(
+            "an {way} stream of {}",
+            counted(memory.word_width() - 1, "bit")
+        )
+    };
     let (home, words) = match memory.kind {
-        MemoryKind::Input => return format!("an input stream of {}", counted(memory.word_width() - 1, "bit")),
-        MemoryKind::Output => return format!("an output stream of {}", counted(memory.word_width() - 1, "bit")),
+        MemoryKind::Input => return stream("input"),
+        MemoryKind::Output => return stream("output"),
         MemoryKind::Argument => ("the caller's RAM", memory.words),
-        _ if kinds.is_empty() => return "no RAM is built: it went into registers, logic or other arrays, or is not needed".into(),
+        _ if kinds.is_empty() => return NOT_BUILT.into(),
         MemoryKind::Local if in_block => ("block RAM", plan.words),
         MemoryKind::Local => ("LUT RAM", plan.words),
         MemoryKind::Rom(_) if in_block => ("ROM in block RAM", plan.words),
@@ -219,7 +217,7 @@ fn operators(subject: &Subject) -> Vec<Row> {
 
 /// The checks that the hardware can report. A number that is not traced to constants may be any.
 fn remaining_checks(subject: &Subject) -> BTreeSet<usize> {
-    let (function, cfg) = (subject.function(), subject.scheduled.chain().cfg());
+    let (function, cfg) = (subject.function(), subject.cfg());
     let exits = cfg
         .order
         .iter()
@@ -301,13 +299,13 @@ fn proofs(subject: &Subject) -> Vec<Row> {
             "the printed text, read back, implements the schedule for all inputs, in the cycles given here",
         ),
     ];
-    if let Some(most) = subject.max_cycles() {
+    if let Some(most) = subject.design.max_cycles() {
         rows.push(row(
             "bound",
             format!("no call takes more than {}", counted(most, "cycle")),
         ));
     }
-    for (pass, refusal) in &subject.log.dropped {
+    for (pass, refusal) in &subject.design.log().dropped {
         rows.push(
             row(
                 "dropped",
@@ -319,7 +317,7 @@ fn proofs(subject: &Subject) -> Vec<Row> {
             .at(refusal.pos),
         );
     }
-    if subject.register_map.is_some() {
+    if subject.design.registers().is_some() {
         rows.push(row("AXI4-Lite", "the wrapper is tested, not proved"));
     }
     rows.push(row(

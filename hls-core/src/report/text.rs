@@ -3,10 +3,12 @@
 use super::Subject;
 use super::loops::{LoopReport, loops, slowest};
 use super::tables::{Row, summary, tables};
+use crate::Design;
 use std::fmt::Write;
 
 /// The text of `REPORT`.
-pub fn text(subject: &Subject) -> String {
+pub fn text(design: &Design) -> String {
+    let subject = &Subject::new(design);
     let function = subject.function();
     let mut text = format!(
         "{} ({})\n",
@@ -29,9 +31,9 @@ pub fn text(subject: &Subject) -> String {
         let _ = writeln!(text, "\n{}", table.title);
         rows(subject, &table.rows, &mut text);
     }
-    if let Some(map) = subject.register_map {
+    if let Some(map) = design.registers() {
         text += "\nAXI4-Lite registers\n";
-        map.lines().for_each(|line| text += &format!("  {line}\n"));
+        text.extend(map.to_string().lines().map(|line| format!("  {line}\n")));
     }
     text
 }
