@@ -1,6 +1,6 @@
 //! All that a compiled function leaves behind, as text, so that it can be cached.
 
-use crate::convert::{from_value, layout, list, raw, to_value, update, with};
+use crate::convert::{layout, list, member, raw, to_value, update, with};
 use hls_core::Design;
 use hls_core::axi_lite::Region;
 use hls_core::diagnostic::Sources;
@@ -40,36 +40,14 @@ pub struct Built {
 impl Built {
     pub fn new(design: &Design, name: &str) -> Self {
         let program = design.program();
-        let arguments = || program.signature.arguments.iter().enumerate();
-        let packed = list(arguments(), |(n, (borrow, shape))| {
-            let operand = if *borrow == Borrow::Owned { "" } else { "&**" };
-            with(&format!("{operand}__a{n}"), &to_value(shape))
-        });
-        let mut unpack = String::new();
-        for (output, (n, shape)) in mutable(design).enumerate() {
-            let update = format!("let __place = __a{n}; {};", update(shape));
-            unpack += &with(&format!("__v.at({})", output + 1), &update);
-        }
-        unpack += &with("__v.at(0)", &from_value(&program.signature.result));
-        let confirm = |(path, value): &(String, String)| {
-            let message = format!(
-                "hls read `{path}` as {value}, and rustc did not; give the constant a name of its \
-                 own, or write it as a literal"
-            );
-            format!("const _: () = ::core::assert!({path} == {value}, \"{{}}\", {message:?});")
-        };
+        let (files, arguments) = (
+            &program.sources.files,
+            &program.function.interface.arguments,
+        );
         Self {
             path: program.path.join("/"),
-            files: program
-                .sources
-                .files
-                .iter()
-                .map(|file| format!("{}\n", file.name))
-                .collect(),
-            arguments: program
-                .function
-                .interface
-                .arguments
+            files: files.iter().map(|it| format!("{}\n", it.name)).collect(),
+            arguments: arguments
                 .iter()
                 .map(|it| format!("{}\n", it.name))
                 .collect(),
@@ -78,15 +56,10 @@ impl Built {
             report: design.report(),
             constants: constants(design),
             registers: registers(design),
-            confirmations: program
-                .confirmable
-                .iter()
-                .map(confirm)
-                .chain(generator_use(design))
-                .collect(),
+            confirmations: confirmations(design),
             module: module(design, name),
-            pack: format!("__hls::Value::list([{packed}])"),
-            unpack,
+            pack: pack(design),
+            unpack: unpack(design),
             test: test(design, name),
         }
     }
@@ -116,6 +89,36 @@ fn mutable(design: &Design) -> impl Iterator<Item = (usize, &Shape)> {
     all.filter_map(|(n, (borrow, shape))| (*borrow == Borrow::Mutable).then_some((n, shape)))
 }
 
+fn pack(design: &Design) -> String {
+    let arguments = design.program().signature.arguments.iter().enumerate();
+    let packed = list(arguments, |(n, (borrow, shape))| {
+        let operand = if *borrow == Borrow::Owned { "" } else { "&**" };
+        with(&format!("{operand}__a{n}"), &to_value(shape))
+    });
+    format!("__hls::Value::list([{packed}])")
+}
+
+fn unpack(design: &Design) -> String {
+    let mut unpack = String::new();
+    for (output, (n, shape)) in (1..).zip(mutable(design)) {
+        let update = format!("let __place = __a{n}; {};", update(shape));
+        unpack += &with(&format!("__v.at({output})"), &update);
+    }
+    unpack + &member(0, &design.program().signature.result)
+}
+
+fn confirmations(design: &Design) -> String {
+    let confirm = |(path, value): &(String, String)| {
+        let message = format!(
+            "hls read `{path}` as {value}, and rustc did not; give the constant a name of its own, \
+             or write it as a literal"
+        );
+        format!("const _: () = ::core::assert!({path} == {value}, \"{{}}\", {message:?});")
+    };
+    let constants = design.program().confirmable.iter().map(confirm);
+    constants.chain(generator_use(design)).collect()
+}
+
 /// A use of the `inputs` generator, so that it is not dead code outside tests. It may also be
 /// absent there, and then the glob finds nothing and the local function stands in.
 fn generator_use(design: &Design) -> Option<String> {
@@ -126,13 +129,13 @@ fn generator_use(design: &Design) -> Option<String> {
     ))
 }
 
-/// One line for each region of the AXI4-Lite wrapper: its constant's name and three numbers.
+/// One line for each region of the AXI4-Lite wrapper: its constant's name and its fields.
 fn registers(design: &Design) -> String {
     let mut names = Names::default();
     let line = |region: &Region| {
         let name = names.claim(&register_name(&region.name));
-        let words = region.words.unwrap_or(1);
-        format!("{name} {} {} {words}\n", region.offset, region.bits)
+        let (offset, bits, words) = (region.offset, region.bits, region.words.unwrap_or(1));
+        format!("{name} offset: {offset}, bits: {bits}, words: {words}\n")
     };
     let regions = design.registers().into_iter().flat_map(|map| &map.regions);
     regions.map(line).collect()
@@ -213,10 +216,7 @@ fn test(design: &Design, name: &str) -> String {
         Borrow::Mutable => format!("&mut __a{n}"),
     };
     let made: String = arguments()
-        .map(|(n, (_, shape))| {
-            let value = with(&format!("__v.at({n})"), &from_value(shape));
-            format!("let mut __a{n} = {value};")
-        })
+        .map(|(n, (_, shape))| format!("let mut __a{n} = {};", member(n, shape)))
         .collect();
     let changed = list(mutable(design), |(n, it)| {
         with(&format!("&__a{n}"), &to_value(it))

@@ -58,12 +58,10 @@ fn is_copy(shape: &Shape) -> bool {
 }
 
 /// The typed form of `__v`, which is a `&Value`.
-pub fn from_value(shape: &Shape) -> String {
-    let member = |n: usize, shape| with(&format!("__v.at({n})"), &from_value(shape));
+fn from_value(shape: &Shape) -> String {
     let record = |fields: &[(String, Shape)]| {
         list(fields.iter().enumerate(), |(n, (name, shape))| {
-            let value = with(&format!("__v.at({n})"), &from_value(shape));
-            format!("{}: {value}", raw(name))
+            format!("{}: {}", raw(name), member(n, shape))
         })
     };
     match shape {
@@ -102,6 +100,11 @@ pub fn from_value(shape: &Shape) -> String {
             format!("match __v.int() {{ {arms} _ => __v.invalid_tag() }}")
         }
     }
+}
+
+/// The typed form of a member of `__v`.
+pub fn member(n: usize, shape: &Shape) -> String {
+    with(&format!("__v.at({n})"), &from_value(shape))
 }
 
 /// Brings `__place`, a `&mut` of this shape, up to date with `__v`.

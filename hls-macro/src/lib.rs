@@ -11,20 +11,20 @@ mod convert;
 mod doctest;
 mod errors;
 mod expand;
+mod header;
 mod invocation;
 mod output;
+mod public;
 mod relevant;
 mod renumber;
 mod source;
 
 use compile::Failure;
-use expand::Header;
-use invocation::Invocation;
+use header::Header;
 use proc_macro2::{Span, TokenStream};
-use quote::{format_ident, quote};
+use quote::quote;
 use source::Site;
 use syn::ext::IdentExt;
-use syn::parse::{ParseStream, Parser};
 
 const NOT_FREE: &str = "`#[hls]` needs a free function, not one in an `impl` or a trait\n\
     help: move the attribute to a free function that calls this one";
@@ -64,11 +64,14 @@ pub fn hls(
 
 /// What the attribute adds after its function.
 fn beside(arguments: TokenStream, item: TokenStream) -> TokenStream {
-    let Ok((attributes, header)) = header.parse2(item.clone()) else {
+    let Ok(header) = syn::parse2::<Header>(item.clone()) else {
         let message = "`#[hls]` belongs on a function\nhelp: move it to the top function";
         return errors::at(Span::call_site(), message);
     };
-    let mut names = attributes.iter().filter_map(|it| it.path().segments.last());
+    let mut names = header
+        .attributes
+        .iter()
+        .filter_map(|it| it.path().segments.last());
     if let Some(again) = names.find(|name| name.ident == "hls") {
         let message = "this function has `#[hls]` twice\nhelp: put all the options in one";
         return errors::at(again.ident.span(), message);
@@ -97,16 +100,4 @@ fn beside(arguments: TokenStream, item: TokenStream) -> TokenStream {
         }
     };
     [messages, header.stand_in(axi_lite)].into_iter().collect()
-}
-
-/// Reads up to the body, which an editor may hand over half written.
-fn header(input: ParseStream) -> syn::Result<(Vec<syn::Attribute>, Header)> {
-    let attributes = input.call(syn::Attribute::parse_outer)?;
-    let header = Header {
-        visibility: input.parse()?,
-        signature: input.parse()?,
-        runtime: format_ident!("{}", Invocation::current().runtime_name()),
-    };
-    input.parse::<TokenStream>()?;
-    Ok((attributes, header))
 }

@@ -26,6 +26,20 @@ pub struct Item {
     body: Option<RangeInclusive<usize>>,
 }
 
+impl Item {
+    /// Lines that are always kept, and that bring in nothing else.
+    fn frame(lines: RangeInclusive<usize>) -> Self {
+        Self {
+            lines,
+            has_code: false,
+            name: None,
+            mentions: FxHashSet::default(),
+            members: Vec::new(),
+            body: None,
+        }
+    }
+}
+
 /// Where a function is declared.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Home {
@@ -93,15 +107,12 @@ pub fn items(text: &str) -> Arc<[Item]> {
     match text.parse() {
         Ok(tokens) => split(tokens, &mut items),
         Err(_) => items.push(Item {
-            lines: 1..=text.lines().count(),
             has_code: true,
-            members: Vec::new(),
-            body: None,
-            name: None,
             mentions: text
                 .split(|c: char| !c.is_alphanumeric() && c != '_')
                 .map(Into::into)
                 .collect(),
+            ..Item::frame(1..=text.lines().count())
         }),
     }
     let items: Arc<[Item]> = items.into();
@@ -156,45 +167,25 @@ fn finish(run: &[TokenTree], header: &[String], items: &mut Vec<Item>) {
         return;
     };
     let kind = header.first().map_or("", String::as_str);
-    let mut item = Item {
-        lines: first.span().start().line..=last.span().end().line,
-        body: match (kind, last) {
-            ("fn" | "impl" | "trait", TokenTree::Group(body)) => {
-                Some(body.span().start().line..=body.span().end().line)
-            }
-            _ => None,
-        },
-        members: match (kind, last) {
-            ("impl" | "trait", TokenTree::Group(body)) => attribute_lines(body.stream()),
-            _ => Vec::new(),
-        },
-        has_code: !matches!(kind, "" | "use" | "mod"),
-        name: None,
-        mentions: FxHashSet::default(),
-    };
-    let inherent = kind == "impl" && !header.iter().any(|word| word == "for");
-    if let (TokenTree::Group(body), true) = (last, kind == "mod" || inherent) {
-        let (open, close) = (body.span().start().line, *item.lines.end());
-        (item.lines, item.has_code, item.body) = (*item.lines.start()..=open, false, None);
-        mention(
-            run[..run.len() - 1].iter().cloned(),
-            false,
-            &mut item.mentions,
-        );
-        if !inherent {
-            item.mentions.clear();
+    let (start, end) = (first.span().start().line, last.span().end().line);
+    let mut item = Item::frame(start..=end);
+    if let TokenTree::Group(body) = last {
+        let open = body.span().start().line;
+        if matches!(kind, "impl" | "trait") {
+            item.members = attribute_lines(body.stream());
         }
-        items.push(item);
-        items.push(Item {
-            lines: close..=close,
-            has_code: false,
-            members: Vec::new(),
-            body: None,
-            name: None,
-            mentions: FxHashSet::default(),
-        });
-        return split(body.stream(), items);
+        let inherent = kind == "impl" && !header.iter().any(|word| word == "for");
+        if inherent {
+            mention(run[..run.len() - 1].to_vec(), false, &mut item.mentions);
+        }
+        if inherent || kind == "mod" {
+            item.lines = start..=open;
+            items.extend([item, Item::frame(end..=end)]);
+            return split(body.stream(), items);
+        }
+        item.body = matches!(kind, "fn" | "impl" | "trait").then_some(open..=end);
     }
+    item.has_code = !matches!(kind, "" | "use" | "mod");
     if kind != "mod" {
         mention(run.iter().cloned(), kind == "use", &mut item.mentions);
     }
