@@ -144,10 +144,12 @@ fn against_model(design: &Design, hard: &Outcome, soft: &Outcome, timed: bool) -
     ))
 }
 
-/// Rust puts some panics on another line of their expression, and run-time values in others.
+/// Rust puts some panics on another line of their expression, and run-time values among the words.
 fn is_same(check: &Check, panic: &Panic) -> bool {
     let fixed_part = check.message.split(['{', ':']).next().unwrap_or_default();
-    panic.is_at(check.place) || panic.message.starts_with(fixed_part)
+    let mut theirs = panic.message.split_whitespace();
+    let comes_later = |word: &str| theirs.any(|it| it.starts_with(word));
+    panic.is_at(check.place) || fixed_part.split_whitespace().all(comes_later)
 }
 
 fn describe(design: &Design, outcome: &Outcome) -> String {
@@ -170,4 +172,24 @@ fn show(design: &Design, outputs: &Value, wanted: impl Fn(usize) -> bool) -> Str
         .map(|(_, (output, value))| format!("{} = {}", output.name, output.show(value)))
         .collect();
     parts.join(", ")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_panic_on_another_line_is_known_by_its_words() {
+        let check = Check {
+            message: "range end index out of range for slice",
+            place: "src/lib.rs:3",
+            debug_only: false,
+        };
+        let matches = |bound: &str| {
+            let message = format!("range {bound} index 9 out of range for slice of length 8");
+            let place = "src/lib.rs:4".into();
+            is_same(&check, &Panic { message, place })
+        };
+        assert!(matches("end") && !matches("start"));
+    }
 }
