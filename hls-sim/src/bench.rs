@@ -1,6 +1,7 @@
 //! How a simulation is run, and the environment variables that say so.
 
 use std::env;
+use std::ffi::OsString;
 use std::path::PathBuf;
 
 /// What runs the Verilog.
@@ -59,16 +60,24 @@ impl Bench {
                 }
             };
         }
-        if let Some(text) = variable("HLS_CYCLE_LIMIT") {
-            let digits = text.to_string_lossy().replace('_', "");
-            bench.cycle_limit = digits.parse().ok().filter(|&n| n > 0).ok_or_else(|| {
-                format!("HLS_CYCLE_LIMIT is {text:?}; set it to a whole number above 0")
-            })?;
-        }
+        bench.cycle_limit = setting("HLS_CYCLE_LIMIT", 1)?.unwrap_or(bench.cycle_limit);
         Ok(bench)
     }
 }
 
-fn variable(name: &str) -> Option<std::ffi::OsString> {
+/// The number in an environment variable, if that is set.
+pub fn setting(name: &str, least: u64) -> Result<Option<u64>, String> {
+    let Some(text) = variable(name) else {
+        return Ok(None);
+    };
+    match text.to_string_lossy().trim().replace('_', "").parse() {
+        Ok(number) if number >= least => Ok(Some(number)),
+        _ => Err(format!(
+            "{name} is {text:?}; set it to a whole number, at least {least}"
+        )),
+    }
+}
+
+fn variable(name: &str) -> Option<OsString> {
     env::var_os(name).filter(|value| !value.is_empty())
 }

@@ -18,7 +18,7 @@ pub fn drive_external(
     bench: &Bench,
 ) -> Result<Vec<Outcome>, String> {
     let icarus = bench.simulator != Simulator::Verilator;
-    let words = testbench::encode(layout, calls, &[]);
+    let words = testbench::words::calls(layout, calls, &[]);
     // Verilator is slow to build, so one program should serve calls of many sizes.
     let capacity = if icarus {
         words.len()
@@ -60,15 +60,9 @@ pub fn drive_external(
 fn build_icarus(scratch: &Scratch, top: &str, bench: &Bench) -> Result<Command, String> {
     let mut compiler = Command::new("iverilog");
     compiler.args(bench.vcd.as_ref().map(|_| "-DHLS_VCD"));
-    compiler.args([
-        "-g2005",
-        "-o",
-        "bench.vvp",
-        "-s",
-        top,
-        "bench.v",
-        "design.v",
-    ]);
+    compiler
+        .args("-g2005 -o bench.vvp bench.v design.v -s".split(' '))
+        .arg(top);
     scratch.execute(&mut compiler, "iverilog")?;
     let mut program = Command::new("vvp");
     program.args(["-n", "bench.vvp"]);
@@ -82,25 +76,9 @@ fn build_verilator(
     sources: [&str; 2],
 ) -> Result<Command, String> {
     const MAIN: &str = include_str!("verilog/main.cpp");
-    let mut flags = vec![
-        "--cc",
-        "--exe",
-        "--build",
-        "-j",
-        "2",
-        "-O3",
-        "-Wno-fatal",
-        "-Wno-lint",
-    ];
-    flags.extend([
-        "--x-assign",
-        "unique",
-        "--x-initial",
-        "unique",
-        "--prefix",
-        "Vbench",
-    ]);
-    flags.extend(["--top-module", top, "bench.v", "design.v", "main.cpp"]);
+    const FLAGS: &str = "--cc --exe --build -j 2 -O3 -Wno-fatal -Wno-lint --x-assign unique \
+        --x-initial unique --prefix Vbench bench.v design.v main.cpp --top-module";
+    let mut flags: Vec<&str> = FLAGS.split(' ').chain([top]).collect();
     if bench.vcd.is_some() {
         flags.extend(["--trace", "-DHLS_VCD"]);
     }

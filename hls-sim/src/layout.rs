@@ -200,6 +200,11 @@ impl Layout {
 
 impl Port {
     pub fn width(&self) -> u32 {
-        self.lanes.iter().map(|&width| u32::from(width)).sum()
+        width(&self.lanes)
     }
+}
+
+/// The bits of all these lanes.
+pub fn width(lanes: &[u8]) -> u32 {
+    lanes.iter().map(|&width| u32::from(width)).sum()
 }

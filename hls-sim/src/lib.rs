@@ -12,7 +12,7 @@ mod testbench;
 mod transcript;
 mod vcd;
 
-pub use bench::{Bench, Simulator};
+pub use bench::{Bench, Simulator, setting};
 pub use builtin::drive;
 pub use call::{Call, Ending, Model, Outcome};
 pub use external::drive_external;

@@ -1,5 +1,6 @@
 //! Runs a cocotb test module on a Verilog text, in Icarus.
 
+use crate::tools;
 use std::process::Command;
 
 const RUNNER: &str = r#"
@@ -23,8 +24,5 @@ pub fn run(verilog: &str, top: &str, bench: &str) {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
     let mut python = Command::new("python3");
-    let output = python.args(["run.py", top]).current_dir(&folder).output();
-    let output = output.expect("needs Python, with `pip install cocotb cocotbext-axi`");
-    let printed = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
-    assert!(output.status.success(), "{top}:\n{printed}");
+    tools::run(python.args(["run.py", top]).current_dir(&folder));
 }

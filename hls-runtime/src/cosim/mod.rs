@@ -9,11 +9,11 @@ use crate::design::Design;
 use crate::value::Value;
 use compare::{Case, Class};
 use fastrand::Rng;
-use hls_sim::{Bench, Simulator};
+use hls_sim::{Bench, Simulator, setting};
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
-use std::{env, fs, panic, slice, thread};
+use std::{fs, panic, slice, thread};
 
 /// Inputs that return normally, unless `HLS_CASES` says otherwise.
 const CASES: u64 = 16;
@@ -258,16 +258,4 @@ fn sample_length(cases: &[Case]) -> usize {
     });
     let first = cases.iter().position(|case| case.class != Class::Panicked);
     short.count().max(first.unwrap_or(0) + 1).min(cases.len())
-}
-
-fn setting(name: &str, least: u64) -> Result<Option<u64>, String> {
-    let Some(text) = env::var_os(name).filter(|text| !text.is_empty()) else {
-        return Ok(None);
-    };
-    match text.to_string_lossy().trim().replace('_', "").parse() {
-        Ok(number) if number >= least => Ok(Some(number)),
-        _ => Err(format!(
-            "{name} is {text:?}; set it to a whole number, at least {least}"
-        )),
-    }
 }

@@ -1,15 +1,15 @@
 //! Writes a Verilog testbench that makes calls and checks the rules of the ports.
 //!
-//! The calls are a list of 128-bit words, `tb$data`: their number, then for each call whether it
-//! may overlap the one before, its values, and unless it overlaps, each RAM's lanes and each
-//! stream's length and lanes. What comes out goes through the task `tb$put`, which prints it, or
-//! compares it with the words that follow the calls. No port has a `$` in its name.
+//! It takes its calls from the [`words`] in `tb$data`. What comes out goes through the task `tb$put`,
+//! which prints it, or compares it with the words that follow the calls. No port has a `$` in its
+//! name.
 
-use crate::layout::{Handshake, Kind, Layout, Memory, PATIENCE, Port, Role, pin};
-use crate::{Call, Ending, Outcome, fault};
+mod rams;
+mod streams;
+pub mod words;
 
-/// The length of an output stream whose beats are not compared.
-const UNCHECKED: u128 = u32::MAX as u128;
+use crate::layout::{Handshake, Kind, Layout, Memory, Port, Role, pin, width};
+use crate::{Call, Outcome, fault};
 
 /// What a testbench is for.
 pub enum Purpose<'a> {
@@ -20,70 +20,15 @@ pub enum Purpose<'a> {
     Report { capacity: usize, own_clock: bool },
 }
 
-/// The words of `tb$data` that describe `calls`. Without `expected`, no beats are compared.
-pub fn encode(layout: &Layout, calls: &[Call], expected: &[Outcome]) -> Vec<u128> {
-    let mut words = vec![calls.len() as u128];
-    for (index, call) in calls.iter().enumerate() {
-        let pipelined = matches!(layout.handshake, Handshake::Every(_));
-        let overlaps = pipelined && index > 0 && call.memories == calls[index - 1].memories;
-        words.push(overlaps.into());
-        words.extend(&call.values);
-        for (position, memory) in layout.memories.iter().enumerate().filter(|_| !overlaps) {
-            let given = &call.memories[position][..];
-            let (length, lanes) = match (memory.kind, expected.get(index)) {
-                (Kind::Ram { .. }, _) => (None, given),
-                (Kind::Input, _) => (Some(given.len() as u128), given),
-                (
-                    _,
-                    Some(Outcome {
-                        ending: Ending::Returned(_),
-                        memories,
-                        ..
-                    }),
-                ) => {
-                    let sent = &memories[position][given.len()..];
-                    (Some(sent.len() as u128), sent)
-                }
-                _ => (Some(UNCHECKED), &[][..]),
-            };
-            words.extend(length.iter().chain(lanes));
-        }
-    }
-    words
-}
-
-/// What `tb$put` gets when a call is done.
-fn encode_outcome(layout: &Layout, call: &Call, outcome: &Outcome, words: &mut Vec<u128>) {
-    let cycles = outcome.cycles.into();
-    let results = match outcome.ending {
-        Ending::Returned(ref results) => results,
-        Ending::Panicked(check) => return words.extend([check.into(), cycles]),
-        Ending::Limit | Ending::Starved => unreachable!("such calls were left out"),
-    };
-    words.extend([0, cycles].iter().chain(results));
-    for ((memory, before), after) in layout
-        .memories
-        .iter()
-        .zip(&call.memories)
-        .zip(&outcome.memories)
-    {
-        match memory.kind {
-            Kind::Ram {
-                writable: false, ..
-            } => {}
-            Kind::Ram { .. } => words.extend(after),
-            Kind::Input | Kind::Output => words.push(before.len().abs_diff(after.len()) as u128),
-        }
-    }
-}
-
 /// The text of the module `<name>_tb`.
 pub fn write(layout: &Layout, purpose: &Purpose) -> String {
     let mut writer = Writer {
         layout,
         text: String::new(),
     };
-    writer.declarations(purpose);
+    writer.heading(purpose);
+    writer.instance();
+    writer.variables(purpose);
     writer.tasks(purpose);
     writer.clock_edge();
     writer.inputs(purpose);
@@ -108,10 +53,6 @@ fn selects(signal: &str, lanes: &[u8]) -> Vec<(String, u32)> {
     lanes.iter().map(select).collect()
 }
 
-fn word_width(memory: &Memory) -> u32 {
-    memory.lanes.iter().map(|&width| u32::from(width)).sum()
-}
-
 fn noise(port: &Port) -> String {
     format!("{{{}{{tb$noise}}}}", port.width().div_ceil(64))
 }
@@ -126,6 +67,11 @@ impl<'a> Writer<'a> {
         self.line(&format!(
             "{indent}if ({condition})\n{indent}  tb$fail(\"{fault}\");"
         ));
+    }
+
+    /// In the clock's block, for a fault of an argument.
+    fn blame_if(&mut self, condition: &str, memory: &Memory, fault: &str) {
+        self.fail_if("      ", condition, &format!("`{}` {fault}", memory.name));
     }
 
     fn port(&self, role: Role) -> &'a str {
@@ -143,15 +89,7 @@ impl<'a> Writer<'a> {
         self.layout.memories.iter().enumerate()
     }
 
-    /// The lanes of a stream's beat.
-    fn beat(&self, index: usize) -> Vec<(String, u32)> {
-        let lanes = &self.layout.memories[index].lanes;
-        let mut beat = selects(self.port(Role::Data(index)), &lanes[..lanes.len() - 1]);
-        beat.push((self.port(Role::Last(index)).into(), 1));
-        beat
-    }
-
-    fn declarations(&mut self, purpose: &Purpose) {
+    fn heading(&mut self, purpose: &Purpose) {
         let name = &self.layout.name;
         if let Purpose::Check(calls, _) = purpose {
             self.line(&format!(
@@ -175,7 +113,10 @@ impl<'a> Writer<'a> {
                 "module {name}_tb;\n  reg tb$clock = 1'b0;\n  always #5 tb$clock = !tb$clock;"
             ));
         }
-        let mut connections = Vec::new();
+    }
+
+    fn instance(&mut self) {
+        let (name, mut connections) = (&self.layout.name, Vec::new());
         for port in &self.layout.ports {
             let (name, high) = (&port.name, port.width() - 1);
             self.line(&match port.role {
@@ -194,12 +135,15 @@ impl<'a> Writer<'a> {
             "  {name} tb$dut (\n{}\n  );\n",
             connections.join(",\n")
         ));
+    }
+
+    fn variables(&mut self, purpose: &Purpose) {
         self.line("  reg [63:0] tb$cycle = 0, tb$noise = 64'h9e3779b97f4a7c15, tb$limit = 0;");
         self.line("  reg tb$stalls = 1'b0, tb$over = 1'b0;");
         self.line("  integer tb$started = 0, tb$accepted = 0, tb$finished = 0, tb$rest = 0;");
         self.line("  integer tb$at = 1, tb$i;");
         for (index, memory) in self.memories() {
-            let high = word_width(memory) - 1;
+            let high = width(&memory.lanes) - 1;
             self.line(&match memory.kind {
                 Kind::Ram { words, .. } => format!("  reg [{high}:0] tb$ram{index} [0:{}];", words - 1),
                 _ => format!(
@@ -210,9 +154,9 @@ impl<'a> Writer<'a> {
         }
         let capacity = match *purpose {
             Purpose::Check(calls, expected) => {
-                let first = encode(self.layout, calls, expected).len();
+                let first = words::calls(self.layout, calls, expected).len();
                 self.line(&format!("  integer tb$expected = {first};"));
-                self.words(calls, expected).len()
+                words::with_outcomes(self.layout, calls, expected).len()
             }
             Purpose::Report { capacity, .. } => capacity,
         };
@@ -220,18 +164,10 @@ impl<'a> Writer<'a> {
         self.line(&format!("  reg [63:0] tb$began [0:{}];\n", capacity - 1));
     }
 
-    fn words(&self, calls: &[Call], expected: &[Outcome]) -> Vec<u128> {
-        let mut words = encode(self.layout, calls, expected);
-        for (call, outcome) in calls.iter().zip(expected) {
-            encode_outcome(self.layout, call, outcome, &mut words);
-        }
-        words
-    }
-
     fn tasks(&mut self, purpose: &Purpose) {
         self.line(match purpose {
-            Purpose::Check(..) => include_str!("verilog/check.vh"),
-            Purpose::Report { .. } => include_str!("verilog/report.vh"),
+            Purpose::Check(..) => include_str!("../verilog/check.vh"),
+            Purpose::Report { .. } => include_str!("../verilog/report.vh"),
         });
     }
 
@@ -283,92 +219,6 @@ impl<'a> Writer<'a> {
             self.drive_stream(index, memory);
         }
         self.line("  end\n");
-    }
-
-    fn ram(&mut self, index: usize, memory: &Memory, words: usize, writable: bool) {
-        let name = &memory.name;
-        let signals = |n| {
-            [Role::Enable, Role::WriteEnable, Role::Address].map(|role| self.port(role(index, n)))
-        };
-        let both = [signals(0), signals(1)];
-        for (n, [ce, we, address]) in both.into_iter().enumerate() {
-            let [other_ce, other_we, other_address] = both[1 - n];
-            let clash = format!("{other_ce} && {other_we} && {other_address} == {address}");
-            let beyond = format!("{ce} && ({{1'b0, {address}}} < {words}) !== 1'b1");
-            self.fail_if(
-                "      ",
-                &beyond,
-                &format!("`{name}` {}", fault::BEYOND_THE_END),
-            );
-            let mut reads = ce.to_string();
-            if writable {
-                reads += &format!(" && !{we} && !({clash})");
-            }
-            if writable && n == 1 {
-                let fault = format!("`{name}` {}", fault::WRITES_COLLIDE);
-                self.fail_if("      ", &format!("{ce} && {we} && {clash}"), &fault);
-            }
-            for q in self.ports(Role::ReadData(index, n as u32)) {
-                self.line(&format!(
-                    "      {} <= {reads} ? tb$ram{index}[{address}] : {};",
-                    q.name,
-                    noise(q)
-                ));
-            }
-        }
-        for (n, [ce, we, address]) in both.into_iter().enumerate().filter(|_| writable) {
-            let data = self.port(Role::WriteData(index, n as u32));
-            self.line(&format!(
-                "      if ({ce} && {we}) begin\n        tb$ram{index}[{address}] = {data};"
-            ));
-            self.fail_if("        ", "tb$started == tb$finished", fault::STRAY_WRITE);
-            self.line("      end");
-        }
-    }
-
-    fn take_input(&mut self, index: usize, memory: &Memory) {
-        let (valid, ready) = (self.port(Role::Valid(index)), self.port(Role::Ready(index)));
-        let stray = format!("{ready} !== 1'b0 && tb$started == tb$finished");
-        self.fail_if(
-            "      ",
-            &stray,
-            &format!("`{}` {}", memory.name, fault::STRAY_BEAT),
-        );
-        self.line(&format!(
-            "      tb$waiting{index} = {valid} && !{ready};
-      if ({valid} && {ready}) tb$moved{index} = tb$moved{index} + {};
-      else if ({ready} && tb$moved{index} == tb$length{index}) tb$hungry{index} = tb$hungry{index} + 1;
-      if (tb$hungry{index} > {}) tb$give_up(1'b1);",
-            memory.lanes.len(),
-            PATIENCE
-        ));
-    }
-
-    fn take_output(&mut self, index: usize, memory: &Memory) {
-        let (valid, ready) = (self.port(Role::Valid(index)), self.port(Role::Ready(index)));
-        let lanes: Vec<String> = self.beat(index).into_iter().map(|lane| lane.0).collect();
-        let whole = format!("{{{}}}", lanes.join(", "));
-        let stray = format!("{valid} !== 1'b0 && tb$started == tb$finished");
-        self.fail_if(
-            "      ",
-            &stray,
-            &format!("`{}` {}", memory.name, fault::STRAY_BEAT),
-        );
-        let changed = format!("tb$waiting{index} && (!{valid} || {whole} !== tb$beat{index})");
-        self.fail_if(
-            "      ",
-            &changed,
-            &format!("`{}` {}", memory.name, fault::BEAT_CHANGED),
-        );
-        self.line(&format!(
-            "      tb$waiting{index} = {valid} && !{ready};\n      tb$beat{index} = {whole};"
-        ));
-        self.line(&format!("      if ({valid} && {ready}) begin"));
-        for lane in lanes {
-            self.line(&format!("        tb$sent({index}, tb$first{index}, tb$length{index}, tb$moved{index}, {lane});"));
-            self.line(&format!("        tb$moved{index} = tb$moved{index} + 1;"));
-        }
-        self.line("      end");
     }
 
     fn handshake(&mut self) {
@@ -466,7 +316,10 @@ impl<'a> Writer<'a> {
             "        tb$at = tb$at + {offset};\n        if (tb$i == 0) begin"
         ));
         for (index, memory) in self.memories() {
-            self.load(index, memory);
+            match memory.kind {
+                Kind::Ram { words, .. } => self.load_ram(index, memory, words),
+                Kind::Input | Kind::Output => self.load_stream(index, memory),
+            }
         }
         self.line(&format!(
             "        end\n      end else begin\n        {start} <= 1'b0;"
@@ -482,61 +335,6 @@ impl<'a> Writer<'a> {
         );
     }
 
-    fn load(&mut self, index: usize, memory: &Memory) {
-        let Kind::Ram { words, .. } = memory.kind else {
-            if memory.kind == Kind::Input {
-                self.line(&format!("          tb$waiting{index} = 1'b0;"));
-            }
-            return self.line(&format!(
-                "          tb$length{index} = tb$data[tb$at];
-          tb$first{index} = tb$at + 1;
-          tb$at = tb$first{index} + (tb$length{index} < 0 ? 0 : tb$length{index});
-          tb$moved{index} = 0;
-          tb$hungry{index} = 0;"
-            ));
-        };
-        let lanes = memory.lanes.iter().enumerate().rev();
-        let lanes: Vec<String> = lanes
-            .map(|(lane, width)| format!("tb$data[tb$at + {lane}][{}:0]", width - 1))
-            .collect();
-        self.line(&format!(
-            "          for (tb$i = 0; tb$i < {words}; tb$i = tb$i + 1) begin
-            tb$ram{index}[tb$i] = {{{}}};
-            tb$at = tb$at + {};
-          end",
-            lanes.join(", "),
-            lanes.len()
-        ));
-    }
-
-    fn drive_stream(&mut self, index: usize, memory: &Memory) {
-        let willing = format!("!(tb$stalls && tb$noise[{}])", 55 - index % 24);
-        let (valid, ready) = (self.port(Role::Valid(index)), self.port(Role::Ready(index)));
-        match memory.kind {
-            Kind::Ram { .. } => return,
-            Kind::Output => return self.line(&format!("    {ready} <= {willing};")),
-            Kind::Input => {}
-        }
-        self.line(&format!(
-            "    if (!tb$waiting{index} || tb$started == tb$finished) begin\n      {valid} <= 1'b0;"
-        ));
-        for port in self
-            .ports(Role::Data(index))
-            .chain(self.ports(Role::Last(index)))
-        {
-            self.line(&format!("      {} <= {};", port.name, noise(port)));
-        }
-        self.line(&format!(
-            "      if (tb$started != tb$finished && tb$moved{index} < tb$length{index} && {willing}) begin\n        {valid} <= 1'b1;"
-        ));
-        for (offset, (lane, _)) in self.beat(index).into_iter().enumerate() {
-            self.line(&format!(
-                "        {lane} <= tb$data[tb$first{index} + tb$moved{index} + {offset}];"
-            ));
-        }
-        self.line("      end\n    end");
-    }
-
     fn inputs(&mut self, purpose: &Purpose) {
         let Purpose::Check(calls, expected) = purpose else {
             return;
@@ -546,7 +344,10 @@ impl<'a> Writer<'a> {
             "  initial begin\n    tb$limit = 64'd{};",
             2 * longest.unwrap_or(0) + 100
         ));
-        for (index, word) in self.words(calls, expected).into_iter().enumerate() {
+        for (index, word) in words::with_outcomes(self.layout, calls, expected)
+            .into_iter()
+            .enumerate()
+        {
             self.line(&format!("    tb$data[{index}] = 128'h{word:x};"));
         }
         self.line("  end");
