@@ -2,7 +2,7 @@
 //!
 //! `cargo run -p hls-tests --bin timing [-- rebuild|scale|fft|edit|simulate|verdict [NAME..]]`
 //!
-//! All is timed in processor seconds, by GNU `time`. The last two need Icarus and Verilator.
+//! All needs GNU `time` and an idle machine. The last two need Icarus and Verilator.
 
 mod shapes;
 mod simulators;
@@ -37,10 +37,20 @@ fn main() {
     }
 }
 
-/// The processor seconds and peak megabytes of a command with its children, and what it printed.
-fn cost(command: &Command) -> (f64, f64, String) {
+/// Of a command with its children.
+struct Cost {
+    /// Of the processors.
+    seconds: f64,
+    /// By the clock.
+    elapsed: f64,
+    /// At the peak.
+    megabytes: f64,
+    printed: String,
+}
+
+fn cost(command: &Command) -> Cost {
     let mut time = Command::new("time");
-    time.args(["-f", "%U %S %M"])
+    time.args(["-f", "%U %S %e %M"])
         .arg(command.get_program())
         .args(command.get_args());
     time.envs(
@@ -48,14 +58,19 @@ fn cost(command: &Command) -> (f64, f64, String) {
             .get_envs()
             .filter_map(|(name, value)| Some((name, value?))),
     );
-    let text = tools::run(time.current_dir(command.get_current_dir().unwrap()));
-    let figures = text.lines().last().unwrap().split(' ');
+    let printed = tools::run(time.current_dir(command.get_current_dir().unwrap()));
+    let figures = printed.lines().last().unwrap().split(' ');
     let figures: Vec<f64> = figures.map(|figure| figure.parse().unwrap()).collect();
-    (figures[0] + figures[1], figures[2] / 1024.0, text)
+    Cost {
+        seconds: figures[0] + figures[1],
+        elapsed: figures[2],
+        megabytes: figures[3] / 1024.0,
+        printed,
+    }
 }
 
 fn seconds(command: &Command) -> f64 {
-    cost(command).0
+    cost(command).seconds
 }
 
 /// Makes `source` the crate, and empties our cache and rustc's.
@@ -100,13 +115,7 @@ fn rebuild(project: &Project, chosen: &dyn Fn(&str) -> bool) {
     );
     let (mut ratios, mut most) = (Vec::new(), 0.0f64);
     for (name, text) in kernels(project).into_iter().filter(|it| chosen(&it.0)) {
-        let [plain, with] = [text.replace("#[hls]", ""), text].map(|text| {
-            let once = |_| {
-                start_cold(project, &format!("{text}{HELPERS}"));
-                seconds(&project.cargo("build"))
-            };
-            median((0..3).map(once).collect())
-        });
+        let [with, _, plain] = with_and_without(project, &format!("{text}{HELPERS}"));
         println!(
             "{name:16}{plain:9.2}{with:9.2}{:9.2}{:7.1}",
             with - plain,
@@ -119,13 +128,19 @@ fn rebuild(project: &Project, chosen: &dyn Fn(&str) -> bool) {
 }
 
 /// The seconds and megabytes of a build of `source` with the attribute, then the seconds without.
+/// Each is the median of three.
 fn with_and_without(project: &Project, source: &str) -> [f64; 3] {
-    let [(with, megabytes, _), (plain, ..)] =
-        [source, &source.replace("#[hls", "// ")].map(|source| {
+    let [with, plain] = [source, &source.replace("#[hls", "// ")].map(|source| {
+        let once = |_| {
             start_cold(project, source);
             cost(&project.cargo("build"))
-        });
-    [with, megabytes, plain]
+        };
+        let mut costs: [Cost; 3] = std::array::from_fn(once);
+        costs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+        let [_, middle, _] = costs;
+        middle
+    });
+    [with.seconds, with.megabytes, plain.seconds]
 }
 
 fn scale(project: &Project, chosen: &dyn Fn(&str) -> bool) {

@@ -1,6 +1,6 @@
 //! The three simulators side by side, on the same Verilog.
 
-use crate::{HELPERS, cost, kernels, median, seconds};
+use crate::{HELPERS, cost, kernels, median, start_cold};
 use hls_tests::project::Project;
 
 /// Each with a profile, and enough cycles to run for a second or so.
@@ -33,10 +33,10 @@ fn rate(project: &Project, (simulator, profile, cycles): (&str, &str, u64)) -> f
     cargo.env("HLS_SIM", simulator);
     // The first run builds, and the second is the start-up to subtract from the third.
     let [_, short, long] = [0, 0, cycles].map(|cycles| {
-        let (seconds, _, text) = cost(cargo.env("CYCLES", cycles.to_string()));
-        let mut after = text.split("cycles ");
+        let run = cost(cargo.env("CYCLES", cycles.to_string()));
+        let mut after = run.printed.split("cycles ");
         let cycles = after.find_map(|rest| rest.lines().next()?.parse::<f64>().ok());
-        (cycles.unwrap(), seconds)
+        (cycles.unwrap(), run.seconds)
     });
     (long.0 - short.0) / (long.1 - short.1) / 1e6
 }
@@ -73,21 +73,24 @@ pub fn rates(project: &Project, chosen: &dyn Fn(&str) -> bool) {
     show("median", std::array::from_fn(column));
 }
 
-/// The time from an edit to the generated test's verdict, and that of the test alone.
+/// The time by the clock from an edit to the generated test's verdict, and that of the test alone.
 pub fn verdicts(project: &Project, chosen: &dyn Fn(&str) -> bool) {
     println!("after an edit, s   built-in Verilator     ratio test alone");
+    let test =
+        |simulator| cost(project.cargo("test --lib cosim").env("HLS_SIM", simulator)).elapsed;
+    let mut ratios = Vec::new();
     for (name, text) in kernels(project).into_iter().filter(|it| chosen(&it.0)) {
-        let test = |simulator| seconds(project.cargo("test --lib cosim").env("HLS_SIM", simulator));
-        // A new name changes the Verilog, so that no cache has it.
+        // A new name changes the Verilog, so that Verilator's last program is of no use.
         let edited = |simulator| {
             let renamed = format!("#[hls(name = \"top{}\")]", fastrand::u32(..));
-            project.write("src/lib.rs", &(text.replace("#[hls]", &renamed) + HELPERS));
+            start_cold(project, &(text.replace("#[hls]", &renamed) + HELPERS));
             test(simulator)
         };
-        let (ours, theirs, alone) = (edited("builtin"), edited("verilator"), test("builtin"));
-        println!(
-            "{name:17}{ours:10.2}{theirs:10.2}{:10.1}{alone:11.2}",
-            theirs / ours
-        );
+        let theirs = edited("verilator");
+        let ours = median((0..3).map(|_| edited("builtin")).collect());
+        let (ratio, alone) = (theirs / ours, test("builtin"));
+        println!("{name:17}{ours:10.2}{theirs:10.2}{ratio:10.1}{alone:11.2}");
+        ratios.push(ratio);
     }
+    println!("median ratio {:.1}", median(ratios));
 }
