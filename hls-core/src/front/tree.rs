@@ -34,6 +34,25 @@ pub struct Instance {
     pub closure: Option<u32>,
 }
 
+impl Instance {
+    pub fn item(def: DefId, args: Args) -> Self {
+        let closure = None;
+        Self { def, args, closure }
+    }
+
+    /// The function or closure that every value of the type is.
+    pub fn of(ty: &Ty) -> Option<Self> {
+        match ty.kind() {
+            TyKind::FnDef(def, args) => Some(Self::item(*def, args.clone())),
+            TyKind::Closure(def, number, args) => Some(Self {
+                closure: Some(*number),
+                ..Self::item(*def, args.clone())
+            }),
+            _ => None,
+        }
+    }
+}
+
 /// What a call runs.
 #[derive(Clone, Debug)]
 pub enum Callee {
@@ -164,6 +183,24 @@ pub enum ExprKind {
     Pending(u32, Vec<Expr>),
 }
 
+impl ExprKind {
+    /// A block without a label.
+    pub fn block(stmts: Vec<Stmt>, value: Option<Expr>) -> Self {
+        Self::Block {
+            label: None,
+            stmts,
+            value: value.map(Box::new),
+        }
+    }
+}
+
+impl Expr {
+    pub fn is_place(&self) -> bool {
+        use ExprKind::{Deref, Field, Index, Local};
+        matches!(self.kind, Local(_) | Field(..) | Index(..) | Deref(_))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum UnOp {
     Neg,
@@ -246,6 +283,34 @@ pub enum PatKind {
     },
     /// Every alternative binds the same locals.
     Or(Vec<Pat>),
+}
+
+impl Pat {
+    /// The pattern that takes the whole value into `local`.
+    pub fn variable(local: LocalId, ty: Ty, pos: Pos) -> Self {
+        let kind = PatKind::Bind {
+            local,
+            by_ref: false,
+            sub: None,
+        };
+        Self { kind, ty, pos }
+    }
+
+    /// The patterns directly inside this one.
+    pub fn parts(&self) -> Vec<&Pat> {
+        match &self.kind {
+            PatKind::Bind { sub, .. } => sub.as_deref().into_iter().collect(),
+            PatKind::Deref(inner) => vec![inner],
+            PatKind::Fields { fields, .. } => fields.iter().map(|(_, field)| field).collect(),
+            PatKind::Slice {
+                prefix,
+                rest,
+                suffix,
+            } => prefix.iter().chain(rest.as_deref()).chain(suffix).collect(),
+            PatKind::Or(alternatives) => alternatives.iter().collect(),
+            PatKind::Wild | PatKind::Const(_) | PatKind::Range { .. } => Vec::new(),
+        }
+    }
 }
 
 /// A struct or enum with its generic arguments filled in.

@@ -187,6 +187,10 @@ impl Ty {
         Self::int(IntTy::size(false))
     }
 
+    pub fn byte() -> Self {
+        Self::int(IntTy::new(8, false))
+    }
+
     pub fn tuple(members: impl Into<Args>) -> Self {
         Self::new(TyKind::Tuple(members.into()))
     }
@@ -230,6 +234,35 @@ impl Ty {
             TyKind::Array(element, length) => Some((element, length.as_const()? as u64)),
             _ => None,
         }
+    }
+
+    /// The parameters and result of a function pointer.
+    pub fn as_signature(&self) -> Option<(&[Ty], &Ty)> {
+        match self.kind() {
+            TyKind::FnPtr(parts) => parts.split_last().map(|(result, params)| (params, result)),
+            _ => None,
+        }
+    }
+
+    pub fn is_reference(&self) -> bool {
+        matches!(self.kind(), TyKind::Ref(..))
+    }
+
+    pub fn is_mutable_reference(&self) -> bool {
+        matches!(self.kind(), TyKind::Ref(_, true))
+    }
+
+    /// Whether this is a slice or `str`.
+    pub fn is_unsized(&self) -> bool {
+        matches!(self.kind(), TyKind::Slice(_) | TyKind::Str)
+    }
+
+    /// Whether only its bounds say what the type can do.
+    pub fn is_abstract(&self) -> bool {
+        matches!(
+            self.kind(),
+            TyKind::Open(Open::Param(_) | Open::Projection(..) | Open::Opaque(..))
+        )
     }
 
     /// Whether this is an integer, a float, `bool` or `char`.

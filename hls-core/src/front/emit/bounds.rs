@@ -11,7 +11,7 @@ impl Builder {
     pub(super) fn greatest(&self, wire: Wire) -> u128 {
         match wire {
             Wire::Const(bits, _) => bits,
-            Wire::Run(value, _) => self.facts[value].1,
+            Wire::Run(value, _) => self.facts[value].greatest,
             Wire::Open(width) => mask(width),
         }
     }
@@ -62,7 +62,7 @@ impl Builder {
         let param = self.param(block, width);
         let most = args.iter().map(|&arg| self.greatest(arg)).max();
         let value = self.value(param);
-        self.facts[value].1 = most.unwrap_or(0);
+        self.facts[value].greatest = most.unwrap_or(0);
         param
     }
 

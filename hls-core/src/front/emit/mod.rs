@@ -79,6 +79,13 @@ enum Key {
     Load(Mem, u32, Value, u64),
 }
 
+/// What is known of an instruction or parameter.
+#[derive(Clone, Copy)]
+struct Facts {
+    block: Block,
+    greatest: u128,
+}
+
 /// A loop from 0 up to a count, whose body is being emitted.
 pub struct Counted {
     pub index: Wire,
@@ -95,8 +102,7 @@ pub struct Builder {
     pub work: Work,
     dominance: Dominance,
     headers: FxHashSet<Block>,
-    /// For an instruction or parameter, its block and the greatest value it can have.
-    facts: IndexVec<Value, (Block, u128)>,
+    facts: IndexVec<Value, Facts>,
     shared: FxHashMap<Key, Value>,
     /// The blocks in which a condition is true and false.
     branches: FxHashMap<Value, (Block, Block)>,
@@ -155,8 +161,9 @@ impl Builder {
 
     fn define(&mut self, def: Def, width: u32, block: Block, greatest: u128) -> Value {
         let value = self.function.add(def, width, self.pos);
-        self.facts.resize(value.index(), (ENTRY, 0));
-        self.facts.push((block, greatest));
+        // Constants have no facts, and leave gaps.
+        self.facts
+            .resize(value.index() + 1, Facts { block, greatest });
         value
     }
 
@@ -177,7 +184,7 @@ impl Builder {
     /// Whether `wire` may be used at the end of `block`.
     pub fn available(&self, wire: Wire, block: Block) -> bool {
         match wire {
-            Wire::Run(value, _) => self.dominance.dominates(self.facts[value].0, block),
+            Wire::Run(value, _) => self.dominance.dominates(self.facts[value].block, block),
             _ => true,
         }
     }
@@ -355,7 +362,7 @@ impl Builder {
         self.function.blocks[parent].exits.clear();
         for arm in [a, b] {
             for value in std::mem::take(&mut self.function.blocks[arm].body) {
-                self.facts[value].0 = parent;
+                self.facts[value].block = parent;
                 self.function.blocks[parent].body.push(value);
             }
         }

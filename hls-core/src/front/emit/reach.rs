@@ -111,7 +111,7 @@ impl<'b> Paths<'b> {
 
     /// A parameter of a join, as the choice among its arguments.
     fn merged(&mut self, param: Value) -> Option<Term> {
-        let (build, block) = (self.build, self.build.facts[param].0);
+        let (build, block) = (self.build, self.build.facts[param].block);
         let blocks = &build.function.blocks;
         let column = blocks[block].params.iter().position(|&it| it == param);
         let column = column.filter(|_| !build.headers.contains(&block))?;
@@ -142,11 +142,10 @@ impl Builder {
         let mut dead = chain.len();
         while dead > alive + 1 {
             let middle = alive.midpoint(dead);
-            *(if ask(middle).is_proved() {
-                &mut dead
-            } else {
-                &mut alive
-            }) = middle;
+            match ask(middle).is_proved() {
+                true => dead = middle,
+                false => alive = middle,
+            }
         }
         Reach::Never(chain[dead - 1])
     }

@@ -122,7 +122,7 @@ impl Evaluator<'_> {
 
     /// Makes slots for those temporaries in the value of a `let` that last as long as its variables.
     pub(super) fn extend_temporaries(&mut self, expr: &Expr, borrowed: bool) {
-        if borrowed && !super::place::is_place(expr) {
+        if borrowed && !expr.is_place() {
             let slot = self.push_slot(Val::Undefined);
             self.frames[self.frame].lasting.insert(site(expr), slot);
         }

@@ -3,7 +3,7 @@
 use super::flow::{Join, reached};
 use super::value::{Pointer, Root, SELECTOR_WIDTH, Step, tag_width};
 use super::{Evaluator, Res, Stop, Val, Wire};
-use crate::front::tree::{Arm, BinOp, Expr, ExprKind, Label, Pat, Stmt, TyKind};
+use crate::front::tree::{Arm, BinOp, Expr, ExprKind, Label, Pat, Stmt};
 
 impl Evaluator<'_> {
     pub(super) fn value(&mut self, expr: &Expr) -> Res<Val> {
@@ -49,7 +49,7 @@ impl Evaluator<'_> {
                 self.cast(&value, &operand.ty, &expr.ty)
             }
             ExprKind::Ref(place) => {
-                let mutable = matches!(expr.ty.kind(), TyKind::Ref(_, true));
+                let mutable = expr.ty.is_mutable_reference();
                 Ok(Val::reference(self.place(place, mutable)?))
             }
             _ => self.other_value(expr),
@@ -64,9 +64,10 @@ impl Evaluator<'_> {
             ExprKind::Str(text) => Ok(super::intrinsics::string(text)),
             ExprKind::FnPtr(instance) => {
                 let known = self.functions.iter().position(|f| f == instance);
-                let index = known.unwrap_or(self.functions.len());
-                self.functions
-                    .extend(known.is_none().then(|| instance.clone()));
+                let index = known.unwrap_or_else(|| {
+                    self.functions.push(instance.clone());
+                    self.functions.len() - 1
+                });
                 Ok(Val::variant(index, SELECTOR_WIDTH, Val::Unit))
             }
             ExprKind::Tuple(members) => Ok(Val::record(self.values(members)?)),
@@ -189,7 +190,7 @@ impl Evaluator<'_> {
         let go_on = self.build.xor(left, Wire::bool(decisive));
         let value = self.require(go_on, early).and_then(|()| self.value(right));
         self.deliver(out, value)?;
-        let value = self.land(early).map(|_| Val::Bits(Wire::bool(decisive)));
+        let value = self.land(early).map(|_| Val::bool(decisive));
         self.deliver(out, value)?;
         self.land(out)
     }
@@ -234,7 +235,7 @@ impl Evaluator<'_> {
         let simple = other.is_none() && super::pattern::only_moves(pat);
         self.extend_temporaries(value, !simple);
         let height = self.slots.len();
-        if simple && (!super::place::is_place(value) || super::pattern::is_name(pat)) {
+        if simple && (!value.is_place() || super::pattern::is_name(pat)) {
             let value = self.value(value)?;
             self.bind(pat, value)?;
             self.slots.truncate(height);

@@ -105,7 +105,7 @@ impl Evaluator<'_> {
 
     pub(super) fn float_binary(&self, op: BinOp, a: &Val, b: &Val, bits: u32) -> Res<Val> {
         let (a, b) = (self.float(a)?, self.float(b)?);
-        let truth = |holds: bool| Val::Bits(Wire::bool(holds));
+
         // An `f64` has over twice the digits of an `f32`, so rounding twice does no harm here.
         Ok(match op {
             BinOp::Add => rounded(a + b, bits),
@@ -113,12 +113,12 @@ impl Evaluator<'_> {
             BinOp::Mul => rounded(a * b, bits),
             BinOp::Div => rounded(a / b, bits),
             BinOp::Rem => rounded(libm::fmod(a, b), bits),
-            BinOp::Eq => truth(a == b),
-            BinOp::Ne => truth(a != b),
-            BinOp::Lt => truth(a < b),
-            BinOp::Le => truth(a <= b),
-            BinOp::Gt => truth(a > b),
-            BinOp::Ge => truth(a >= b),
+            BinOp::Eq => Val::bool(a == b),
+            BinOp::Ne => Val::bool(a != b),
+            BinOp::Lt => Val::bool(a < b),
+            BinOp::Le => Val::bool(a <= b),
+            BinOp::Gt => Val::bool(a > b),
+            BinOp::Ge => Val::bool(a >= b),
             _ => return Err(self.invalid("uses a float's bits")),
         })
     }

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::value::{Pointer, Root, Step};
 use super::{Cause, Evaluator, Res, Ty, Val, Wire};
-use crate::front::tree::{IntTy, TyKind};
+use crate::front::tree::TyKind;
 use crate::ir::Op;
 
 /// Forbids changes to the slots below `height`, and to streams.
@@ -17,7 +17,7 @@ pub struct Seal {
 /// A string literal: a slice of bytes.
 pub fn string(text: &str) -> Val {
     let bytes = text.bytes().map(|b| Val::Bits(Wire::Const(b.into(), 8)));
-    let bytes = Val::array(&Ty::int(IntTy::new(8, false)), bytes.collect());
+    let bytes = Val::array(&Ty::byte(), bytes.collect());
     let mut pointer = Pointer::to(Root::Const(Rc::new(bytes))).then(Step::From(Wire::usize(0)));
     pointer.len = Some(Wire::usize(text.len() as u64));
     Val::reference(pointer)
@@ -60,15 +60,16 @@ impl Evaluator<'_> {
     }
 
     fn other_intrinsic(&mut self, name: &str, types: &[Ty], args: &[Val]) -> Res<Val> {
-        let truth = |holds: bool| Val::Bits(Wire::bool(holds));
         Ok(match (name, args) {
             ("select", [condition, a, b]) => match self.bits(condition, 1)? {
                 Wire::Const(bit, _) => if bit == 1 { a } else { b }.clone(),
                 condition => self.select(condition, a, b)?,
             },
-            ("is_known", [holds]) => truth(self.build.settled(self.bits(holds, 1)?) == Wire::TRUE),
-            ("is_static", [value]) => truth(value.is_static()),
-            ("overflow_checks", []) => truth(self.checks_overflow()),
+            ("is_known", [holds]) => {
+                Val::bool(self.build.settled(self.bits(holds, 1)?) == Wire::TRUE)
+            }
+            ("is_static", [value]) => Val::bool(value.is_static()),
+            ("overflow_checks", []) => Val::bool(self.checks_overflow()),
             ("transmute", [value]) => self.transmute(value, &types[0], &types[1])?,
             ("panic", [message]) => return Err(self.panic(&text(message))),
             ("overflow", [message]) => return Err(self.in_debug(|this| this.panic(&text(message)))),
@@ -84,7 +85,7 @@ impl Evaluator<'_> {
             | ("is_copy" | "is_fused" | "is_derived" | "is_shared_mutable" | "reaches_cell", _) => {
                 self.reflect(name, &types[0], args)?
             }
-            ("implies_equality", [f]) => truth(self.implies_equality(&types[0], &types[1], f)?),
+            ("implies_equality", [f]) => Val::bool(self.implies_equality(&types[0], &types[1], f)?),
             ("seal", [cause, remedy]) => {
                 let (cause, remedy) = (text(cause), text(remedy));
                 let height = self.slots.len();
@@ -117,7 +118,7 @@ impl Evaluator<'_> {
         let row = types.get(1).and_then(Ty::as_const).unwrap_or(0) as u64;
         let pointer = match (name, args) {
             ("len", []) => return Ok(Val::Bits(len)),
-            ("capacity", []) => return Ok(Val::Bits(Wire::usize(self.capacity(&at, len)?))),
+            ("capacity", []) => return Ok(Val::usize(self.capacity(&at, len)?)),
             ("size_of_val", []) => {
                 let each = self.reflect("size_of", &types[0], &[])?;
                 let (each, count) = (self.bits(&each, 64)?, at.len.unwrap_or(Wire::usize(1)));
@@ -153,22 +154,23 @@ impl Evaluator<'_> {
 
     /// Answers a question about a type.
     fn reflect(&mut self, name: &str, ty: &Ty, args: &[Val]) -> Res<Val> {
-        let (truth, number) = (
-            |it| Val::Bits(Wire::bool(it)),
-            |n| Val::Bits(Wire::usize(n)),
-        );
         let answer = match name {
-            "is_copy" => Ok(Some(truth(self.types.is_copy(ty)))),
-            "is_derived" => (self.types.is_derived(ty, &text(&args[0]))).map(|it| Some(truth(it))),
-            "is_fused" => self.types.is_fused(ty).map(|it| Some(truth(it))),
+            "is_copy" => Ok(Some(Val::bool(self.types.is_copy(ty)))),
+            "is_derived" => {
+                (self.types.is_derived(ty, &text(&args[0]))).map(|it| Some(Val::bool(it)))
+            }
+            "is_fused" => self.types.is_fused(ty).map(|it| Some(Val::bool(it))),
             "is_shared_mutable" | "reaches_cell" => self
                 .types
                 .is_shared_mutable(ty, name == "reaches_cell")
-                .map(|it| Some(truth(it))),
+                .map(|it| Some(Val::bool(it))),
             _ => self.types.layout(ty).map(|layout| match name {
-                "size_of" => (layout.least == layout.most).then(|| number(layout.most)),
-                "align_of" => layout.align.map(number),
-                _ => Some(Val::record(vec![number(layout.least), number(layout.most)])),
+                "size_of" => (layout.least == layout.most).then(|| Val::usize(layout.most)),
+                "align_of" => layout.align.map(Val::usize),
+                _ => Some(Val::record(vec![
+                    Val::usize(layout.least),
+                    Val::usize(layout.most),
+                ])),
             }),
         };
         answer
@@ -216,12 +218,10 @@ impl Evaluator<'_> {
 
     fn partition(&mut self, array: &Pointer, banks: &Val) -> Res<()> {
         let banks = self.hint_number("partition", banks)?;
-        for place in array
-            .places
-            .iter()
-            .filter(|_| !self.is_flat())
-            .collect::<Vec<_>>()
-        {
+        if self.is_flat() {
+            return Ok(());
+        }
+        for place in &array.places {
             let whole = place.path.iter().take_while(|step| step.wire().is_none());
             let path: Vec<Step> = whole.copied().collect();
             let root = self.root(&place.root)?.clone();

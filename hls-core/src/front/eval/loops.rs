@@ -24,6 +24,8 @@ use crate::options::Calls;
 const VOLUNTARY_STEPS: u64 = 2_000_000;
 /// A loop of so many trips may be unrolled to keep an array in registers.
 const FEW_TRIPS: u64 = 64;
+/// After so many trips, the loop is to blame if evaluation exceeds a limit.
+const MANY_TRIPS: u64 = 1000;
 /// A loop over an array of so many values may be unrolled to spare the multiplexer.
 pub const FEW_ITEMS: usize = 8;
 /// The weight of the code that unrolling may cost where it is a choice.
@@ -93,6 +95,16 @@ pub struct Start {
 
 /// Evaluates one trip, whose paths to the next trip end at the join.
 type Trip<'t, 'a> = &'t mut dyn FnMut(&mut Evaluator<'a>, Join) -> Res<()>;
+
+/// Finds out whether the trips of a loop that must be unrolled have come to an end.
+struct Doubts {
+    /// The trips so far that may each have been the last.
+    uncertain: u64,
+    /// How many of them there will be when the prover is next asked.
+    question: Option<u64>,
+    /// The block at the end of each trip, with the work done by then.
+    marks: Vec<(Block, Work)>,
+}
 
 /// How an attempt at unrolling went.
 enum Unrolled {
@@ -177,9 +189,7 @@ impl<'a> Evaluator<'a> {
         let outcome = self.unroll(start, reason, trip);
         self.loops.free = outer;
         let outcome = outcome?;
-        if let (Unrolled::Done, false) =
-            (&outcome, matches!(reason, Reason::Free | Reason::Demanded))
-        {
+        if matches!(outcome, Unrolled::Done) && !matches!(reason, Reason::Free | Reason::Demanded) {
             self.loops.plans.insert(start.context, Plan::Unroll(reason));
         }
         Ok(outcome)
@@ -243,18 +253,24 @@ impl<'a> Evaluator<'a> {
     }
 
     fn unroll(&mut self, start: &Start, mut reason: Reason, trip: Trip<'_, 'a>) -> Res<Unrolled> {
-        let (shuffles, mut uncertain) = (self.loops.shuffles, 0);
+        let shuffles = self.loops.shuffles;
+        let mut doubts = Doubts {
+            uncertain: 0,
+            question: (!start.is_counted).then_some(FIRST_QUESTION),
+            marks: Vec::new(),
+        };
         let mut first = None;
-        let mut question = (!start.is_counted).then_some(FIRST_QUESTION);
-        let mut marks = Vec::new();
         for trips in 0.. {
-            let (steps, pending) = (self.steps, self.pending.len());
-            let volunteered = self.loops.volunteered;
+            let (steps, volunteered) = (self.steps, self.loops.volunteered);
+            let exits = self.pending.len();
+            // Only the first free trip shares the plans of its inner loops with `keep`.
             let context = if reason == Reason::Free {
                 trips
             } else {
                 !trips
             };
+            let is_long =
+                trips > MANY_TRIPS || (reason == Reason::Demanded && doubts.uncertain > FEW_TRIPS);
             match self.one_trip(start, context, trip) {
                 Ok(true) => {}
                 Ok(false) if self.regrets(start, reason, self.loops.shuffles - shuffles) => {
@@ -262,60 +278,25 @@ impl<'a> Evaluator<'a> {
                     break;
                 }
                 Ok(false) => return Ok(Unrolled::Done),
-                Err(Stop::Failed(failure))
-                    if failure.cause == Cause::TooMuch
-                        && (trips > 1000
-                            || (reason == Reason::Demanded && uncertain > FEW_TRIPS)) =>
-                {
+                Err(Stop::Failed(failure)) if failure.cause == Cause::TooMuch && is_long => {
                     return Err(self.too_many_trips(start));
                 }
                 Err(stop) => return Err(stop),
             }
-            if self.hints().fully {
+            doubts.uncertain += u64::from(self.pending.len() > exits);
+            if reason == Reason::Demanded || self.hints().fully {
                 reason = Reason::Demanded;
+                if self.has_ended(start, &mut doubts)? {
+                    return Ok(Unrolled::Done);
+                }
+                continue;
             }
-            if reason != Reason::Demanded && trips == 0 {
+            if trips == 0 {
                 first = Some((self.slots.clone(), self.loops.spills > start.spills));
+            } else if reason == Reason::Free {
+                self.loops.volunteered = volunteered + (self.steps - steps);
             }
-            uncertain += u64::from(self.pending.len() > pending);
-            let work = self.build.work;
-            if reason == Reason::Demanded && uncertain > 0 {
-                marks.push((self.build.block, work));
-                if question == Some(uncertain) {
-                    question = match self.build.reach(start.block) {
-                        Reach::Never(dead) => return Ok(self.cut_off(start, dead, &marks)),
-                        Reach::Sometimes => Some((uncertain * 2).min(limits::UNCERTAIN_TRIPS + 1)),
-                        Reach::Unknown => None,
-                    };
-                }
-            }
-            let go_on = match reason {
-                Reason::Free => {
-                    if trips > 0 {
-                        self.loops.volunteered = volunteered + (self.steps - steps);
-                    }
-                    let allowance = VOLUNTARY_STEPS << u32::from(trips < FEW_TRIPS);
-                    work == start.work
-                        && self.loops.volunteered < allowance
-                        && !self.is_idle(start, trips)
-                }
-                Reason::Registers => {
-                    trips < FEW_TRIPS
-                        && work.weight - start.work.weight <= FEW_OPERATORS
-                        && (work.loops, self.loops.spills) == (start.work.loops, start.spills)
-                }
-                Reason::Items => {
-                    trips < FEW_ITEMS as u64
-                        && work.weight - start.work.weight <= FEW_OPERATORS / 2
-                        && work.loops == start.work.loops
-                }
-                Reason::Staging => uncertain <= limits::UNCERTAIN_TRIPS,
-                Reason::Demanded if uncertain > limits::UNCERTAIN_TRIPS => {
-                    return Err(self.unbounded(start));
-                }
-                Reason::Demanded => true,
-            };
-            if !go_on {
+            if !self.is_worthwhile(start, reason, trips, doubts.uncertain) {
                 break;
             }
         }
@@ -323,8 +304,51 @@ impl<'a> Evaluator<'a> {
         Ok(Unrolled::GaveUp(after, spilled))
     }
 
-    /// Abandons the code from `dead` on. `marks` has the work done by the end of each trip.
-    fn cut_off(&mut self, start: &Start, dead: Block, marks: &[(Block, Work)]) -> Unrolled {
+    /// Whether to go on unrolling after the trip numbered `trips`.
+    fn is_worthwhile(&self, start: &Start, reason: Reason, trips: u64, uncertain: u64) -> bool {
+        let work = self.build.work;
+        let is_within =
+            |weight| work.weight - start.work.weight <= weight && work.loops == start.work.loops;
+        match reason {
+            Reason::Free => {
+                let allowance = VOLUNTARY_STEPS << u32::from(trips < FEW_TRIPS);
+                // If the first trip changed nothing, no other will.
+                let is_idle = trips == 0 && self.changed_since(start).is_empty();
+                work == start.work && self.loops.volunteered < allowance && !is_idle
+            }
+            Reason::Registers => {
+                trips < FEW_TRIPS && is_within(FEW_OPERATORS) && self.loops.spills == start.spills
+            }
+            Reason::Items => trips < FEW_ITEMS as u64 && is_within(FEW_OPERATORS / 2),
+            Reason::Staging => uncertain <= limits::UNCERTAIN_TRIPS,
+            Reason::Demanded => true,
+        }
+    }
+
+    /// Whether no run is left for another trip. If so, the trips that none makes are abandoned.
+    fn has_ended(&mut self, start: &Start, doubts: &mut Doubts) -> Res<bool> {
+        let uncertain = doubts.uncertain;
+        if uncertain > 0 {
+            doubts.marks.push((self.build.block, self.build.work));
+        }
+        if doubts.question == Some(uncertain) {
+            doubts.question = match self.build.reach(start.block) {
+                Reach::Never(dead) => {
+                    self.cut_off(start, dead, &doubts.marks);
+                    return Ok(true);
+                }
+                Reach::Sometimes => Some((uncertain * 2).min(limits::UNCERTAIN_TRIPS + 1)),
+                Reach::Unknown => None,
+            };
+        }
+        match uncertain > limits::UNCERTAIN_TRIPS {
+            true => Err(self.unbounded(start)),
+            false => Ok(false),
+        }
+    }
+
+    /// Abandons the code from `dead` on.
+    fn cut_off(&mut self, start: &Start, dead: Block, marks: &[(Block, Work)]) {
         let build = &mut self.build;
         let lost = |edge: &mut Edge| build.dominates(dead, edge.block);
         self.pending.extract_if(start.pending.., lost).count();
@@ -332,7 +356,6 @@ impl<'a> Evaluator<'a> {
             build.work = work;
         }
         build.function.blocks[dead].exits.clear();
-        Unrolled::Done
     }
 
     /// Whether a loop that was unrolled to its end is better kept after all.
@@ -341,22 +364,17 @@ impl<'a> Evaluator<'a> {
             Reason::Registers => self.loops.spills > start.spills,
             // Within another such loop, the arrays may be only partly filled so far.
             Reason::Free if shuffles > FEW_TRIPS && self.loops.free == 1 => {
-                let mut changed = Vec::new();
-                start.slots.differences(&self.slots, &mut changed);
                 let costly = |&slot: &usize| stores(self.slots.get(slot)) > FEW_TRIPS as usize;
-                changed.iter().any(costly)
+                self.changed_since(start).iter().any(costly)
             }
             _ => false,
         }
     }
 
-    /// Whether the first trip changed nothing, so that no other will.
-    fn is_idle(&self, start: &Start, trips: u64) -> bool {
-        trips == 0 && {
-            let mut changed = Vec::new();
-            start.slots.differences(&self.slots, &mut changed);
-            changed.is_empty()
-        }
+    fn changed_since(&self, start: &Start) -> Vec<usize> {
+        let mut changed = Vec::new();
+        start.slots.differences(&self.slots, &mut changed);
+        changed
     }
 
     /// Makes `changes` cover a trip from `before` to `after`, and says whether it already did.

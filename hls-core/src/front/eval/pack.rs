@@ -32,7 +32,7 @@ pub fn innermost(mut ty: &Ty) -> (&Ty, u64) {
 pub fn element_type(ty: &Ty) -> Ty {
     match ty.kind() {
         TyKind::Array(element, _) | TyKind::Slice(element) => element.clone(),
-        _ => Ty::int(IntTy::new(8, false)),
+        _ => Ty::byte(),
     }
 }
 

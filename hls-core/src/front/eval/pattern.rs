@@ -5,21 +5,6 @@ use super::value::{Pointer, Root, Step};
 use super::{Evaluator, Res, Ty, Val, Wire};
 use crate::front::tree::{BinOp, Expr, Pat, PatKind, TyKind};
 
-fn parts(pat: &Pat) -> Vec<&Pat> {
-    match &pat.kind {
-        PatKind::Bind { sub, .. } => sub.as_deref().into_iter().collect(),
-        PatKind::Deref(inner) => vec![inner],
-        PatKind::Fields { fields, .. } => fields.iter().map(|(_, field)| field).collect(),
-        PatKind::Slice {
-            prefix,
-            rest,
-            suffix,
-        } => prefix.iter().chain(rest.as_deref()).chain(suffix).collect(),
-        PatKind::Or(alternatives) => alternatives.iter().collect(),
-        PatKind::Wild | PatKind::Const(_) | PatKind::Range { .. } => Vec::new(),
-    }
-}
-
 /// Whether the pattern takes the whole value into one variable.
 pub fn is_name(pat: &Pat) -> bool {
     matches!(
@@ -48,7 +33,7 @@ pub fn only_moves(pat: &Pat) -> bool {
 fn binds_in_alternatives(pat: &Pat, inside: bool) -> bool {
     let inside = inside || matches!(pat.kind, PatKind::Or(_));
     (inside && matches!(pat.kind, PatKind::Bind { .. }))
-        || parts(pat).iter().any(|p| binds_in_alternatives(p, inside))
+        || pat.parts().iter().any(|p| binds_in_alternatives(p, inside))
 }
 
 /// What is left to match.
@@ -65,7 +50,7 @@ impl Evaluator<'_> {
                 }
             }
             PatKind::Or(alternatives) => alternatives.iter().take(1).for_each(|p| self.declare(p)),
-            _ => parts(pat).into_iter().for_each(|part| self.declare(part)),
+            _ => pat.parts().into_iter().for_each(|part| self.declare(part)),
         }
     }
 
@@ -75,8 +60,8 @@ impl Evaluator<'_> {
                 local,
                 by_ref: true,
                 ..
-            } if matches!(self.local(*local).ty.kind(), TyKind::Ref(_, true)) => true,
-            _ => parts(pat).iter().any(|part| self.binds_mutably(part)),
+            } if self.local(*local).ty.is_mutable_reference() => true,
+            _ => pat.parts().iter().any(|part| self.binds_mutably(part)),
         }
     }
 

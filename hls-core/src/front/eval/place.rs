@@ -10,11 +10,6 @@ use crate::front::tree::{Expr, ExprKind};
 /// A longer array of run-time values goes to a RAM to be read at a run-time index.
 const MOST_MULTIPLEXED: u64 = 256;
 
-pub fn is_place(expr: &Expr) -> bool {
-    use ExprKind::{Deref, Field, Index, Local};
-    matches!(expr.kind, Local(_) | Field(..) | Index(..) | Deref(_))
-}
-
 /// Whether all the innermost elements of an array are the same.
 fn is_uniform(value: &Val) -> bool {
     let Val::Array(array) = value else {

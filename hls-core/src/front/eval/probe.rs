@@ -4,7 +4,7 @@ use super::flow::reached;
 use super::memory::{Kind, Layout};
 use super::value::{Pointer, Root, Step};
 use super::{Evaluator, Instance, Res, Ty, Val, Wire};
-use crate::front::tree::{Callee, TyKind};
+use crate::front::tree::Callee;
 
 /// The length of the array that `path` leads to, or is a part of.
 fn room(value: &Val, path: &[Step]) -> Option<u64> {
@@ -38,13 +38,8 @@ impl Evaluator<'_> {
 
     /// Whether a closure is proved to hold only of two equal values. Leaves no code behind.
     pub(super) fn implies_equality(&mut self, ty: &Ty, closure: &Ty, state: &Val) -> Res<bool> {
-        let TyKind::Closure(def, number, args) = closure.kind() else {
+        let Some(instance) = Instance::of(closure) else {
             return Ok(false);
-        };
-        let instance = Instance {
-            def: *def,
-            args: args.clone(),
-            closure: Some(*number),
         };
         let (Ok(Callee::Body(body)), Ok(widths)) = (self.types.callee(&instance), self.widths(ty))
         else {

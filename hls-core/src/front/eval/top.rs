@@ -1,8 +1,8 @@
 //! The top function: its arguments as ports, and its result.
 
-use super::float::Library;
 use std::rc::Rc;
 
+use super::float::Library;
 use super::memory::Layout;
 use super::pack::{Form, innermost};
 use super::value::{Pointer, Root};
@@ -103,7 +103,7 @@ impl Evaluator<'_> {
             _ => format!("arg{position}"),
         };
         let (borrow, ty) = match pat.ty.kind() {
-            TyKind::Ref(target, _) if matches!(target.kind(), TyKind::Slice(_) | TyKind::Str) => {
+            TyKind::Ref(target, _) if target.is_unsized() => {
                 return Err(self.unpackable(&pat.ty));
             }
             TyKind::Ref(target, true) => (Borrow::Mutable, target),

@@ -146,6 +146,14 @@ pub fn tag_width(variants: usize) -> u32 {
 }
 
 impl Val {
+    pub fn bool(value: bool) -> Self {
+        Self::Bits(Wire::bool(value))
+    }
+
+    pub fn usize(value: u64) -> Self {
+        Self::Bits(Wire::usize(value))
+    }
+
     pub fn float(value: f64) -> Self {
         Self::Float(value.to_bits())
     }

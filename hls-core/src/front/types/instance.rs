@@ -231,18 +231,8 @@ impl Instantiate<'_, '_> {
         while let TyKind::Ref(target, _) = callee.ty.clone().kind() {
             callee = callee.wrapped(target.clone(), ExprKind::Deref);
         }
-        let instance = match callee.ty.kind() {
-            TyKind::FnDef(def, args) => Instance {
-                def: *def,
-                args: args.clone(),
-                closure: None,
-            },
-            TyKind::Closure(def, n, args) => Instance {
-                def: *def,
-                args: args.clone(),
-                closure: Some(*n),
-            },
-            _ => return Ok(ExprKind::CallPtr(Box::new(callee), args)),
+        let Some(instance) = Instance::of(&callee.ty) else {
+            return Ok(ExprKind::CallPtr(Box::new(callee), args));
         };
         if !self.types.captures(&callee.ty)?.is_empty() {
             args.insert(0, callee.borrowed(true));
@@ -255,11 +245,7 @@ impl Instantiate<'_, '_> {
         };
         Ok(match callee.kind {
             ExprKind::Local(_) => call.kind,
-            _ => ExprKind::Block {
-                label: None,
-                stmts: vec![Stmt::Expr(callee)],
-                value: Some(Box::new(call)),
-            },
+            _ => ExprKind::block(vec![Stmt::Expr(callee)], Some(call)),
         })
     }
 }

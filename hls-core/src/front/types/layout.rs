@@ -105,7 +105,7 @@ impl Types<'_> {
             TyKind::Int(int) => Layout::scalar((int.bits / 8).into(), false),
             TyKind::Float(bits) => Layout::scalar((bits / 8).into(), false),
             TyKind::Ref(target, _) => {
-                let is_wide = matches!(target.kind(), TyKind::Slice(_) | TyKind::Str);
+                let is_wide = target.is_unsized();
                 Layout::scalar(8, true).times(1 + u64::from(is_wide))
             }
             TyKind::Array(element, len) => {

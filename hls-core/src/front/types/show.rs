@@ -38,8 +38,8 @@ impl Types<'_> {
             ),
             TyKind::Adt(def, args) => applied(&self.def(*def).name, args),
             TyKind::FnDef(def, _) => format!("fn {}", self.def(*def).name),
-            TyKind::FnPtr(parts) => match parts.split_last() {
-                Some((result, params)) => {
+            TyKind::FnPtr(_) => match ty.as_signature() {
+                Some((params, result)) => {
                     format!("fn({}) -> {}", self.show_all(params), self.show(result))
                 }
                 None => "fn()".to_owned(),

@@ -182,26 +182,14 @@ pub trait Walk {
 
 /// Calls `f` with each binding that is part of the matched place itself, not behind a shared reference.
 pub fn each_binding(pat: &Pat, f: &mut dyn FnMut(&Pat)) {
-    let parts: Vec<&Pat> = match &pat.kind {
-        PatKind::Bind { sub, .. } => {
-            f(pat);
-            sub.as_deref().into_iter().collect()
-        }
-        PatKind::Deref(inner)
-            if matches!(pat.ty.kind(), crate::front::ty::TyKind::Ref(_, true)) =>
-        {
-            vec![inner]
-        }
-        PatKind::Fields { fields, .. } => fields.iter().map(|(_, field)| field).collect(),
-        PatKind::Slice {
-            prefix,
-            rest,
-            suffix,
-        } => prefix.iter().chain(rest.as_deref()).chain(suffix).collect(),
-        PatKind::Or(cases) => cases.iter().collect(),
-        _ => Vec::new(),
-    };
-    parts.into_iter().for_each(|part| each_binding(part, f));
+    match pat.kind {
+        PatKind::Bind { .. } => f(pat),
+        PatKind::Deref(_) if !pat.ty.is_mutable_reference() => return,
+        _ => {}
+    }
+    pat.parts()
+        .into_iter()
+        .for_each(|part| each_binding(part, f));
 }
 
 impl Expr {

@@ -31,11 +31,8 @@ enum Step<'w> {
 
 impl Infer<'_, '_> {
     pub(super) fn block(&mut self, stmts: &[syn::Stmt], hint: Hint) -> Expr {
-        let (site, blocks, macro_depth) = (
-            self.site.clone(),
-            self.variables.blocks.len(),
-            self.macro_depth,
-        );
+        let (site, macro_depth) = (self.site.clone(), self.macro_depth);
+        let blocks = self.variables.blocks.len();
         let diverged = std::mem::take(&mut self.diverges);
         let found = self.scoped(|this| this.statements(stmts, hint));
         self.diverges |= diverged;
@@ -73,7 +70,7 @@ impl Infer<'_, '_> {
                     self.macro_depth = *depth;
                     let is_last = at + 1 == expanded.steps.len();
                     match self.statement(stmt, hint.filter(|_| is_last)) {
-                        (Stmt::Expr(expr), true) if is_last => value = Some(Box::new(expr)),
+                        (Stmt::Expr(expr), true) if is_last => value = Some(expr),
                         (stmt, _) => stmts.push(stmt),
                     }
                 }
@@ -84,14 +81,7 @@ impl Infer<'_, '_> {
             None if self.diverges => Ty::never(),
             None => Ty::unit(),
         };
-        Ok(self.node(
-            ExprKind::Block {
-                label: None,
-                stmts,
-                value,
-            },
-            ty,
-        ))
+        Ok(self.node(ExprKind::block(stmts, value), ty))
     }
 
     fn expand_statement<'w>(

@@ -23,14 +23,7 @@ impl Infer<'_, '_> {
         Ok(match self.types.constructor(*def) {
             Some((_, variant)) => self.construct(&result, variant, args),
             None => self.node(
-                ExprKind::Call(
-                    Instance {
-                        def: *def,
-                        args: generic.clone(),
-                        closure: None,
-                    },
-                    args,
-                ),
+                ExprKind::Call(Instance::item(*def, generic.clone()), args),
                 result,
             ),
         })
@@ -56,10 +49,8 @@ impl Infer<'_, '_> {
         written: &[&syn::Expr],
         hint: Hint,
     ) -> Res<(Vec<Expr>, Ty)> {
-        let TyKind::FnPtr(parts) = signature.kind() else {
-            return Err(Vec::new());
-        };
-        let (params, result) = (&parts[skipped..parts.len() - 1], &parts[parts.len() - 1]);
+        let (params, result) = signature.as_signature().ok_or_else(Vec::new)?;
+        let params = &params[skipped..];
         if params.len() != written.len() {
             return Err(self.invalid(format!("this call needs {} arguments", params.len())));
         }

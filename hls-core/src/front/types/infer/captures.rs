@@ -136,7 +136,7 @@ fn path(expr: &Expr) -> Option<Path> {
 }
 
 fn is_reference(ty: &Ty) -> bool {
-    matches!(ty.kind(), TyKind::Ref(..))
+    ty.is_reference()
 }
 
 /// Finds the places outside a closure that it uses, and how.
@@ -206,7 +206,7 @@ impl Walk for Uses<'_, '_, '_> {
             }
             ExprKind::Ref(place) => self.place(
                 place,
-                if matches!(expr.ty.kind(), TyKind::Ref(_, true)) {
+                if expr.ty.is_mutable_reference() {
                     Use::Changed
                 } else {
                     Use::Borrowed

@@ -2,7 +2,6 @@
 
 use super::{Hint, Infer, Pending};
 use crate::front::tree::*;
-use crate::front::ty::Open;
 use crate::front::types::items::{Predicate, TraitRef};
 use crate::front::types::traits::Outcome;
 
@@ -84,10 +83,7 @@ impl Infer<'_, '_> {
         let may_have_impl = match ty.kind() {
             TyKind::Ref(target, _) => return Some(target.clone()),
             TyKind::Adt(..) => !self.site.in_prelude,
-            kind => matches!(
-                kind,
-                TyKind::Open(Open::Param(_) | Open::Projection(..) | Open::Opaque(..))
-            ),
+            _ => ty.is_abstract(),
         };
         let def = may_have_impl
             .then(|| self.types.lang("ops::Deref").ok())
@@ -123,18 +119,16 @@ impl Infer<'_, '_> {
         needs
             .iter()
             .for_each(|need| self.solver.require(need, self.pos));
-        if let Outcome::Found(signature) = found {
-            Some(signature)
-        } else {
-            None
+        match found {
+            Outcome::Found(signature) => Some(signature),
+            _ => None,
         }
     }
 
     /// A hint that a value could be coerced to.
     pub(super) fn firm(&mut self, hint: Hint) -> Option<Ty> {
         let hint = self.shallow(hint?);
-        let is_firm = !self.solver.table.is_unknown(&hint)
-            && !matches!(hint.kind(), TyKind::Slice(_) | TyKind::Str);
+        let is_firm = !self.solver.table.is_unknown(&hint) && !hint.is_unsized();
         is_firm.then_some(hint)
     }
 

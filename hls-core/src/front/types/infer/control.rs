@@ -97,10 +97,8 @@ impl Infer<'_, '_> {
         inside: impl FnOnce(&mut Self) -> T,
     ) -> (Label, Option<Ty>, T) {
         self.labels += 1;
-        let (label, name) = (
-            Label(self.labels),
-            name.map(|label| marked_name(&label.name.ident)),
-        );
+        let label = Label(self.labels);
+        let name = name.map(|label| marked_name(&label.name.ident));
         self.targets.push(Target {
             name,
             label,
@@ -292,52 +290,40 @@ impl Infer<'_, '_> {
             .iter()
             .position(|variant| ["Some", "Ok", "Continue"].contains(&&*variant.name));
         let go_on = go_on.filter(|_| def.site.in_prelude).ok_or(unfit)?;
+        let converts = &*def.name == "Result";
         let result = Ty::new(TyKind::Adt(*adt, self.solver.fresh_args(*adt)?));
         self.unify(&self.result.clone(), &result)?;
 
         let (kept, mut values) = self.unpacked(&ty, go_on)?;
         let (left, mut residue) = self.unpacked(&ty, 1 - go_on)?;
-        for ((_, wanted), value) in self
-            .fields(&result, 1 - go_on)?
-            .into_iter()
-            .zip(&mut residue)
-        {
-            let types = [
-                self.solver.table.resolve(&wanted),
-                self.solver.table.resolve(&value.ty),
-            ];
-            if &*def.name != "Result" {
-                self.unify(&wanted, &value.ty)?;
-            } else if types[0] != types[1] {
-                self.require("convert::From", &types)?;
-                *value = self.node(
-                    ExprKind::Call(
-                        self.lang_method("convert::From", "from", &types)?,
-                        vec![value.take()],
-                    ),
-                    wanted,
-                );
+        let fields = self.fields(&result, 1 - go_on)?;
+        for ((_, wanted), value) in fields.into_iter().zip(&mut residue) {
+            match converts {
+                true => self.convert(value, wanted)?,
+                false => self.unify(&wanted, &value.ty)?,
             }
         }
-        let leave = self.node(
-            ExprKind::Return(Box::new(self.construct(&result, 1 - go_on, residue))),
-            Ty::never(),
-        );
+        let failure = Box::new(self.construct(&result, 1 - go_on, residue));
+        let leave = self.node(ExprKind::Return(failure), Ty::never());
         let value = values.remove(0);
         let ty = value.ty.clone();
-        let arms = vec![
-            Arm {
-                pat: kept,
-                guard: None,
-                value,
-            },
-            Arm {
-                pat: left,
-                guard: None,
-                value: leave,
-            },
-        ];
-        Ok(self.node(ExprKind::Match(Box::new(operand), arms), ty))
+        let arms = [(kept, value), (left, leave)].map(|(pat, value)| Arm {
+            pat,
+            guard: None,
+            value,
+        });
+        Ok(self.node(ExprKind::Match(Box::new(operand), arms.into()), ty))
+    }
+
+    /// Passes `value` through `From`, unless it has the wanted type already.
+    fn convert(&mut self, value: &mut Expr, wanted: Ty) -> Res<()> {
+        let types = [&wanted, &value.ty].map(|ty| self.solver.table.resolve(ty));
+        if types[0] != types[1] {
+            self.require("convert::From", &types)?;
+            let from = self.lang_method("convert::From", "from", &types)?;
+            *value = self.node(ExprKind::Call(from, vec![value.take()]), wanted);
+        }
+        Ok(())
     }
 
     /// A pattern for a variant, and the values of the fields that it binds.
@@ -428,29 +414,22 @@ impl Infer<'_, '_> {
         signature: Vec<Ty>,
         inside: impl FnOnce(&mut Self, &[Ty], &Ty) -> (Vec<Pat>, Expr),
     ) -> (OpenClosure, Expr) {
-        let (params, result) = (
-            &signature[..signature.len() - 1],
-            &signature[signature.len() - 1],
-        );
+        let (result, params) = signature.split_last().expect("a signature has a result");
         let (number, first) = (self.solver.closures.len() as u32, self.locals.len());
         self.solver
             .closures
             .push(Ty::new(TyKind::FnPtr(signature.clone().into())));
-        let outer = (
-            std::mem::take(&mut self.targets),
-            std::mem::replace(&mut self.result, result.clone()),
-        );
+        let outer_targets = std::mem::take(&mut self.targets);
+        let outer_result = std::mem::replace(&mut self.result, result.clone());
         let (params, body) = self.conditionally(|this| inside(this, params, result));
-        (self.targets, self.result) = outer;
-        (
-            OpenClosure {
-                number,
-                params,
-                locals: first..self.locals.len(),
-                moves: false,
-                is_const: false,
-            },
-            body,
-        )
+        (self.targets, self.result) = (outer_targets, outer_result);
+        let open = OpenClosure {
+            number,
+            params,
+            locals: first..self.locals.len(),
+            moves: false,
+            is_const: false,
+        };
+        (open, body)
     }
 }

@@ -97,7 +97,7 @@ impl Infer<'_, '_> {
     }
 
     pub(super) fn literal(&mut self, literal: &syn::Lit, hint: Hint) -> Res<Expr> {
-        let byte = Ty::int(IntTy::new(8, false));
+        let byte = Ty::byte();
         Ok(match literal {
             syn::Lit::Int(it) if !it.suffix().starts_with('f') => {
                 let digits = it.base10_digits();
@@ -135,7 +135,7 @@ impl Infer<'_, '_> {
     }
 
     pub(super) fn bytes(&self, bytes: &[u8]) -> Expr {
-        let byte = Ty::int(IntTy::new(8, false));
+        let byte = Ty::byte();
         let item = |&value: &u8| self.node(ExprKind::Int(value.into()), byte.clone());
         let items = bytes.iter().map(item).collect();
         let ty = Ty::array(byte, bytes.len() as u64);
@@ -385,9 +385,7 @@ impl Infer<'_, '_> {
                 def: self.types.lang("ops::Index")?,
                 args: args.clone().into(),
             };
-            if !matches!(step.kind(), TyKind::Ref(..))
-                && self.solver.may_hold(&[Predicate::Trait(bound)])
-            {
+            if !step.is_reference() && self.solver.may_hold(&[Predicate::Trait(bound)]) {
                 self.require("ops::Index", &args)?;
                 self.coerce(&mut index, &args[1]);
                 let ty = self.project("ops::Index", "Output", &args)?;

@@ -98,16 +98,12 @@ impl Walk for Finish<'_, '_, '_> {
                     ..
                 } = binding.kind
                 {
-                    mutable |= is_mutable(&self.infer.locals[local].ty);
+                    mutable |= self.infer.locals[local].ty.is_mutable_reference();
                 }
             });
         }
         self.place(place, mutable);
     }
-}
-
-fn is_mutable(ty: &Ty) -> bool {
-    matches!(ty.kind(), TyKind::Ref(_, true))
 }
 
 impl Finish<'_, '_, '_> {
@@ -122,13 +118,13 @@ impl Finish<'_, '_, '_> {
             ExprKind::Field(base, _) => self.place(base, mutable),
             ExprKind::Deref(base) => {
                 self.ty(&mut base.ty);
-                self.place(base, mutable && is_mutable(&base.ty));
+                self.place(base, mutable && base.ty.is_mutable_reference());
             }
             ExprKind::Index(base, index) => {
                 self.place(base, mutable);
                 self.expr(index);
             }
-            ExprKind::Ref(place) => self.place(place, is_mutable(&expr.ty)),
+            ExprKind::Ref(place) => self.place(place, expr.ty.is_mutable_reference()),
             ExprKind::Assign { place, value, .. } => {
                 self.place(place, true);
                 self.expr(value);
@@ -252,27 +248,11 @@ impl Finish<'_, '_, '_> {
 
     fn pointer(&mut self, mut function: Expr, ty: &Ty) -> Res<ExprKind> {
         self.expr(&mut function);
-        let pointer = ExprKind::FnPtr(match function.ty.kind() {
-            TyKind::FnDef(def, args) => Instance {
-                def: *def,
-                args: args.clone(),
-                closure: None,
-            },
-            TyKind::Closure(def, n, args) => Instance {
-                def: *def,
-                args: args.clone(),
-                closure: Some(*n),
-            },
-            _ => return Err(Vec::new()),
-        });
+        let pointer = ExprKind::FnPtr(Instance::of(&function.ty).ok_or_else(Vec::new)?);
         if matches!(function.kind, ExprKind::Tuple(_)) {
             return Ok(pointer);
         }
-        let value = Some(Box::new(self.infer.node(pointer, ty.clone())));
-        Ok(ExprKind::Block {
-            label: None,
-            stmts: vec![Stmt::Expr(function)],
-            value,
-        })
+        let value = self.infer.node(pointer, ty.clone());
+        Ok(ExprKind::block(vec![Stmt::Expr(function)], Some(value)))
     }
 }

@@ -122,14 +122,7 @@ impl Infer<'_, '_> {
         Ok(if stmts.is_empty() {
             panic
         } else {
-            self.node(
-                ExprKind::Block {
-                    label: None,
-                    stmts,
-                    value: Some(Box::new(panic)),
-                },
-                Ty::never(),
-            )
+            self.node(ExprKind::block(stmts, Some(panic)), Ty::never())
         })
     }
 

@@ -61,14 +61,7 @@ impl Infer<'_, '_> {
         let (mut args, result) = self.arguments(&signature, 1, &arguments, hint)?;
         args.insert(0, receiver);
         Ok(self.node(
-            ExprKind::Call(
-                Instance {
-                    def: pick.method,
-                    args: generic,
-                    closure: None,
-                },
-                args,
-            ),
+            ExprKind::Call(Instance::item(pick.method, generic), args),
             result,
         ))
     }
@@ -91,11 +84,10 @@ impl Infer<'_, '_> {
             return Ok(known);
         }
         let mut steps = steps.to_vec();
-
         steps.extend(unsized_form(&steps[steps.len() - 1]));
         let mut candidates = self.candidates(&steps, word.clone())?;
         for (step, ty) in steps.iter().enumerate() {
-            let is_unsized = matches!(ty.kind(), TyKind::Slice(_) | TyKind::Str);
+            let is_unsized = ty.is_unsized();
             for borrow in [None, Some(false), Some(true)]
                 .into_iter()
                 .skip(usize::from(is_unsized))
@@ -183,10 +175,7 @@ impl Infer<'_, '_> {
             if let Some(primitive) = self.primitive(ty) {
                 self.types.load_inherent(primitive, &word);
             }
-            if matches!(
-                ty.kind(),
-                TyKind::Open(Open::Param(_) | Open::Projection(..) | Open::Opaque(..))
-            ) {
+            if ty.is_abstract() {
                 let ty = self.solver.table.resolve(ty);
                 bounding.extend(
                     self.solver

@@ -129,11 +129,9 @@ impl<'t> Infer<'_, 't> {
         let mut hidden = Vec::new();
         let declared = self.with_hidden_types(&declared, &mut hidden)?;
         let declared = self.normalised(&declared);
-        let (inputs, result) = match (&*self.types.syntax(&def)?, declared.kind()) {
+        let (inputs, result) = match (&*self.types.syntax(&def)?, declared.as_signature()) {
             (Syntax::Const(..), _) => (&[][..], declared.clone()),
-            (_, TyKind::FnPtr(parts)) => {
-                (&parts[..parts.len() - 1], parts[parts.len() - 1].clone())
-            }
+            (_, Some((inputs, result))) => (inputs, result.clone()),
             _ => return Err(self.invalid(format!("`{}` has no value", def.name))),
         };
         self.result = result.clone();

@@ -66,15 +66,7 @@ impl Infer<'_, '_> {
     }
 
     pub(super) fn binding(&self, local: LocalId) -> Pat {
-        Pat {
-            kind: PatKind::Bind {
-                local,
-                by_ref: false,
-                sub: None,
-            },
-            ty: self.locals[local].ty.clone(),
-            pos: self.pos,
-        }
+        Pat::variable(local, self.locals[local].ty.clone(), self.pos)
     }
 
     /// A name that a macro wrote means what it meant where the macro was defined.
@@ -201,14 +193,7 @@ impl Infer<'_, '_> {
         Ok(match self.types.def(def).kind {
             Kind::Const | Kind::Static => {
                 let ty = self.normalised(&declared.substitute(&args));
-                self.node(
-                    ExprKind::Const(Instance {
-                        def,
-                        args,
-                        closure: None,
-                    }),
-                    ty,
-                )
+                self.node(ExprKind::Const(Instance::item(def, args)), ty)
             }
             _ => self.node(
                 ExprKind::Tuple(Vec::new()),

@@ -263,14 +263,7 @@ impl Infer<'_, '_> {
                 this.coerce(&mut part, &place.ty);
                 stmts.push(Stmt::Expr(this.assignment(place, part)));
             }
-            Ok(this.node(
-                ExprKind::Block {
-                    label: None,
-                    stmts,
-                    value: None,
-                },
-                Ty::unit(),
-            ))
+            Ok(this.node(ExprKind::block(stmts, None), Ty::unit()))
         })
     }
 
@@ -291,18 +284,11 @@ impl Infer<'_, '_> {
             && !self.solver.table.is_unknown(&target)
             && !target.holds(holds::ERROR)
         {
-            let value = Some(Box::new(self.expr_as(&written.expr, &target)));
-            return self.node(
-                ExprKind::Block {
-                    label: None,
-                    stmts: Vec::new(),
-                    value,
-                },
-                target,
-            );
+            let value = self.expr_as(&written.expr, &target);
+            return self.node(ExprKind::block(Vec::new(), Some(value)), target);
         }
         let hint = cast_literal(&written.expr).map(|_| match target.kind() {
-            TyKind::Char => Ty::int(IntTy::new(8, false)),
+            TyKind::Char => Ty::byte(),
             _ => target.clone(),
         });
         let operand = self.expr(&written.expr, hint.as_ref());

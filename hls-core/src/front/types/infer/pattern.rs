@@ -86,7 +86,7 @@ impl Infer<'_, '_> {
         // A constant that is a reference matches the last reference on the way.
         let is_reference = constant
             .as_ref()
-            .is_some_and(|value| matches!(self.shallow(&value.ty).kind(), TyKind::Ref(..)));
+            .is_some_and(|value| self.shallow(&value.ty).is_reference());
         self.through_references(ty, mode, is_reference, |this, ty, mode| match constant {
             Some(value) => this.constant_pattern(value, ty),
             None => this.destructure(written, ty, mode, bound),
@@ -102,9 +102,7 @@ impl Infer<'_, '_> {
     ) -> Res<PatKind> {
         let ty = self.shallow(ty);
         match ty.kind() {
-            TyKind::Ref(target, mutable)
-                if !keep_last || matches!(self.shallow(target).kind(), TyKind::Ref(..)) =>
-            {
+            TyKind::Ref(target, mutable) if !keep_last || self.shallow(target).is_reference() => {
                 let kind = self.through_references(
                     target,
                     Some(*mutable && mode != Some(false)),

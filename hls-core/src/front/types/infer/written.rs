@@ -4,6 +4,8 @@ use proc_macro2::Span;
 use syn::Expr;
 use syn::spanned::Spanned;
 
+use crate::front::types::syntax::{Name, name};
+
 /// The token that stands for an expression in messages. Finding it takes no walk over operands.
 pub fn span(expr: &Expr) -> Option<Span> {
     let first = |path: &syn::Path| path.segments.first().map(|segment| segment.ident.span());
@@ -83,9 +85,9 @@ pub fn cast_literal(expr: &Expr) -> Option<&syn::Lit> {
     }
 }
 
-pub fn member_name(member: &syn::Member) -> super::super::syntax::Name {
+pub fn member_name(member: &syn::Member) -> Name {
     match member {
-        syn::Member::Named(ident) => super::super::syntax::name(ident),
+        syn::Member::Named(ident) => name(ident),
         syn::Member::Unnamed(index) => index.index.to_string().into(),
     }
 }

@@ -60,11 +60,8 @@ impl Types<'_> {
     }
 
     fn enum_variants(&self, def: &Rc<Def>, data: &syn::DataEnum) -> Res<Rc<[VariantDef]>> {
-        let parent = self
-            .items
-            .borrow()
-            .defs
-            .position(|other| Rc::ptr_eq(other, def));
+        let is_it = |other: &Rc<Def>| Rc::ptr_eq(other, def);
+        let parent = self.items.borrow().defs.position(is_it);
         let mut variants = Vec::new();
         let mut members = Vec::new();
         for variant in &data.variants {

@@ -188,11 +188,7 @@ impl<'a, 't> Lower<'a, 't> {
                 {
                     Resolved::Param(param, _) => return Ok(param),
                     Resolved::Def(def, _) => {
-                        return value(self.types.const_bits(&Instance {
-                            def,
-                            args: [].into(),
-                            closure: None,
-                        })?);
+                        return value(self.types.const_bits(&Instance::item(def, [].into()))?);
                     }
                     _ => {}
                 }
@@ -202,11 +198,10 @@ impl<'a, 't> Lower<'a, 't> {
         let def = self
             .types
             .inline_const(written, ty, self.owner, &self.site, self.pos(written));
-        value(self.types.const_bits(&Instance {
-            def,
-            args: self.args.clone(),
-            closure: None,
-        })?)
+        value(
+            self.types
+                .const_bits(&Instance::item(def, self.args.clone()))?,
+        )
     }
 
     /// The item and its parents.

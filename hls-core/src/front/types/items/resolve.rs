@@ -6,7 +6,6 @@ use proc_macro2::TokenTree;
 
 use super::{Def, Entry, Import, Kind, ScopeId, Site, Target, Visibility};
 use crate::diagnostic::Pos;
-
 use crate::front::ty::{DefId, IntTy, Ty, TyKind};
 use crate::front::types::syntax::macro_rules::{MacroRules, Macros};
 use crate::front::types::syntax::skim::mentions;

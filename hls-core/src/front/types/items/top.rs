@@ -50,11 +50,7 @@ impl Types<'_> {
             ));
         }
         Ok(Top {
-            instance: Instance {
-                def: id,
-                args: [].into(),
-                closure: None,
-            },
+            instance: Instance::item(id, [].into()),
             options,
             path,
             pos,
