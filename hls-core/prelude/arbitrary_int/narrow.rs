@@ -8,7 +8,7 @@ use core::num::lossless::Holds;
 use core::num::overflow::checked;
 use core::ops::operand::Arithmetic;
 
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Narrow<T, const BITS: usize> {
     pub value: T,
 }

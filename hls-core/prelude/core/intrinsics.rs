@@ -66,6 +66,9 @@ pub fn is_shared_mutable<T>() -> bool {}
 /// The same, also behind references and in closures.
 pub fn reaches_cell<T>() -> bool {}
 
+/// Whether `T` reaches a `Cell` or a `&mut`, by which equal values can be told apart.
+pub fn has_identity<T>() -> bool {}
+
 /// A compile-time value that the length does not exceed.
 pub fn capacity<T>(slice: &[T]) -> usize {}
 

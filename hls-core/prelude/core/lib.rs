@@ -59,6 +59,8 @@ pub mod marker {
     pub trait Unpin {}
 
     pub struct PhantomData<T: ?Sized>;
+
+    impl<T: ?Sized> Copy for PhantomData<T> {}
 }
 
 pub mod fmt {

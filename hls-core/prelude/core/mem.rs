@@ -62,6 +62,8 @@ impl<T> Clone for Discriminant<T> {
     }
 }
 
+impl<T> Copy for Discriminant<T> {}
+
 impl<T> PartialEq for Discriminant<T> {
     fn eq(&self, other: &Self) -> bool {
         self.0 == other.0

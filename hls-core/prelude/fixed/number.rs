@@ -4,18 +4,18 @@ use crate::outcome::Rule;
 use crate::types::extra::{Diff, Sum, Unsigned, Width};
 use core::num::kinds::Int;
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub struct FixedPoint<B, Frac> {
     pub bits: B,
 }
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub struct Wrapping<F>(pub F);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub struct Saturating<F>(pub F);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub struct Strict<F>(pub F);
 
 /// An integer times a power of two.

@@ -2,12 +2,12 @@
 
 mod emit;
 mod eval;
-pub mod prelude;
+mod prelude;
 pub mod request;
 pub mod signature;
-pub mod tree;
-pub mod ty;
-pub mod types;
+mod tree;
+mod ty;
+mod types;
 
 pub use request::{Files, Request};
 

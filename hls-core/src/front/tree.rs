@@ -82,6 +82,17 @@ pub struct Local {
     pub pos: Pos,
 }
 
+impl Local {
+    pub fn unnamed(ty: Ty, pos: Pos) -> Self {
+        Self {
+            name: "".into(),
+            ty,
+            mutable: false,
+            pos,
+        }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Expr {
     pub kind: ExprKind,
@@ -114,7 +125,7 @@ pub enum ExprKind {
     },
 
     Local(LocalId),
-    /// Of a tuple, struct or closure.
+    /// Of a tuple, struct or closure, or of an enum with one variant.
     Field(Box<Expr>, usize),
     /// Of an array or slice, by a `usize`, with a bounds check.
     Index(Box<Expr>, Box<Expr>),

@@ -172,6 +172,20 @@ fn included_files_give_items_and_expressions() {
 }
 
 #[test]
+fn a_macro_includes_from_where_it_is_called() {
+    let files = [
+        (
+            "src/lib.rs",
+            "macro_rules! k { () => { include!(\"k.in\") } } mod a;",
+        ),
+        ("src/k.in", "1"),
+        ("src/a/mod.rs", "#[hls] fn top() -> u8 { k!() }"),
+        ("src/a/k.in", "2"),
+    ];
+    assert_returns(&lower_at(files, "src/a/mod.rs", 1), 2);
+}
+
+#[test]
 fn includes_data_as_it_is() {
     let top = r#"const DATA: &[u8; 3] = include_bytes!("../data.bin");
         #[hls] fn top() -> usize { DATA[1] as usize + include_str!("../data.bin").len() }"#;

@@ -79,10 +79,19 @@ macro_rules! cases {
 cases! {
     inference: literal_defaults types_from_later_uses open_literal_methods operators_on_references
         float_literals slices_and_reborrows function_values diverging question_marks array_lengths
-        comparisons_infer long_chains;
-    names: imports shadowing expression_macros hygiene item_macros configured;
+        comparisons_infer long_chains the_bits_of_a_nan;
+    closures: closures_move_what_they_use_up a_call_of_fn_once_copies a_closure_clones_its_captures
+        patterns_capture_single_fields;
+    macros: casts_reach_through_macros concatenated_literals fragments_are_passed_on_whole
+        fragments_keep_their_shape a_repetition_leaves_what_follows_it
+        an_impl_from_a_macro_in_another_function;
+    places: assigning_a_reference_starts_on_the_left an_index_may_change_the_reference
+        cells_in_temporaries sorted_references_keep_their_places;
+    names: imports shadowing expression_macros hygiene item_macros configured
+        items_hide_generic_parameters;
     patterns: binding_modes slices_and_ranges chains destructuring_assignment disjoint_captures
         nested_closures;
     traits: bounds_hide_inherent_members where_clauses opaque_results const_generics operator_impls
-        deref_impls derives own_iterators method_order associated_items;
+        deref_impls derives own_iterators method_order associated_items copy_and_sized_choose_impls
+        hash_as_a_bound;
 }

@@ -62,6 +62,30 @@ fn each_unsupported_construct_is_named() {
 }
 
 #[test]
+fn what_would_differ_from_rustc_is_refused() {
+    let bodies = [
+        (
+            "match core::cell::Cell::new(x) { c if c.replace(1) > 9 => 0, c => c.get() }",
+            "moves a `Cell`",
+        ),
+        (
+            "add(if let Some(r) = [x, 1].first() { r } else { &0 }, 3)",
+            "temporary",
+        ),
+        ("add('a: { same(&(x + 1)) }, 3)", "temporary"),
+        ("stringify!(x + 1).len() as u8", "`stringify!`"),
+        ("concat!(env!(\"HOME\")).len() as u8", "`env!`"),
+    ];
+    let items = "fn add(x: &u8, y: u8) -> u8 { *x + y } fn same(x: &u8) -> &u8 { x }";
+    for (body, part) in bodies {
+        assert_refused(
+            &format!("fn top(x: u8) -> u8 {{\n{body} }} {items}"),
+            &[(2, part)],
+        );
+    }
+}
+
+#[test]
 fn several_mistakes_are_reported_together() {
     let source = "fn top(x: u8) -> u8 {
         let mut v = Vec::new();

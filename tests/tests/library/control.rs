@@ -1,6 +1,6 @@
 //! Probes of `Option`, `Result`, ordering, `mem`, ranges as values, characters and floats.
 
-use crate::probe::{At, Family, all};
+use crate::probe::{At, Family, Mixer, all};
 use core::cell::Cell;
 use core::cmp::{self, Ordering, Reverse};
 use core::hash::Hasher;
@@ -97,19 +97,6 @@ family!(durations(a => u64, b => u32, c => u64, data) {
     { let (x, y) = (Duration::new(a, b), Duration::from_micros(c)); ((x.checked_add(y), x.checked_sub(y), x.abs_diff(y)), (x.saturating_mul(b), x.checked_div(b), x < y)) };
     { let mut x = Duration::from_millis(a); x *= b; x -= Duration::from_nanos(c); (x.as_millis(), x.subsec_micros(), [x, 2 * x / 3].iter().sum::<Duration>()) };
 });
-
-struct Mixer(u64);
-
-impl Hasher for Mixer {
-    fn finish(&self) -> u64 {
-        self.0
-    }
-    fn write(&mut self, bytes: &[u8]) {
-        self.0 = bytes
-            .iter()
-            .fold(self.0, |sum, &byte| sum.rotate_left(5) ^ u64::from(byte));
-    }
-}
 
 const FRESH: [Cell<usize>; 20] = [const { Cell::new(1) }; 20];
 

@@ -1,6 +1,6 @@
 //! Probes of the crate `fixed`.
 
-use crate::probe::{Digest, Family, Operand};
+use crate::probe::{Digest, Family, Operand, hashed};
 use fixed::prelude::*;
 use fixed::traits::Fixed;
 use fixed::types::extra::U3;
@@ -131,5 +131,5 @@ family!(others(a => I64F64, b => I32F32, c => I16F16, data) {
     (c.overflowing_mul_add(I32F32::lossy_from(c).wrapping_to_num::<I2F30>(), c), c.overflowing_add_prod(I32F0::from_bits(3), I31F1::from_bits(c.to_bits())));
     (square_plus(c, GAIN), I16F16::from(7u8), FixedI16::<U3>::saturating_from_num(c).to_bits());
     (I16F16::lossless_try_from(b.to_bits() as u8), i32::lossy_from(c), c.wide_mul(c).to_num::<I32F32>());
-    (Wrapping::<I16F16>::from_num(b).abs().0, Saturating(c).round().to_bits(), I16F16::default());
+    (Wrapping::<I16F16>::from_num(b).abs().0, Saturating(c).round().to_bits(), I16F16::default()); hashed((c, Wrapping(b)));
 });

@@ -1,6 +1,6 @@
 //! Probes of the crate `arbitrary-int`.
 
-use crate::probe::{Digest, Family, Operand};
+use crate::probe::{Digest, Family, Operand, hashed};
 use arbitrary_int::prelude::*;
 
 macro_rules! narrow {
@@ -75,7 +75,7 @@ narrow!(of_i100, i100, 100, signed);
 pub const OTHERS: &[Family] = &[others::FAMILY];
 
 family!(others(a => u12, word => u32, bit => u1, data) {
-    (a.widen::<14>().value(), bool::from(bit), u1::from(word > 9)); u12::from(word as u8); (a.leading_zeros(), i18::masked_new(word).leading_zeros());
+    (a.widen::<14>().value(), bool::from(bit), u1::from(word > 9)); u12::from(word as u8); hashed((a, i18::masked_new(word))); (a.leading_zeros(), i18::masked_new(word).leading_zeros());
     { let x = u24::masked_new(word); (x.to_le_bytes(), x.to_be_bytes(), x.swap_bytes().value()) };
     { let [bytes @ .., _] = word.to_le_bytes(); (i24::from_le_bytes(bytes).value(), i24::from_be_bytes(bytes).value()) };
 });

@@ -1,6 +1,7 @@
 //! Families of expressions, each reduced to one number.
 
 use core::cmp::Ordering;
+use core::hash::{Hash, Hasher};
 
 /// The length of the array that probes may read and change.
 pub const DATA: usize = 9;
@@ -49,6 +50,25 @@ pub fn all<I: Iterator<Item: Digest>>(items: I) -> u128 {
         hash = mix(hash, item.digest());
     }
     hash
+}
+
+pub struct Mixer(pub u64);
+
+impl Hasher for Mixer {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes
+            .iter()
+            .fold(self.0, |sum, &byte| sum.rotate_left(5) ^ u64::from(byte));
+    }
+}
+
+pub fn hashed(value: impl Hash) -> u64 {
+    let mut mixer = Mixer(1);
+    value.hash(&mut mixer);
+    mixer.finish()
 }
 
 macro_rules! digests {

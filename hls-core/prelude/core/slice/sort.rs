@@ -6,8 +6,9 @@
 
 use crate::cmp::Ordering;
 use crate::intrinsics::{
-    as_mut, capacity, element, implies_equality, is_copy, is_derived, is_shared_mutable, len,
-    refuse, seal, select, size_bounds, subslice, uninit, wrapping_add, wrapping_mul, wrapping_sub,
+    as_mut, capacity, element, has_identity, implies_equality, is_copy, is_derived,
+    is_shared_mutable, len, refuse, seal, select, size_bounds, subslice, uninit, wrapping_add,
+    wrapping_mul, wrapping_sub,
 };
 use crate::mem::swap;
 use crate::slice::edit::{get, slot};
@@ -319,7 +320,7 @@ impl<T> [T] {
         sort::<T, _>(self, true, |a, b| key(a) < key(b));
     }
     pub fn sort_unstable(&mut self) {
-        let ties_are_alike = is_derived::<T>("PartialOrd") && !is_shared_mutable::<T>();
+        let ties_are_alike = is_derived::<T>("PartialOrd") && !has_identity::<T>();
         sort::<T, _>(self, ties_are_alike, |a, b| *a < *b);
     }
     pub fn sort_unstable_by<F: FnMut(&T, &T) -> Ordering>(&mut self, mut compare: F) {

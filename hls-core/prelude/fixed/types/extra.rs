@@ -1,6 +1,6 @@
 //! Numbers of fractional bits, as types.
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub struct Count<const N: u32>;
 
 pub trait Unsigned {

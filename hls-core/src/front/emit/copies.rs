@@ -125,11 +125,8 @@ impl<'a> Classes<'a> {
         }
     }
 
-    fn find(&self, mut mem: Mem) -> Mem {
-        while self.leader[mem] != mem {
-            mem = self.leader[mem];
-        }
-        mem
+    fn find(&self, mem: Mem) -> Mem {
+        self.leader[mem]
     }
 
     /// The blocks in or after which the contents of `mem` may still be read.
@@ -189,7 +186,9 @@ impl<'a> Classes<'a> {
         all.ends.extend(ends(from).filter(|at| !live.contains(at)));
         all.ends.extend(ends(to).filter(|at| !other.contains(at)));
         self.uses[kept] = all;
-        self.leader[merged] = kept;
+        for leader in self.leader.iter_mut().filter(|leader| **leader == merged) {
+            *leader = kept;
+        }
         let merged = function.memories[merged].clone();
         let kept = &mut function.memories[kept];
         kept.partition = kept.partition.or(merged.partition);

@@ -108,6 +108,8 @@ pub struct Builder {
     branches: FxHashMap<Value, (Block, Block)>,
     /// Upper bounds, each with the block from which it holds.
     ceilings: FxHashMap<Wire, Vec<(Block, u128)>>,
+    /// The greatest word of each ROM that has been read.
+    rom_bounds: FxHashMap<Mem, u128>,
     checks: FxHashMap<(String, Pos), usize>,
     bulk: Vec<(Block, Bulk)>,
     /// The times, by `clock`, of the latest store to each memory and of the latest loop header.
@@ -129,6 +131,7 @@ impl Builder {
             shared: FxHashMap::default(),
             branches: FxHashMap::default(),
             ceilings: FxHashMap::default(),
+            rom_bounds: FxHashMap::default(),
             checks: FxHashMap::default(),
             bulk: Vec::new(),
             stored: FxHashMap::default(),
@@ -225,7 +228,8 @@ impl Builder {
             if let Some(at) = self.function.as_const(address) {
                 return Wire::Const(words.get(at as usize).copied().unwrap_or(0), width);
             }
-            greatest = words.iter().copied().max().unwrap_or(0);
+            let most = || words.iter().copied().max().unwrap_or(0);
+            greatest = *self.rom_bounds.entry(mem).or_insert_with(most);
         }
         let time = self.stored.get(&mem).copied().unwrap_or(0).max(self.looped);
         let key = Key::Load(mem, lane, address, time);

@@ -5,6 +5,10 @@ use super::{Cause, Diagnostic, Evaluator, Res, Stop, Ty, Val, Wire};
 use crate::front::tree::{BinOp, TyKind};
 use crate::ir::{mask, signed};
 
+const F32_FRACTION: u64 = (1 << 23) - 1;
+/// How many more bits the fraction of an `f64` has.
+const F32_GAP: u32 = f64::MANTISSA_DIGITS - f32::MANTISSA_DIGITS;
+
 /// `value`, as a float of so many bits holds it. Hosts disagree on the bits of a NaN.
 pub fn rounded(value: f64, bits: u32) -> Val {
     Val::float(match bits {
@@ -12,6 +16,24 @@ pub fn rounded(value: f64, bits: u32) -> Val {
         32 => f64::from(value as f32),
         _ => value,
     })
+}
+
+/// The `f32` with these bits. A cast might change those of a NaN.
+fn f32_value(bits: u32) -> Val {
+    let (value, bits) = (f32::from_bits(bits), u64::from(bits));
+    match value.is_nan() {
+        true => Val::Float(bits >> 31 << 63 | 0x7ff << 52 | (bits & F32_FRACTION) << F32_GAP),
+        false => Val::float(value.into()),
+    }
+}
+
+/// The inverse of [`f32_value`].
+fn f32_bits(value: f64) -> u32 {
+    let bits = value.to_bits();
+    match value.is_nan() {
+        true => (bits >> 63 << 31 | 0xff << 23 | (bits >> F32_GAP) & F32_FRACTION) as u32,
+        false => (value as f32).to_bits(),
+    }
 }
 
 fn function(name: &str, arguments: &[f64]) -> Option<f64> {
@@ -67,7 +89,12 @@ impl Evaluator<'_> {
         arguments: &[f64],
         bits: u32,
     ) -> Option<Val> {
-        let ours = rounded(function(name, arguments)?, bits);
+        let result = function(name, arguments)?;
+        if matches!(name, "fabs" | "copysign") {
+            // These change only the sign, even of a NaN.
+            return Some(Val::float(result));
+        }
+        let ours = rounded(result, bits);
         let host = host_function(name, arguments, bits).map(|it| rounded(it, bits));
         match (&self.library, host.filter(|host| *host != ours)) {
             (Library::Host, Some(host)) => return Some(host),
@@ -154,16 +181,13 @@ impl Evaluator<'_> {
     pub(super) fn transmute(&self, value: &Val, from: &Ty, to: &Ty) -> Res<Val> {
         Ok(match (from.kind(), to.kind(), value) {
             _ if from == to => value.clone(),
-            (TyKind::Float(32), ..) => Val::Bits(Wire::Const(
-                (self.float(value)? as f32).to_bits().into(),
-                32,
-            )),
+            (TyKind::Float(32), ..) => {
+                Val::Bits(Wire::Const(f32_bits(self.float(value)?).into(), 32))
+            }
             (TyKind::Float(_), ..) => {
                 Val::Bits(Wire::Const(self.float(value)?.to_bits().into(), 64))
             }
-            (_, TyKind::Float(32), Val::Bits(Wire::Const(bits, _))) => {
-                Val::float(f32::from_bits(*bits as u32).into())
-            }
+            (_, TyKind::Float(32), Val::Bits(Wire::Const(bits, _))) => f32_value(*bits as u32),
             (_, TyKind::Float(_), Val::Bits(Wire::Const(bits, _))) => Val::Float(*bits as u64),
             (_, TyKind::Float(_), _) => return Err(self.run_time_float()),
             _ => value.clone(),

@@ -77,8 +77,14 @@ impl Evaluator<'_> {
         join
     }
 
-    fn wait(&mut self, to: Join, block: Block, mut slots: Slots, value: Val) {
-        slots.truncate(to.height);
+    fn wait(&mut self, to: Join, block: Block, mut slots: Slots, mut value: Val) {
+        if slots.len() > to.height {
+            slots.truncate(to.height);
+            // The slots are about to be used again, so a reference to one would read something else.
+            if value.refers_from(to.height) {
+                value = value.without_references_from(to.height);
+            }
+        }
         self.pending.push(Edge {
             join: to.id,
             block,

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::value::{Pointer, Root, Step};
-use super::{Cause, Evaluator, Res, Ty, Val, Wire};
+use super::{Cause, Errors, Evaluator, Res, Ty, Val, Wire};
 use crate::front::tree::TyKind;
 use crate::ir::Op;
 
@@ -81,10 +81,15 @@ impl Evaluator<'_> {
                 let len = types[1].as_const().unwrap_or(0) as u64;
                 self.repeat(Val::Undefined, &Ty::array(types[0].clone(), len))?
             }
-            ("size_of" | "align_of" | "size_bounds", [])
-            | ("is_copy" | "is_fused" | "is_derived" | "is_shared_mutable" | "reaches_cell", _) => {
-                self.reflect(name, &types[0], args)?
-            }
+            ("size_of" | "align_of" | "size_bounds", []) => self.measure(name, &types[0])?,
+            ("is_copy", []) => Val::bool(self.types.is_copy(&types[0])),
+            ("is_derived", [of]) => self.answer(self.types.is_derived(&types[0], &text(of)))?,
+            ("is_fused", []) => self.answer(self.types.is_fused(&types[0]))?,
+            ("has_identity", []) => self.answer(self.types.has_identity(&types[0]))?,
+            ("is_shared_mutable" | "reaches_cell", []) => self.answer(
+                self.types
+                    .is_shared_mutable(&types[0], name == "reaches_cell"),
+            )?,
             ("implies_equality", [f]) => Val::bool(self.implies_equality(&types[0], &types[1], f)?),
             ("seal", [cause, remedy]) => {
                 let (cause, remedy) = (text(cause), text(remedy));
@@ -120,7 +125,7 @@ impl Evaluator<'_> {
             ("len", []) => return Ok(Val::Bits(len)),
             ("capacity", []) => return Ok(Val::usize(self.capacity(&at, len)?)),
             ("size_of_val", []) => {
-                let each = self.reflect("size_of", &types[0], &[])?;
+                let each = self.measure("size_of", &types[0])?;
                 let (each, count) = (self.bits(&each, 64)?, at.len.unwrap_or(Wire::usize(1)));
                 return Ok(Val::Bits(self.build.mul(count, each)));
             }
@@ -152,42 +157,36 @@ impl Evaluator<'_> {
         Ok(Val::reference(pointer))
     }
 
-    /// Answers a question about a type.
-    fn reflect(&mut self, name: &str, ty: &Ty, args: &[Val]) -> Res<Val> {
-        let answer = match name {
-            "is_copy" => Ok(Some(Val::bool(self.types.is_copy(ty)))),
-            "is_derived" => {
-                (self.types.is_derived(ty, &text(&args[0]))).map(|it| Some(Val::bool(it)))
+    fn answer(&mut self, answer: Result<bool, Errors>) -> Res<Val> {
+        answer.map(Val::bool).map_err(|errors| self.report(errors))
+    }
+
+    /// Answers a question about the layout of a type.
+    fn measure(&mut self, name: &str, ty: &Ty) -> Res<Val> {
+        let layout = self
+            .types
+            .layout(ty)
+            .map_err(|errors| self.report(errors))?;
+        let number = match name {
+            "size_of" => (layout.least == layout.most).then_some(layout.most),
+            "align_of" => layout.align,
+            _ => {
+                return Ok(Val::record(
+                    [layout.least, layout.most].map(Val::usize).into(),
+                ));
             }
-            "is_fused" => self.types.is_fused(ty).map(|it| Some(Val::bool(it))),
-            "is_shared_mutable" | "reaches_cell" => self
-                .types
-                .is_shared_mutable(ty, name == "reaches_cell")
-                .map(|it| Some(Val::bool(it))),
-            _ => self.types.layout(ty).map(|layout| match name {
-                "size_of" => (layout.least == layout.most).then(|| Val::usize(layout.most)),
-                "align_of" => layout.align.map(Val::usize),
-                _ => Some(Val::record(vec![
-                    Val::usize(layout.least),
-                    Val::usize(layout.most),
-                ])),
-            }),
         };
-        answer
-            .map_err(|errors| self.report(errors))?
-            .ok_or_else(|| {
-                self.refuse(
-                    format!("Rust does not fix the layout of `{}`", self.types.show(ty)),
-                    "write the number as a const",
-                )
-            })
+        number.map(Val::usize).ok_or_else(|| {
+            self.refuse(
+                format!("Rust does not fix the layout of `{}`", self.types.show(ty)),
+                "write the number as a const",
+            )
+        })
     }
 
     fn float_function(&mut self, ty: &Ty, args: &[Val]) -> Res<Val> {
-        let bits = if *ty.kind() == TyKind::Float(32) {
-            32
-        } else {
-            64
+        let TyKind::Float(bits) = *ty.kind() else {
+            return Err(self.invalid("uses as a float what is none"));
         };
         let named = usize::from(matches!(args[0], Val::Ref(_)));
         let numbers = args[named..].iter().map(|arg| self.float(arg));

@@ -233,18 +233,11 @@ impl<'a> Evaluator<'a> {
         if !value.holds_memory() {
             return Ok(value.clone());
         }
+        if let Val::Stored(layout) = value {
+            return map(self, layout);
+        }
         let mut value = value.clone();
-        let parts: Vec<&mut Val> = match &mut value {
-            Val::Stored(layout) => return map(self, layout),
-            Val::Record(fields) => Rc::make_mut(fields).iter_mut().collect(),
-            Val::Array(array) => Rc::make_mut(array).items.iter_mut().collect(),
-            Val::Enum(value) => {
-                let variants = Rc::make_mut(value).variants.iter_mut();
-                variants.map(|(_, fields)| fields).collect()
-            }
-            _ => Vec::new(),
-        };
-        for part in parts {
+        for part in value.parts_mut() {
             *part = self.map_stored(part, map)?;
         }
         Ok(value)

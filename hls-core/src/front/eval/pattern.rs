@@ -133,6 +133,11 @@ impl Evaluator<'_> {
                     this.solve(goals, guard, next)
                 });
             }
+            // Until the guard has passed, Rust's variable is the matched place itself, not a copy.
+            if matches!(pat.kind, PatKind::Bind { by_ref: false, .. }) && self.holds_cell(&pat.ty) {
+                self.at(guard.pos);
+                return Err(self.refuse("this guard's pattern moves a `Cell`, which the guard may change in its old place", "bind it with `ref`, or match on a reference"));
+            }
             let more = self.match_outermost(pat, &place, failed)?;
             goals.extend(more.into_iter().rev());
         }

@@ -10,6 +10,31 @@ use crate::front::tree::{Expr, ExprKind};
 /// A longer array of run-time values goes to a RAM to be read at a run-time index.
 const MOST_MULTIPLEXED: u64 = 256;
 
+/// What a field or element is a part of, or the place that holds the reference to `expr`.
+fn whole_of(expr: &Expr) -> Option<&Expr> {
+    match &expr.kind {
+        ExprKind::Field(whole, _) | ExprKind::Index(whole, _) => Some(whole),
+        ExprKind::Deref(reference) if reference.is_place() => Some(reference),
+        _ => None,
+    }
+}
+
+fn is_behind_reference(place: &Expr) -> bool {
+    let is_deref = matches!(place.kind, ExprKind::Deref(_));
+    whole_of(place).is_some_and(|whole| is_deref || is_behind_reference(whole))
+}
+
+/// Whether it is plain that the expression changes nothing.
+fn is_pure(expr: &Expr) -> bool {
+    use ExprKind::*;
+    match &expr.kind {
+        Int(_) | Local(_) | Const(_) => true,
+        Field(only, _) | Deref(only) | Cast(only) | Unary(_, only) => is_pure(only),
+        Binary(_, first, second) | Index(first, second) => is_pure(first) && is_pure(second),
+        _ => false,
+    }
+}
+
 /// Whether all the innermost elements of an array are the same.
 fn is_uniform(value: &Val) -> bool {
     let Val::Array(array) = value else {
@@ -35,6 +60,9 @@ fn follow_mut(value: &mut Val, step: Step) -> Option<&mut Val> {
         (Val::Record(fields), Step::Field(index)) => Rc::make_mut(fields).get_mut(index),
         (Val::Array(array), Step::Index(Wire::Const(index, _))) => {
             Rc::make_mut(array).items.get_mut(index as usize)
+        }
+        (only @ Val::Enum(_), Step::Field(_)) => {
+            follow_mut(follow_mut(only, Step::Variant(0))?, step)
         }
         (Val::Enum(value), Step::Variant(index)) => {
             let mut variants = Rc::make_mut(value).variants.iter_mut();
@@ -84,19 +112,18 @@ impl Evaluator<'_> {
                 let reference = self.value(reference)?;
                 self.pointer(reference)?
             }
+            ExprKind::Index(whole, index) if !is_pure(index) && is_behind_reference(whole) => {
+                self.late_place(expr, mutable)?
+            }
             ExprKind::Index(whole, index) => {
                 let pointer = self.place(whole, mutable)?;
-                let index = self.value(index)?;
-                self.at(expr.pos);
-                let (index, len) = (self.bits(&index, 64)?, self.length(&pointer, &whole.ty)?);
-                let within = self.build.less(index, len, false);
-                self.check(within, "index out of bounds")?;
+                let index = self.checked_index(expr, &pointer, &whole.ty, index)?;
                 self.element(pointer, index)
             }
             ExprKind::Const(instance) => {
                 self.at(expr.pos);
                 let value = self.constant(instance)?;
-                Pointer::to(match mutable {
+                Pointer::to(match mutable || self.holds_cell(&expr.ty) {
                     true => Root::Slot(self.temporary(expr, Val::clone(&value))),
                     false => Root::Const(value),
                 })
@@ -104,7 +131,8 @@ impl Evaluator<'_> {
             _ => {
                 let value = self.value(expr)?;
                 let is_empty = matches!(expr.ty.as_array(), Some((_, 0)));
-                Pointer::to(match (!mutable || is_empty) && value.is_static() {
+                let is_fixed = is_empty || !(mutable || self.holds_cell(&expr.ty));
+                Pointer::to(match is_fixed && value.is_static() {
                     true => Root::Const(Rc::new(value)),
                     false => Root::Slot(self.temporary(expr, value)),
                 })
@@ -112,9 +140,61 @@ impl Evaluator<'_> {
         })
     }
 
+    /// The value of `index`, within the array or slice of type `ty` at `whole`.
+    fn checked_index(&mut self, expr: &Expr, whole: &Pointer, ty: &Ty, index: &Expr) -> Res<Wire> {
+        let index = self.value(index)?;
+        self.at(expr.pos);
+        let (index, len) = (self.bits(&index, 64)?, self.length(whole, ty)?);
+        let within = self.build.less(index, len, false);
+        self.check(within, "index out of bounds").map(|()| index)
+    }
+
+    /// Rust follows the references in a place only after its indices are known. So in
+    /// `self.row[self.next()]`, the call may choose another row.
+    fn late_place(&mut self, expr: &Expr, mutable: bool) -> Res<Pointer> {
+        let (mut base, mut parts) = (expr, Vec::new());
+        while let Some(whole) = whole_of(base) {
+            parts.push((base, whole));
+            base = whole;
+        }
+        parts.reverse();
+        let (base, mut indices) = (self.place(base, mutable)?, Vec::new());
+        for (done, (part, whole)) in parts.iter().enumerate() {
+            if let ExprKind::Index(_, index) = &part.kind {
+                let so_far = self.project(base.clone(), &parts[..done], &indices)?;
+                indices.push(self.checked_index(part, &so_far, &whole.ty, index)?);
+            }
+        }
+        self.project(base, &parts, &indices)
+    }
+
+    /// Goes from `at` to each part of a whole in turn, by indices that are checked.
+    fn project(
+        &mut self,
+        mut at: Pointer,
+        parts: &[(&Expr, &Expr)],
+        indices: &[Wire],
+    ) -> Res<Pointer> {
+        let mut indices = indices.iter();
+        for (part, whole) in parts {
+            at = match part.kind {
+                ExprKind::Field(_, index) => at.then(Step::Field(index)),
+                ExprKind::Index(..) => self.element(at, *indices.next().expect("one for each")),
+                _ => self.peek(&at, &whole.ty).and_then(|to| self.pointer(to))?,
+            };
+        }
+        Ok(at)
+    }
+
+    /// Whether a value of the type can change behind a shared reference.
+    pub(super) fn holds_cell(&self, ty: &Ty) -> bool {
+        !ty.is_scalar() && self.types.is_shared_mutable(ty, false) == Ok(true)
+    }
+
     pub(super) fn pointer(&self, reference: Val) -> Res<Pointer> {
         match reference {
             Val::Ref(pointer) => Ok(Rc::unwrap_or_clone(pointer)),
+Val::Varying => Err(self.refuse("this reference is to a temporary that, in hardware, ends with the `if let`, block or closure that made it", "put the temporary in a `let` of its own, or make the closure `move`")),
             _ => Err(self.invalid("follows a reference that is not initialised")),
         }
     }

@@ -15,7 +15,7 @@ pub enum Val {
     Bits(Wire),
     /// The bits of an `f64`, which holds an `f32` exactly.
     Float(u64),
-    /// Differs at run time, but has no wires to do it with. To use it is an error.
+    /// A float that differs at run time, or a reference to a slot that is gone. To use it is an error.
     Varying,
     /// A tuple, struct or closure.
     Record(Rc<Vec<Val>>),
@@ -181,11 +181,12 @@ impl Val {
         Self::Ref(Rc::new(pointer))
     }
 
-    /// A field of a record or an item of an array.
+    /// A field of a record or of the only variant, or an item of an array.
     pub fn part(&self, index: usize) -> &Val {
         let part = match self {
             Self::Record(fields) => fields.get(index),
             Self::Array(array) => array.items.get(index),
+            Self::Enum(only) => only.fields(0).map(|fields| fields.part(index)),
             _ => None,
         };
         part.unwrap_or(&Self::Undefined)
@@ -220,15 +221,52 @@ impl Val {
         })
     }
 
-    pub fn holds_memory(&self) -> bool {
+    /// Whether a reference in it may lead to the slot `first` or a later one.
+    pub fn refers_from(&self, first: usize) -> bool {
+        let is_late = |place: &Place| matches!(place.root, Root::Slot(slot) if slot >= first);
+        self.any_but_scalars(&|part| matches!(part, Self::Ref(to) if to.places.iter().any(is_late)))
+    }
+
+    /// The value with each such reference made unusable.
+    pub fn without_references_from(mut self, first: usize) -> Self {
+        if matches!(self, Self::Ref(_)) && self.refers_from(first) {
+            return Self::Varying;
+        }
+        for part in self.parts_mut() {
+            *part = part.clone().without_references_from(first);
+        }
+        self
+    }
+
+    /// The values that it is directly made of.
+    pub fn parts_mut(&mut self) -> Vec<&mut Val> {
         match self {
-            Self::Stored(_) => true,
-            Self::Record(fields) => fields.iter().any(Self::holds_memory),
-            Self::Array(array) => {
-                !array.element.is_scalar() && array.items.iter().any(Self::holds_memory)
+            Self::Record(fields) => Rc::make_mut(fields).iter_mut().collect(),
+            Self::Array(array) => Rc::make_mut(array).items.iter_mut().collect(),
+            Self::Enum(value) => {
+                let variants = Rc::make_mut(value).variants.iter_mut();
+                variants.map(|(_, fields)| fields).collect()
             }
-            Self::Enum(value) => value.variants.iter().any(|(_, v)| v.holds_memory()),
-            _ => false,
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn holds_memory(&self) -> bool {
+        self.any_but_scalars(&|part| matches!(part, Self::Stored(_)))
+    }
+
+    /// Whether `test` holds of a part that has no parts. Arrays of scalars are passed over.
+    fn any_but_scalars(&self, test: &impl Fn(&Val) -> bool) -> bool {
+        let any = |parts: &[Val]| parts.iter().any(|part| part.any_but_scalars(test));
+        match self {
+            Self::Bits(_) => false,
+            Self::Record(fields) => any(fields),
+            Self::Array(array) => !array.element.is_scalar() && any(&array.items),
+            Self::Enum(value) => value
+                .variants
+                .iter()
+                .any(|(_, it)| it.any_but_scalars(test)),
+            _ => test(self),
         }
     }
 }

@@ -28,9 +28,8 @@ impl Types<'_> {
                 None => self.implementation(instance.def, &instance.args)?,
                 Some(_) => Some((instance.def, instance.args.clone())),
             };
-            // All that the compiler implements itself is `clone`, for functions and closures.
             let Some((id, args)) = resolved else {
-                return Ok(Callee::Intrinsic("read".into(), instance.args.clone()));
+                return self.function_clone(instance);
             };
             let def = self.def(id);
             if self.is_intrinsic(&def) {
@@ -54,6 +53,15 @@ impl Types<'_> {
                 false => Err(errors::at(def.pos, pass.errors)),
             }
         })
+    }
+
+    /// `clone` of a function or closure, which is all that the compiler implements itself.
+    fn function_clone(&self, clone: &Instance) -> Res<Callee> {
+        let captures = Ty::tuple(self.captures(&clone.args[0])?);
+        match self.is_derived(&captures, "Clone")? {
+            true => Ok(Callee::Intrinsic("read".into(), clone.args.clone())),
+            false => self.callee(&Instance::item(clone.def, [captures].into())),
+        }
     }
 
     /// Adds the refusals in the functions that a faulty body calls, since evaluation never gets there.

@@ -3,7 +3,7 @@
 use super::items::lower::Lower;
 use super::items::{Predicate, TraitRef};
 use super::traits::Solver;
-use super::{Res, Types};
+use super::{Res, Types, cached};
 use crate::front::prelude;
 use crate::front::tree::{Adt, DefId, Ty, TyKind};
 
@@ -161,20 +161,21 @@ impl Types<'_> {
         })
     }
 
-    /// Whether `test` holds of a struct or enum in `ty`, or with `follows` behind a reference in it.
-    fn holds_adt(&self, ty: &Ty, follows: bool, test: &dyn Fn(DefId) -> bool) -> Res<bool> {
+    /// Whether `test` holds of a type in `ty`, or with `follows` behind a reference in it.
+    fn holds(&self, ty: &Ty, follows: bool, test: &dyn Fn(&Ty) -> bool) -> Res<bool> {
         let (mut waiting, mut seen) = (vec![ty.clone()], rustc_hash::FxHashSet::default());
         while let Some(ty) = waiting.pop() {
             match ty.kind() {
                 _ if !seen.insert(ty.clone()) => {}
-                TyKind::Adt(id, _) if test(*id) => return Ok(true),
+                _ if test(&ty) => return Ok(true),
                 TyKind::Adt(..) => {
                     let adt = self.adt(&ty)?;
                     let fields = adt.variants.iter().flat_map(|variant| &variant.fields);
                     waiting.extend(fields.map(|(_, ty)| ty.clone()));
                 }
                 TyKind::Ref(..) if !follows => {}
-                TyKind::Closure(..) if follows => waiting.extend(self.captures(&ty)?),
+                TyKind::FnDef(..) | TyKind::FnPtr(_) => {}
+                TyKind::Closure(..) => waiting.extend(self.captures(&ty)?),
                 kind => kind.each_part(&mut |part| waiting.push(part.clone())),
             }
         }
@@ -192,14 +193,30 @@ impl Types<'_> {
 
     /// Whether no part of `ty` has the trait of this name by an impl that the user wrote.
     pub fn is_derived(&self, ty: &Ty, name: &str) -> Res<bool> {
-        Ok(!self.holds_adt(ty, true, &|adt| self.has_own_impl(adt, name))?)
+        let is_own =
+            |ty: &Ty| matches!(ty.kind(), TyKind::Adt(id, _) if self.has_own_impl(*id, name));
+        Ok(!self.holds(ty, true, &is_own)?)
+    }
+
+    fn is_cell(&self, ty: &Ty) -> bool {
+        let TyKind::Adt(id, _) = ty.kind() else {
+            return false;
+        };
+        let def = self.def(*id);
+        def.site.in_prelude && def.name.ends_with("Cell")
     }
 
     /// Whether a value, or with `follows` one that it refers to, can change behind a shared reference.
     pub fn is_shared_mutable(&self, ty: &Ty, follows: bool) -> Res<bool> {
-        self.holds_adt(ty, follows, &|adt| {
-            let def = self.def(adt);
-            def.site.in_prelude && def.name.ends_with("Cell")
+        cached(&self.cells, &(ty.clone(), follows), || {
+            self.holds(ty, follows, &|ty| self.is_cell(ty))
+        })
+    }
+
+    /// Whether two equal values can be told apart by a change made through one of them.
+    pub fn has_identity(&self, ty: &Ty) -> Res<bool> {
+        self.holds(ty, true, &|ty| {
+            ty.is_mutable_reference() || self.is_cell(ty)
         })
     }
 

@@ -61,6 +61,7 @@ pub struct Types<'a> {
     named: Cache<DefId, Vec<DefId>>,
     callees: Cache<Instance, Res<Callee>>,
     const_bits: Cache<Instance, Res<u128>>,
+    cells: Cache<(Ty, bool), Res<bool>>,
 }
 
 impl<'a> Types<'a> {
@@ -81,6 +82,7 @@ impl<'a> Types<'a> {
             named: Cache::default(),
             callees: Cache::default(),
             const_bits: Cache::default(),
+            cells: Cache::default(),
         }
     }
 

@@ -79,7 +79,9 @@ impl Types<'_> {
                     self.show(value)
                 )
             }
-            Predicate::Call(callee, signature) => {
+            Predicate::Call {
+                callee, signature, ..
+            } => {
                 format!(
                     "`{}` can't be called as `{}`",
                     self.show(callee),

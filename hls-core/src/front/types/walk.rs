@@ -1,6 +1,7 @@
 //! Visits the direct parts of expressions and patterns.
 
-use crate::front::tree::{Body, Expr, ExprKind, Instance, Pat, PatKind, Stmt, Ty};
+use crate::diagnostic::Pos;
+use crate::front::tree::{Args, Body, Expr, ExprKind, Instance, Pat, PatKind, Stmt, Ty};
 
 /// A pass that changes a tree in place. By default it only descends.
 pub trait Walk {
@@ -15,7 +16,7 @@ pub trait Walk {
     fn ty(&mut self, _: &mut Ty) {}
 
     /// A place that patterns are matched against.
-    fn scrutinee(&mut self, place: &mut Expr, _: &[&Pat]) {
+    fn scrutinee(&mut self, place: &mut Expr, _: &mut [&mut Pat]) {
         self.expr(place);
     }
 
@@ -105,7 +106,7 @@ pub trait Walk {
             }
             Let(pat, place) => {
                 self.pat(pat);
-                self.scrutinee(place, &[pat]);
+                self.scrutinee(place, &mut [pat]);
             }
             Match(place, arms) => {
                 for arm in arms.iter_mut() {
@@ -113,7 +114,8 @@ pub trait Walk {
                     self.optional(arm.guard.as_mut());
                     self.expr(&mut arm.value);
                 }
-                self.scrutinee(place, &arms.iter().map(|arm| &arm.pat).collect::<Vec<_>>());
+                let mut patterns: Vec<_> = arms.iter_mut().map(|arm| &mut arm.pat).collect();
+                self.scrutinee(place, &mut patterns);
             }
             For {
                 pat,
@@ -141,7 +143,7 @@ pub trait Walk {
             } => {
                 self.pat(pat);
                 if let Some(place) = value {
-                    self.scrutinee(place, &[pat]);
+                    self.scrutinee(place, &mut [pat]);
                 }
                 self.optional(otherwise.as_mut());
             }
@@ -193,6 +195,12 @@ pub fn each_binding(pat: &Pat, f: &mut dyn FnMut(&Pat)) {
 }
 
 impl Expr {
+    pub(super) fn tuple(members: Vec<Self>, pos: Pos) -> Self {
+        let ty = Ty::tuple(members.iter().map(|it| it.ty.clone()).collect::<Args>());
+        let kind = ExprKind::Tuple(members);
+        Self { kind, ty, pos }
+    }
+
     /// An expression at the same position that has this one as its operand.
     pub(super) fn wrapped(self, ty: Ty, kind: impl FnOnce(Box<Self>) -> ExprKind) -> Self {
         Self {
@@ -205,6 +213,12 @@ impl Expr {
     pub(super) fn borrowed(self, mutable: bool) -> Self {
         let ty = Ty::reference(self.ty.clone(), mutable);
         self.wrapped(ty, ExprKind::Ref)
+    }
+
+    /// The same value, even if this is a place.
+    pub(super) fn copied(self) -> Self {
+        let ty = self.ty.clone();
+        self.wrapped(ty, |value| ExprKind::block(Vec::new(), Some(*value)))
     }
 
     /// Moves the expression out, to be put back in another form.

@@ -197,3 +197,9 @@ pub fn long_chains(a: u32, b: u32) -> u64 {
         .sum::<u32>()
         .into()
 }
+
+pub fn the_bits_of_a_nan(_: u32, _: u32) -> u64 {
+    let signalling = f32::from_bits(0x7f80_0001).to_bits();
+    let unsigned = f32::from_bits(0xffc0_0300).abs().to_bits();
+    f64::NAN.copysign(-1.0).to_bits() >> 63 << 40 | u64::from(signalling ^ unsigned)
+}

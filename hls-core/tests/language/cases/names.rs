@@ -243,3 +243,15 @@ pub fn configured(a: u32, _: u32) -> u64 {
         kept => (kept + list[0] + Step::Kept as u32).into(),
     }
 }
+
+pub fn items_hide_generic_parameters(_: u32, _: u32) -> u64 {
+    fn hidden<T, const K: usize>() -> usize {
+        let outer = K + size_of::<T>();
+        {
+            type T = u8;
+            const K: usize = 900;
+            outer + K + 100 * size_of::<T>()
+        }
+    }
+    hidden::<u64, 1>() as u64
+}

@@ -463,3 +463,57 @@ pub fn associated_items(a: u32, _: u32) -> u64 {
     let element: Element<Small> = a.into();
     element.0 as u64 + [0u8; Small::HALF as usize].len() as u64
 }
+
+trait Measured {
+    fn by_value(self) -> usize;
+}
+
+impl<T: Copy> Measured for T {
+    fn by_value(self) -> usize {
+        size_of::<T>()
+    }
+}
+
+trait Kind {
+    fn kind(&self) -> usize;
+}
+
+impl<T> Kind for T {
+    fn kind(&self) -> usize {
+        size_of::<T>()
+    }
+}
+
+impl Kind for [u8] {
+    fn kind(&self) -> usize {
+        3
+    }
+}
+
+pub fn copy_and_sized_choose_impls(_: u32, _: u32) -> u64 {
+    struct Owned(u8);
+    let marker = core::marker::PhantomData::<Owned>;
+    let copies = (Owned(1), 2u8).by_value() + 10 * (marker, 1u16).by_value();
+    (copies + 100 * "abc".kind() + 10_000 * b"a"[..].kind()) as u64
+}
+
+struct Sum(u64);
+
+impl core::hash::Hasher for Sum {
+    fn finish(&self) -> u64 {
+        self.0
+    }
+
+    fn write(&mut self, bytes: &[u8]) {
+        self.0 = bytes.iter().fold(self.0, |all, &it| all * 3 + it as u64);
+    }
+}
+
+pub fn hash_as_a_bound(a: u32, b: u32) -> u64 {
+    fn hashed<T: core::hash::Hash>(value: T) -> u64 {
+        let mut sum = Sum(0);
+        value.hash(&mut sum);
+        sum.0
+    }
+    hashed((a, b))
+}

@@ -12,7 +12,7 @@ use crate::front::tree::*;
 use crate::front::types::Res;
 use crate::front::types::items::resolve::Path;
 use crate::front::types::syntax::macro_rules::{MacroRules, Macros};
-use crate::front::types::syntax::name;
+use crate::front::types::syntax::{called, name};
 
 /// A block with `cfg` applied and its statement macros expanded.
 #[derive(Default)]
@@ -120,12 +120,9 @@ impl Infer<'_, '_> {
             expanded.steps.push(Step::Statement(Box::new(stmt), depth));
             return Ok(());
         };
-        let tokens = self.types.expand(
-            &rules,
-            &call.tokens,
-            depth,
-            self.types.pos(call.bang_token.span),
-        )?;
+        let tokens = self
+            .types
+            .expand(&rules, called(call), &call.tokens, depth)?;
         for stmt in self.types.parse(syn::Block::parse_within, tokens, false)? {
             self.expand_statement(Cow::Owned(stmt), depth + 1, expanded)?;
         }

@@ -1,6 +1,9 @@
 //! Turns a closure into a tuple of its captures and a function of its own.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
+
+use rustc_hash::FxHashMap;
 
 use super::Closure;
 use super::control::OpenClosure;
@@ -8,6 +11,7 @@ use super::finish::Finish;
 use crate::front::tree::*;
 use crate::front::types::traits::Solver;
 use crate::front::types::walk::{Walk, each_binding};
+use crate::front::types::{Res, Types};
 
 /// A variable and a chain of its fields.
 type Path = (LocalId, Vec<usize>);
@@ -21,111 +25,118 @@ enum Use {
     Moved,
 }
 
-struct Capture {
+/// What it takes for one closure to read another, and to call it.
+#[derive(Clone, Copy)]
+pub struct Handling {
+    read: Use,
+    called: Use,
+}
+
+/// A place outside a closure that is used in it.
+struct Used {
     path: Path,
     place: Expr,
     used: Use,
 }
 
+struct Capture {
+    path: Path,
+    /// The place, or with `by_ref` a reference to it.
+    value: Expr,
+    by_ref: bool,
+}
+
 impl Finish<'_, '_, '_> {
-    /// `body` is finished already.
-    pub(super) fn closure(&mut self, mut open: OpenClosure, mut value: Expr) -> ExprKind {
-        let pos = self.infer.pos;
+    /// `value` is the closure's body, and is finished already.
+    pub(super) fn closure(&mut self, mut open: OpenClosure, mut value: Expr) -> Res<ExprKind> {
         open.params.iter_mut().for_each(|param| self.pat(param));
-        let mut signature = self.infer.solver.closures[open.number as usize].clone();
+        let number = open.number as usize;
+        let mut signature = self.infer.solver.closures[number].clone();
         self.ty(&mut signature);
-        let infer = &mut *self.infer;
-        let mut uses = Uses {
-            solver: &mut infer.solver,
-            own: open.locals.clone(),
-            captures: Vec::new(),
-        };
-        uses.expr(&mut value);
-        let values: Vec<(Path, Expr, bool)> = (uses.captures.into_iter())
-            .map(|Capture { path, place, used }| match used {
-                Use::Borrowed | Use::Changed if !open.moves => {
-                    (path, place.borrowed(used == Use::Changed), true)
-                }
-                _ => (path, place, false),
-            })
-            .collect();
-        let ty = Ty::new(TyKind::Closure(infer.def, open.number, infer.args.clone()));
-        let mut locals: Vec<Local> = infer.locals.raw[open.locals.clone()].to_vec();
-        let environment = Expr {
-            kind: ExprKind::Local(locals.len().into()),
-            ty: Ty::reference(ty.clone(), true),
-            pos,
-        };
-        let mut rewrite = Rewrite {
-            first: open.locals.start,
-            captures: &values,
-            closure: environment.wrapped(ty.clone(), ExprKind::Deref),
-        };
-        open.params.iter_mut().for_each(|param| rewrite.pat(param));
-        rewrite.expr(&mut value);
-        if !values.is_empty() {
-            let (kind, ty) = (
-                PatKind::Bind {
-                    local: locals.len().into(),
-                    by_ref: false,
-                    sub: None,
-                },
-                Ty::reference(ty, true),
-            );
-            open.params.insert(
-                0,
-                Pat {
-                    kind,
-                    ty: ty.clone(),
-                    pos,
-                },
-            );
-            locals.push(Local {
-                name: "".into(),
-                ty,
-                mutable: false,
-                pos,
-            });
-        }
-        let result = match signature.kind() {
-            TyKind::FnPtr(parts) => parts[parts.len() - 1].clone(),
-            _ => Ty::error(),
-        };
-        let (name, in_prelude) = (
-            infer.types.def(infer.def).name.clone(),
-            infer.site.in_prelude,
-        );
-        let body = Body {
-            name,
-            pos,
-            in_prelude,
-            locals: locals.into(),
-            params: open.params,
-            result,
-            value,
-        };
-        let captures = values
-            .iter()
-            .map(|(_, value, _)| value.ty.clone())
-            .collect();
-        let instance = Instance {
-            def: infer.def,
-            args: infer.args.clone(),
-            closure: Some(open.number),
-        };
-        self.closures[open.number as usize] = Some(Closure {
+        let ty = Ty::new(TyKind::Closure(
+            self.infer.def,
+            open.number,
+            self.infer.args.clone(),
+        ));
+        let captures = self.captures(&ty, &open, &mut value);
+        let as_const = Instance::of(&ty).filter(|_| open.is_const);
+        let result = signature.as_signature().ok_or_else(Vec::new)?.1.clone();
+        let body = self.detached(ty, open, &captures, result, value);
+        let values: Vec<Expr> = captures.into_iter().map(|it| it.value).collect();
+        self.closures[number] = Some(Closure {
             body,
-            captures,
+            captures: values.iter().map(|value| value.ty.clone()).collect(),
             signature,
         });
-        match open.is_const {
-            true => ExprKind::Const(instance),
-            false => ExprKind::Tuple(values.into_iter().map(|(_, value, _)| value).collect()),
+        Ok(as_const.map_or(ExprKind::Tuple(values), ExprKind::Const))
+    }
+
+    fn captures(&mut self, ty: &Ty, open: &OpenClosure, body: &mut Expr) -> Vec<Capture> {
+        let mut uses = Uses {
+            types: self.infer.types,
+            solver: &mut self.infer.solver,
+            handling: &self.handling,
+            own: open.locals.clone(),
+            found: Vec::new(),
+        };
+        uses.expr(body);
+        let handling = uses.handling_of_whole(open.moves);
+        let capture = |Used { path, place, used }| {
+            let by_ref = !open.moves && matches!(used, Use::Borrowed | Use::Changed);
+            let value = match by_ref {
+                true => place.borrowed(used == Use::Changed),
+                false => place,
+            };
+            Capture {
+                path,
+                value,
+                by_ref,
+            }
+        };
+        let captures = uses.found.into_iter().map(capture).collect();
+        self.handling.insert(ty.clone(), handling);
+        captures
+    }
+
+    /// The closure as a function, whose first parameter leads to the captures if there are any.
+    fn detached(
+        &self,
+        ty: Ty,
+        open: OpenClosure,
+        captures: &[Capture],
+        result: Ty,
+        mut value: Expr,
+    ) -> Body {
+        let (infer, pos) = (&self.infer, self.infer.pos);
+        let mut locals = infer.locals.raw[open.locals.clone()].to_vec();
+        let (itself, reference) = (LocalId::new(locals.len()), Ty::reference(ty.clone(), true));
+        let mut rewrite = Rewrite {
+            first: open.locals.start,
+            captures,
+            closure: infer
+                .node(ExprKind::Local(itself), reference.clone())
+                .wrapped(ty, ExprKind::Deref),
+        };
+        let mut params = open.params;
+        params.iter_mut().for_each(|param| rewrite.pat(param));
+        rewrite.expr(&mut value);
+        if !captures.is_empty() {
+            params.insert(0, Pat::variable(itself, reference.clone(), pos));
+            locals.push(Local::unnamed(reference, pos));
+        }
+        Body {
+            name: infer.types.def(infer.def).name.clone(),
+            pos,
+            in_prelude: infer.site.in_prelude,
+            locals: locals.into(),
+            params,
+            result,
+            value,
         }
     }
 }
 
-fn path(expr: &Expr) -> Option<Path> {
+pub fn path(expr: &Expr) -> Option<Path> {
     match &expr.kind {
         ExprKind::Local(local) => Some((*local, Vec::new())),
         ExprKind::Field(base, field) => {
@@ -135,38 +146,75 @@ fn path(expr: &Expr) -> Option<Path> {
     }
 }
 
-fn is_reference(ty: &Ty) -> bool {
-    ty.is_reference()
+/// The patterns that each field of a record is matched against, with the record's made a tuple's.
+fn by_field<'p>(pattern: &'p mut Pat, found: &mut BTreeMap<usize, Vec<&'p mut Pat>>) {
+    match &mut pattern.kind {
+        PatKind::Or(alternatives) => alternatives.iter_mut().for_each(|it| by_field(it, found)),
+        PatKind::Fields { variant, fields } => {
+            *variant = None;
+            for (index, field) in fields {
+                found.entry(*index).or_default().push(field);
+            }
+        }
+        _ => {}
+    }
 }
 
 /// Finds the places outside a closure that it uses, and how.
 struct Uses<'s, 'a, 't> {
+    types: &'a Types<'t>,
     solver: &'s mut Solver<'a, 't>,
+    handling: &'s FxHashMap<Ty, Handling>,
     own: Range<usize>,
-    captures: Vec<Capture>,
+    found: Vec<Used>,
 }
 
 impl Uses<'_, '_, '_> {
     fn reading(&mut self, ty: &Ty) -> Use {
-        match ty {
-            _ if ty.is_scalar() || is_reference(ty) => Use::Copied,
+        match self.handling.get(ty) {
+            Some(closure) => closure.read,
+            _ if ty.is_scalar() || ty.is_reference() => Use::Copied,
             _ if self.solver.is_copy(ty) => Use::Borrowed,
             _ => Use::Moved,
         }
     }
 
+    fn calling(&self, ty: &Ty) -> Use {
+        match self.handling.get(ty) {
+            Some(closure) => closure.called,
+            _ if ty.is_reference() => Use::Copied,
+            _ => Use::Changed,
+        }
+    }
+
+    /// Of the closure whose uses these are. Only one that `moves` has a state for calls to change.
+    fn handling_of_whole(&mut self, moves: bool) -> Handling {
+        let is_once = self.found.iter().any(|it| it.used == Use::Moved);
+        let types: Vec<Ty> = self.found.iter().map(|it| it.place.ty.clone()).collect();
+        let (read, called) = match moves {
+            _ if is_once => (Use::Moved, Use::Moved),
+            false => (Use::Copied, Use::Copied),
+            true if types.iter().all(|ty| self.is_copy(ty)) => (Use::Borrowed, Use::Changed),
+            true => (Use::Moved, Use::Changed),
+        };
+        Handling { read, called }
+    }
+
+    fn is_copy(&mut self, ty: &Ty) -> bool {
+        !ty.is_mutable_reference() && self.reading(ty) != Use::Moved
+    }
+
+    fn outer_path(&self, place: &Expr) -> Option<Path> {
+        path(place).filter(|path| !self.own.contains(&path.0.index()))
+    }
+
     fn place(&mut self, place: &mut Expr, used: Use) {
-        if let Some(path) = path(place) {
-            if !self.own.contains(&path.0.index()) {
-                self.record(Capture {
-                    path,
-                    place: place.clone(),
-                    used,
-                });
-            }
-            return;
+        if let Some(path) = self.outer_path(place) {
+            let place = place.clone();
+            return self.record(Used { path, place, used });
         }
         match &mut place.kind {
+            ExprKind::Local(_) => {}
             ExprKind::Field(base, _) => self.place(base, used),
             ExprKind::Deref(reference) => self.place(reference, Use::Copied),
             ExprKind::Index(base, index) => {
@@ -178,22 +226,72 @@ impl Uses<'_, '_, '_> {
     }
 
     /// A place is captured once, as a whole, if it is used along with a part of it.
-    fn record(&mut self, mut new: Capture) {
+    fn record(&mut self, mut new: Used) {
         let holds =
             |outer: &Path, inner: &Path| outer.0 == inner.0 && inner.1.starts_with(&outer.1);
         if let Some(outer) = self
-            .captures
+            .found
             .iter_mut()
             .find(|old| holds(&old.path, &new.path))
         {
             outer.used = outer.used.max(new.used);
             return;
         }
-        let parts = self
-            .captures
-            .extract_if(.., |old| holds(&new.path, &old.path));
+        let parts = self.found.extract_if(.., |old| holds(&new.path, &old.path));
         new.used = parts.map(|part| part.used).fold(new.used, Use::max);
-        self.captures.push(new);
+        self.found.push(new);
+    }
+
+    /// Notes that the patterns are matched against the whole of `place`.
+    fn matched(&mut self, place: &mut Expr, patterns: &[&mut Pat]) {
+        let mut used = self.reading(&place.ty).min(Use::Borrowed);
+        for pattern in patterns {
+            if !place.ty.is_reference() || matches!(pattern.kind, PatKind::Bind { .. }) {
+                each_binding(pattern, &mut |binding| {
+                    used = used.max(match binding.kind {
+                        PatKind::Bind { by_ref: true, .. } => Use::Changed,
+                        _ => self.reading(&binding.ty),
+                    });
+                });
+            }
+        }
+        self.place(place, used);
+    }
+
+    /// Whether the pattern looks at no more than some fields of a record.
+    fn takes_apart(&self, pattern: &Pat) -> bool {
+        match (&pattern.kind, pattern.ty.kind()) {
+            (PatKind::Or(alternatives), _) => alternatives.iter().all(|it| self.takes_apart(it)),
+            (PatKind::Fields { .. }, TyKind::Adt(def, _)) => {
+                let variants = self.types.variants(&self.types.def(*def));
+                variants.is_ok_and(|variants| variants.len() == 1)
+            }
+            (kind, _) => matches!(kind, PatKind::Wild | PatKind::Fields { .. }),
+        }
+    }
+
+    /// Rust captures only the fields that patterns look at. This gives nested tuples of references to
+    /// those, and changes the patterns to match them in place of the whole.
+    fn matched_parts(&mut self, mut place: Expr, patterns: &mut [&mut Pat]) -> Expr {
+        if !patterns.iter().all(|pattern| self.takes_apart(pattern)) {
+            self.matched(&mut place, patterns);
+            let reference = place.borrowed(false);
+            for pattern in patterns {
+                pattern.kind = PatKind::Deref(Box::new(pattern.clone()));
+                pattern.ty = reference.ty.clone();
+            }
+            return reference;
+        }
+        let mut fields = BTreeMap::new();
+        patterns.iter_mut().for_each(|it| by_field(it, &mut fields));
+        let mut members = Vec::new();
+        for (index, mut patterns) in fields {
+            let ty = patterns[0].ty.clone();
+            let field = place.clone().wrapped(ty, |it| ExprKind::Field(it, index));
+            members.resize(index, Expr::tuple(Vec::new(), place.pos));
+            members.push(self.matched_parts(field, &mut patterns));
+        }
+        Expr::tuple(members, place.pos)
     }
 }
 
@@ -204,65 +302,47 @@ impl Walk for Uses<'_, '_, '_> {
                 let used = self.reading(&expr.ty);
                 self.place(expr, used);
             }
-            ExprKind::Ref(place) => self.place(
-                place,
-                if expr.ty.is_mutable_reference() {
-                    Use::Changed
-                } else {
-                    Use::Borrowed
-                },
-            ),
+            ExprKind::Ref(place) if expr.ty.is_mutable_reference() => {
+                self.place(place, Use::Changed)
+            }
+            ExprKind::Ref(place) => self.place(place, Use::Borrowed),
             ExprKind::Assign { place, value, .. } => {
                 self.expr(value);
                 self.place(place, Use::Changed);
             }
             ExprKind::CallPtr(callee, args) => {
-                let used = if is_reference(&callee.ty) {
-                    Use::Copied
-                } else {
-                    Use::Changed
-                };
-                self.place(callee, used);
+                self.place(callee, self.calling(&callee.ty));
                 self.exprs(args);
             }
             _ => self.expr_parts(expr),
         }
     }
 
-    fn scrutinee(&mut self, place: &mut Expr, patterns: &[&Pat]) {
-        let mut used = self.reading(&place.ty).min(Use::Borrowed);
-        for pattern in patterns {
-            let is_behind =
-                is_reference(&place.ty) && !matches!(pattern.kind, PatKind::Bind { .. });
-            each_binding(pattern, &mut |binding| {
-                let by_ref = matches!(binding.kind, PatKind::Bind { by_ref: true, .. });
-                if !is_behind {
-                    used = used.max(if by_ref {
-                        Use::Changed
-                    } else {
-                        self.reading(&binding.ty)
-                    });
-                }
-            });
+    fn scrutinee(&mut self, place: &mut Expr, patterns: &mut [&mut Pat]) {
+        if self.outer_path(place).is_some() && patterns.iter().all(|it| self.takes_apart(it)) {
+            *place = self.matched_parts(place.take(), patterns);
+        } else {
+            self.matched(place, patterns);
         }
-        self.place(place, used);
     }
 }
 
 /// Numbers a closure's variables from zero, and reads captured places from its first parameter.
 struct Rewrite<'c> {
     first: usize,
-    /// Each with its value, and whether that is a reference to the place.
-    captures: &'c [(Path, Expr, bool)],
+    captures: &'c [Capture],
     closure: Expr,
 }
 
 impl Walk for Rewrite<'_> {
     fn expr(&mut self, expr: &mut Expr) {
-        let found =
-            path(expr).and_then(|path| self.captures.iter().position(|capture| capture.0 == path));
+        let found = path(expr).and_then(|path| {
+            self.captures
+                .iter()
+                .position(|capture| capture.path == path)
+        });
         if let Some(at) = found {
-            let (_, value, by_ref) = &self.captures[at];
+            let Capture { value, by_ref, .. } = &self.captures[at];
             let field = Expr {
                 kind: ExprKind::Field(Box::new(self.closure.clone()), at),
                 ty: value.ty.clone(),

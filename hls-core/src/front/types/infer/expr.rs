@@ -3,7 +3,7 @@
 use syn::punctuated::Punctuated;
 
 use super::written::{self, member_name};
-use super::{Hint, Infer, Pending};
+use super::{Hint, Infer, Pending, captures};
 use crate::front::tree::*;
 use crate::front::ty::holds;
 use crate::front::types::items::resolve::primitive_type;
@@ -222,13 +222,7 @@ impl Infer<'_, '_> {
         let members: Vec<Expr> = members
             .map(|(at, member)| self.hinted(member, hints.get(at)))
             .collect();
-        let ty = Ty::tuple(
-            members
-                .iter()
-                .map(|member| member.ty.clone())
-                .collect::<Args>(),
-        );
-        Ok(self.node(ExprKind::Tuple(members), ty))
+        Ok(Expr::tuple(members, self.pos))
     }
 
     fn structure(&mut self, written: &syn::ExprStruct, hint: Hint) -> Res<Expr> {
@@ -248,14 +242,20 @@ impl Infer<'_, '_> {
                 fields.push((at, self.expr_as(&field.expr, &declared[at].1)));
             }
         }
-        let base = written
+        let mut base = written
             .rest
             .as_ref()
             .map(|base| Box::new(self.expr_as(base, &ty)));
-        if base.is_none()
-            && (0..declared.len()).any(|at| fields.iter().all(|(given, _)| *given != at))
-        {
+        let mut missing: Vec<_> = declared.into_iter().enumerate().collect();
+        missing.retain(|(at, _)| fields.iter().all(|(given, _)| given != at));
+        if base.is_none() && !missing.is_empty() {
             return Err(self.invalid("a field is missing"));
+        }
+        // A closure captures only these fields of a variable.
+        if let Some(whole) = base.take_if(|base| captures::path(base).is_some()) {
+            fields.extend(missing.into_iter().map(|(at, (_, ty))| {
+                (at, whole.clone().wrapped(ty, |it| ExprKind::Field(it, at)))
+            }));
         }
         Ok(self.node(
             ExprKind::Adt {

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
+use super::captures::Handling;
 use super::operator::{Overload, is_comparison, overloads, unary_overload};
 use super::{Closure, Infer, Pending, Typed};
 use crate::front::tree::*;
@@ -14,6 +15,8 @@ pub struct Finish<'i, 'a, 't> {
     pub(super) infer: &'i mut Infer<'a, 't>,
     resolved: FxHashMap<Ty, Ty>,
     pub closures: Vec<Option<Closure>>,
+    /// How other closures take those that are finished, by their types.
+    pub handling: FxHashMap<Ty, Handling>,
 }
 
 impl Infer<'_, '_> {
@@ -28,6 +31,7 @@ impl Infer<'_, '_> {
             infer: self,
             resolved: FxHashMap::default(),
             closures,
+            handling: FxHashMap::default(),
         };
         for local in &mut locals {
             finish.infer.pos = local.pos;
@@ -88,7 +92,7 @@ impl Walk for Finish<'_, '_, '_> {
         self.place(expr, false);
     }
 
-    fn scrutinee(&mut self, place: &mut Expr, patterns: &[&Pat]) {
+    fn scrutinee(&mut self, place: &mut Expr, patterns: &mut [&mut Pat]) {
         let mut mutable = false;
         for pattern in patterns {
             each_binding(pattern, &mut |binding| {
@@ -133,11 +137,16 @@ impl Finish<'_, '_, '_> {
                 self.expr(operand);
                 self.check_cast(&operand.ty, &expr.ty);
             }
+            ExprKind::CallPtr(callee, args) => {
+                self.expr(callee);
+                self.exprs(args);
+                if self.infer.solver.is_called_once(&callee.ty) {
+                    **callee = callee.take().copied();
+                }
+            }
             ExprKind::Pending(n, operands) => {
-                let (pending, operands) = (
-                    self.infer.pending[*n as usize].clone(),
-                    std::mem::take(operands),
-                );
+                let pending = self.infer.pending[*n as usize].clone();
+                let operands = std::mem::take(operands);
                 match self.settle(pending, operands, expr, mutable) {
                     Ok(kind) => expr.kind = kind,
                     Err(found) => drop(self.infer.failed(found)),
@@ -189,7 +198,7 @@ impl Finish<'_, '_, '_> {
             }
             Pending::Float(digits) => ExprKind::Float(digits.parse().unwrap_or(0.0)),
             Pending::ConstParam => ExprKind::Pending(0, operands),
-            Pending::Closure(open) => self.closure(open, operands.remove(0)),
+            Pending::Closure(open) => self.closure(open, operands.remove(0))?,
             Pending::Pointer => self.pointer(operands.remove(0), &whole.ty)?,
             Pending::Unary(op) if on_scalars => ExprKind::Unary(op, Box::new(operands.remove(0))),
             Pending::Unary(op) => self.overloaded(unary_overload(op), operands, &[])?,

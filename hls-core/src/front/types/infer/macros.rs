@@ -1,26 +1,36 @@
 //! Macros in expressions: the user's are expanded, and the standard ones are built in.
 
-use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::quote;
 use syn::parse::{Parse, ParseStream, Parser};
 use syn::punctuated::Punctuated;
-use syn::spanned::Spanned;
 
+use super::text::{Purpose, source_text, without_values};
 use super::written::bare;
 use super::{Hint, Infer};
 use crate::front::tree::*;
 use crate::front::types::items::resolve::Path;
-use crate::front::types::syntax::without_marks;
+use crate::front::types::syntax::{called, name};
 use crate::front::types::{Res, errors};
+
+/// Macros that stand for a literal, and so can't fail a check.
+const INERT: [&str; 5] = ["stringify", "concat", "file", "column", "module_path"];
 
 impl Infer<'_, '_> {
     pub(super) fn macro_call(&mut self, call: &syn::Macro, hint: Hint) -> Res<Expr> {
-        let path = Path::of(&call.path);
-        let is_standard =
-            path.segments.len() == 1 || ["core", "std", "alloc"].contains(&&*path.segments[0]);
-        if is_standard && self.types.find_macro(&self.site, &path).is_none() {
-            return self.standard_macro(&path.segments[path.segments.len() - 1], call);
+        if self.is_standard(call) {
+            return self.standard_macro(&name(called(call)), call);
         }
+        let expansion = self.expanded_expr(call)?;
+        Ok(self.within_macro(|this| this.expr(&expansion, hint)))
+    }
+
+    pub(super) fn is_standard(&self, call: &syn::Macro) -> bool {
+        let path = Path::of(&call.path);
+        (path.segments.len() == 1 || ["core", "std", "alloc"].contains(&&*path.segments[0]))
+            && self.types.find_macro(&self.site, &path).is_none()
+    }
+
+    pub(super) fn expanded_expr(&self, call: &syn::Macro) -> Res<syn::Expr> {
         let parser = |input: ParseStream| {
             let expr = if input.is_empty() {
                 syn::parse_quote!(())
@@ -29,8 +39,7 @@ impl Infer<'_, '_> {
             };
             input.parse::<Option<syn::Token![;]>>().map(|_| expr)
         };
-        let expansion = self.user_macro(call, parser)?;
-        Ok(self.within_macro(|this| this.expr(&expansion, hint)))
+        self.user_macro(call, parser)
     }
 
     pub(super) fn user_macro<P: Parser>(&self, call: &syn::Macro, parser: P) -> Res<P::Output> {
@@ -38,12 +47,10 @@ impl Infer<'_, '_> {
         let rules = self.types.find_macro(&self.site, &path);
         let rules =
             rules.ok_or_else(|| errors::unknown_macro(self.pos, &path.segments.join("::")))?;
-        self.types.parse(
-            parser,
-            self.types
-                .expand(&rules, &call.tokens, self.macro_depth, self.pos)?,
-            false,
-        )
+        let tokens = self
+            .types
+            .expand(&rules, called(call), &call.tokens, self.macro_depth)?;
+        self.types.parse(parser, tokens, false)
     }
 
     pub(super) fn within_macro<T>(&mut self, inside: impl FnOnce(&mut Self) -> T) -> T {
@@ -53,15 +60,14 @@ impl Infer<'_, '_> {
         result
     }
 
+    pub(super) fn macro_arguments(&self, call: &syn::Macro) -> Res<Vec<syn::Expr>> {
+        let parser = Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated;
+        let arguments = self.types.parse(parser, call.tokens.clone(), true)?;
+        Ok(arguments.into_iter().collect())
+    }
+
     fn standard_macro(&mut self, word: &str, call: &syn::Macro) -> Res<Expr> {
-        let list = || -> Res<Vec<syn::Expr>> {
-            let parser = Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated;
-            Ok(self
-                .types
-                .parse(parser, call.tokens.clone(), true)?
-                .into_iter()
-                .collect())
-        };
+        let list = || self.macro_arguments(call);
         match word {
             "panic" => self.panic("explicit panic", false, &list()?),
             "unreachable" => self.panic("internal error: entered unreachable code", true, &list()?),
@@ -75,24 +81,26 @@ impl Infer<'_, '_> {
                 Ok(check.wrapped(Ty::unit(), ExprKind::DebugOnly))
             }
             "matches" => self.matches(call),
-            "line" => Ok(self.node(
-                ExprKind::Int(self.pos.line.into()),
-                Ty::int(IntTy::new(32, false)),
-            )),
+            "line" => {
+                let line = self.types.origin(called(call)).line;
+                Ok(self.node(ExprKind::Int(line.into()), Ty::int(IntTy::new(32, false))))
+            }
             "include" => {
                 let tokens = self
                     .types
-                    .include(&call.tokens, self.macro_depth, self.pos)?;
+                    .include(called(call), &call.tokens, self.macro_depth)?;
                 let written = self.types.parse(syn::Expr::parse, tokens, false)?;
                 Ok(self.within_macro(|this| this.expr(&written, None)))
             }
-            "include_bytes" => Ok(self.bytes(&self.types.include_data(&call.tokens, self.pos)?)),
-            "include_str" => {
-                let bytes = self.types.include_data(&call.tokens, self.pos)?;
-                Ok(self.text(&String::from_utf8_lossy(&bytes)))
+            "include_bytes" => {
+                Ok(self.bytes(&self.types.include_data(called(call), &call.tokens)?))
             }
+
             "cfg" => Ok(self.boolean(self.types.cfg_value(call.tokens.clone(), self.pos)?)),
-            "stringify" | "concat" => Ok(self.text(&self.format_string(&syn::parse_quote!(#call)))),
+            "stringify" | "concat" | "include_str" => {
+                let text = self.macro_text(call, Purpose::Value)?;
+                Ok(self.text(&text))
+            }
             _ => Err(errors::standard_name(self.pos, word, word)
                 .unwrap_or_else(|| errors::unknown_macro(self.pos, word))),
         }
@@ -100,10 +108,10 @@ impl Infer<'_, '_> {
 
     /// `message` is a format string and its arguments. It replaces `text`, or with `appends` follows it.
     fn panic(&mut self, text: &str, appends: bool, message: &[syn::Expr]) -> Res<Expr> {
-        let text = match message
+        let format = message
             .first()
-            .map(|format| without_values(&self.format_string(format)))
-        {
+            .map(|it| self.literal_text(it, Purpose::Message));
+        let text = match format.transpose()?.as_deref().map(without_values) {
             Some(message) if appends => format!("{text}: {message}"),
             Some(message) => message,
             None => text.to_owned(),
@@ -113,8 +121,10 @@ impl Infer<'_, '_> {
             syn::Expr::Assign(named) => &*named.right,
             _ => argument,
         });
-        let values =
-            values.filter(|value| !matches!(bare(value), syn::Expr::Path(_) | syn::Expr::Lit(_)));
+        let values = values.filter(|value| match bare(value) {
+            syn::Expr::Macro(it) => !INERT.contains(&&*name(called(&it.mac))),
+            value => !matches!(value, syn::Expr::Path(_) | syn::Expr::Lit(_)),
+        });
         let stmts: Vec<Stmt> = values
             .map(|value| Stmt::Expr(self.expr(value, None).borrowed(false)))
             .collect();
@@ -124,31 +134,6 @@ impl Infer<'_, '_> {
         } else {
             self.node(ExprKind::block(stmts, Some(panic)), Ty::never())
         })
-    }
-
-    fn format_string(&self, written: &syn::Expr) -> String {
-        match bare(written) {
-            syn::Expr::Lit(syn::ExprLit {
-                lit: syn::Lit::Str(text),
-                ..
-            }) => text.value(),
-            syn::Expr::Macro(call)
-                if Path::of(&call.mac.path)
-                    .segments
-                    .ends_with(&["concat".into()]) =>
-            {
-                let parts = call
-                    .mac
-                    .parse_body_with(Punctuated::<syn::Expr, syn::Token![,]>::parse_terminated);
-                parts
-                    .iter()
-                    .flatten()
-                    .map(|part| self.format_string(part))
-                    .collect()
-            }
-            syn::Expr::Macro(call) => source_text(&call.mac.tokens),
-            other => source_text(other),
-        }
     }
 
     fn assertion(&mut self, arguments: &[syn::Expr]) -> Res<Expr> {
@@ -203,31 +188,4 @@ impl Infer<'_, '_> {
         let written = self.types.parse(parser, call.tokens.clone(), true)?;
         self.matching(&written, None)
     }
-}
-
-/// The code as it is written, on one line.
-fn source_text(written: &dyn ToTokens) -> String {
-    let tokens: TokenStream = written.to_token_stream();
-    let printed = without_marks(&tokens.to_string());
-    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
-    // What a macro put together is not in one piece in the source.
-    let text = tokens
-        .span()
-        .source_text()
-        .filter(|text| squeezed(text) == squeezed(&printed))
-        .unwrap_or(printed);
-    text.split_whitespace().collect::<Vec<_>>().join(" ")
-}
-
-/// A format string with `{}` for each value.
-fn without_values(format: &str) -> String {
-    let mut text = String::new();
-    let mut rest = format.chars().peekable();
-    while let Some(next) = rest.next() {
-        text.push(next);
-        if matches!(next, '{' | '}') && rest.next_if_eq(&next).is_none() && next == '{' {
-            text.extend(rest.find(|&end| end == '}'));
-        }
-    }
-    text
 }

@@ -12,6 +12,7 @@ mod method;
 mod names;
 mod operator;
 mod pattern;
+mod text;
 mod written;
 
 use std::rc::Rc;
@@ -360,7 +361,7 @@ impl<'t> Infer<'_, 't> {
     }
 
     fn unit(&self) -> Expr {
-        self.node(ExprKind::Tuple(Vec::new()), Ty::unit())
+        Expr::tuple(Vec::new(), self.pos)
     }
 
     fn boolean(&self, value: bool) -> Expr {

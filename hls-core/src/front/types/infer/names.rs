@@ -53,12 +53,7 @@ impl Infer<'_, '_> {
     }
 
     pub(super) fn temporary(&mut self, ty: Ty) -> LocalId {
-        self.locals.push(Local {
-            name: "".into(),
-            ty,
-            mutable: false,
-            pos: self.pos,
-        })
+        self.locals.push(Local::unnamed(ty, self.pos))
     }
 
     pub(super) fn local(&self, local: LocalId) -> Expr {
@@ -84,11 +79,11 @@ impl Infer<'_, '_> {
             let Some((outer, mark)) = word.rsplit_once(MARK) else {
                 return Ok(None);
             };
-            let rules = mark
-                .parse()
-                .ok()
-                .and_then(|mark| self.types.marked_by(mark));
-            (word, limit) = (outer, rules.map_or(0, |rules| rules.variables_before.get()));
+            let expansion = self.types.expansion(mark);
+            (word, limit) = (
+                outer,
+                expansion.map_or(0, |it| it.rules.variables_before.get()),
+            );
         };
         for &(block, before) in &self.variables.blocks {
             if before > found.index()

@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 
-use super::written::{bare, cast_literal};
+use super::written::bare;
 use super::{Hint, Infer, Pending};
 use crate::front::tree::*;
 use crate::front::ty::holds;
@@ -162,40 +162,37 @@ impl Infer<'_, '_> {
         let left = self.hinted(left, None);
         let path = overloads(op)[usize::from(assigns)].0;
         let is_shift = matches!(op, BinOp::Shl | BinOp::Shr);
-        let mut right_type = self.fresh();
-        let right = if let Some((scalar, is_ref)) = self.scalar_operand(&left.ty) {
+        let (right, right_type) = if let Some((scalar, is_ref)) = self.scalar_operand(&left.ty) {
             let right = self.hinted_operand(right, Some(&scalar).filter(|_| !is_shift && !is_ref));
             if is_comparison(op) && self.solver.table.is_unknown(&right.ty) {
                 self.solver.table.unify(&right.ty, &left.ty);
             }
             if let Some((other, other_is_ref)) = self.scalar_operand(&right.ty) {
-                let fits = if is_comparison(op) {
-                    is_ref == other_is_ref
-                } else {
-                    !(assigns && is_ref)
+                let fits = match is_comparison(op) {
+                    true => is_ref == other_is_ref,
+                    false => !(assigns && is_ref),
                 };
-                if fits && (is_shift || self.solver.table.unify(&scalar, &other)) {
-                    let plain = |expr: Expr, is_ref, ty| {
-                        if is_ref {
-                            expr.wrapped(ty, ExprKind::Deref)
-                        } else {
-                            expr
-                        }
+                // With a reference on its right, `+=` is a call, and its left side comes first.
+                let is_reordered = assigns && other_is_ref && !self.are_independent(&left, &right);
+                if fits && (is_shift || self.solver.table.unify(&scalar, &other)) && !is_reordered {
+                    let plain = |expr: Expr, is_ref, ty| match is_ref {
+                        true => expr.wrapped(ty, ExprKind::Deref),
+                        false => expr,
                     };
-                    return Ok(self.builtin(
-                        op,
-                        assigns,
+                    let (left, right) = (
                         plain(left, is_ref, scalar),
                         plain(right, other_is_ref, other),
-                    ));
+                    );
+                    return Ok(self.builtin(op, assigns, left, right));
                 }
             }
-            right_type = right.ty.clone();
-            self.require(path, &[left.ty.clone(), right_type.clone()])?;
-            right
+            let ty = right.ty.clone();
+            self.require(path, &[left.ty.clone(), ty.clone()])?;
+            (right, ty)
         } else {
-            self.require(path, &[left.ty.clone(), right_type.clone()])?;
-            self.expr_as(right, &right_type)
+            let ty = self.fresh();
+            self.require(path, &[left.ty.clone(), ty.clone()])?;
+            (self.expr_as(right, &ty), ty)
         };
         let result = match op {
             _ if assigns => Ty::unit(),
@@ -208,6 +205,12 @@ impl Infer<'_, '_> {
             Pending::Binary(op)
         };
         Ok(self.postponed(pending, vec![left, right], result))
+    }
+
+    /// Whether it is plain that a place and a value may be evaluated in either order.
+    fn are_independent(&self, place: &Expr, value: &Expr) -> bool {
+        matches!(place.kind, ExprKind::Local(_))
+            || matches!(value.kind, ExprKind::Local(local) if !self.locals[local].mutable)
     }
 
     /// Like `hinted`, but a type that is still unknown stays so: it may be a reference.
@@ -287,12 +290,31 @@ impl Infer<'_, '_> {
             let value = self.expr_as(&written.expr, &target);
             return self.node(ExprKind::block(Vec::new(), Some(value)), target);
         }
-        let hint = cast_literal(&written.expr).map(|_| match target.kind() {
-            TyKind::Char => Ty::byte(),
-            _ => target.clone(),
-        });
-        let operand = self.expr(&written.expr, hint.as_ref());
+        let operand = self.expr(&written.expr, None);
+        if self.ends_in_literal(&operand) {
+            match self.shallow(&target).kind() {
+                TyKind::Char => self.solver.table.unify(&operand.ty, &Ty::byte()),
+                TyKind::Int(_) | TyKind::Float(_) => self.solver.table.unify(&operand.ty, &target),
+                _ => false,
+            };
+        }
         self.node(ExprKind::Cast(Box::new(operand)), target)
+    }
+
+    /// Whether a cast of the expression passes its type on to a literal.
+    fn ends_in_literal(&self, expr: &Expr) -> bool {
+        match &expr.kind {
+            ExprKind::Int(_) => true,
+            ExprKind::Unary(_, inner)
+            | ExprKind::Block {
+                value: Some(inner), ..
+            } => self.ends_in_literal(inner),
+            ExprKind::Pending(n, operands) => match &self.pending[*n as usize] {
+                Pending::Closure(open) => open.is_const && self.ends_in_literal(&operands[0]),
+                pending => matches!(pending, Pending::Float(_)),
+            },
+            _ => false,
+        }
     }
 }
 

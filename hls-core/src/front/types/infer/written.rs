@@ -72,19 +72,6 @@ pub fn bare(expr: &Expr) -> &Expr {
     }
 }
 
-/// The literal that a cast of this expression passes its type to.
-pub fn cast_literal(expr: &Expr) -> Option<&syn::Lit> {
-    match bare(expr) {
-        Expr::Lit(it) => Some(&it.lit),
-        Expr::Unary(it) if !matches!(it.op, syn::UnOp::Deref(_)) => cast_literal(&it.expr),
-        Expr::Block(it) => match it.block.stmts.last()? {
-            syn::Stmt::Expr(last, None) => cast_literal(last),
-            _ => None,
-        },
-        _ => None,
-    }
-}
-
 pub fn member_name(member: &syn::Member) -> Name {
     match member {
         syn::Member::Named(ident) => name(ident),

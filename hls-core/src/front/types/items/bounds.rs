@@ -11,9 +11,9 @@ use crate::front::types::syntax::name;
 use crate::front::types::{Res, errors};
 
 /// Standard traits that select no code in hardware, so that bounds on them are left out.
-const MARKERS: [&str; 13] = [
-    "Sized", "Send", "Sync", "Unpin", "Debug", "Display", "Hash", "Any", "Error", "Binary",
-    "LowerHex", "UpperHex", "Octal",
+const MARKERS: [&str; 12] = [
+    "Sized", "Send", "Sync", "Unpin", "Debug", "Display", "Any", "Error", "Binary", "LowerHex",
+    "UpperHex", "Octal",
 ];
 
 type Bounds = Punctuated<syn::TypeParamBound, syn::Token![+]>;
@@ -78,10 +78,11 @@ impl Lower<'_, '_> {
     pub fn bounds(&mut self, subject: &Ty, bounds: &Bounds, found: &mut Vec<Predicate>) -> Res<()> {
         for (path, last) in self.trait_paths(bounds) {
             if let syn::PathArguments::Parenthesized(call) = &last.arguments {
-                found.push(Predicate::Call(
-                    subject.clone(),
-                    self.signature(call.inputs.iter(), &call.output)?,
-                ));
+                found.push(Predicate::Call {
+                    callee: subject.clone(),
+                    signature: self.signature(call.inputs.iter(), &call.output)?,
+                    is_once: &*name(&last.ident) == "FnOnce",
+                });
                 continue;
             }
             let trait_ref = self.trait_ref(path, path.segments.len(), subject.clone())?;
@@ -256,12 +257,20 @@ fn type_clauses(generics: &syn::Generics) -> impl Iterator<Item = &syn::Predicat
         .where_clause
         .iter()
         .flat_map(|clause| &clause.predicates);
-    clauses.filter_map(|clause| {
-        if let syn::WherePredicate::Type(clause) = clause {
-            Some(clause)
-        } else {
-            None
+    clauses.filter_map(|clause| match clause {
+        syn::WherePredicate::Type(clause) => Some(clause),
+        _ => None,
+    })
+}
+
+/// Whether the parameter named `word` has the bound `?Sized`.
+pub(super) fn may_be_unsized(generics: &syn::Generics, word: &str) -> bool {
+    let mut bounds = bounds_on(generics, word).into_iter().flatten();
+    bounds.any(|bound| match bound {
+        syn::TypeParamBound::Trait(bound) => {
+            matches!(bound.modifier, syn::TraitBoundModifier::Maybe(_))
         }
+        _ => false,
     })
 }
 

@@ -450,6 +450,11 @@ impl<'a, 't> Collector<'a, 't> {
             variables_before: Cell::new(0),
         });
         self.site.macros = self.site.macros.with(rules.clone());
+        let text = body.span().source_text().unwrap_or_default();
+        if self.types.may_write_impl(&text) {
+            let mut items = self.types.items.borrow_mut();
+            items.impl_macros.push(format!("{}!", rules.name));
+        }
         if attributes.macro_export {
             let mut items = self.types.items.borrow_mut();
             items.exported_macros = items.exported_macros.with(rules);
@@ -457,10 +462,10 @@ impl<'a, 't> Collector<'a, 't> {
     }
 
     fn macro_call(&mut self, item: RawItem, attributes: Attributes) -> Res<()> {
-        let path = Path::default().extended(&item.head);
-        let Some(last) = path.segments.last().cloned() else {
+        let [.., TokenTree::Ident(called), _] = &item.head[..] else {
             return Ok(());
         };
+        let (path, last) = (Path::default().extended(&item.head), name(called));
         let is_textual = path.segments.len() == 1 && self.site.macros.named(&last).next().is_some();
         if !is_textual && let Some(postponed) = &mut self.postponed {
             postponed.push(item);
@@ -469,9 +474,9 @@ impl<'a, 't> Collector<'a, 't> {
         let input = item.body.map(|body| body.stream()).unwrap_or_default();
         let pos = self.pos(item.start);
         let rules = self.types.find_macro(&self.site, &path);
-        let expansion = rules.map(|rules| self.types.expand(&rules, &input, self.depth, pos));
+        let expansion = rules.map(|rules| self.types.expand(&rules, called, &input, self.depth));
         let included =
-            || (&*last == "include").then(|| self.types.include(&input, self.depth, pos));
+            || (&*last == "include").then(|| self.types.include(called, &input, self.depth));
         let Some(Ok(tokens)) = expansion.or_else(included) else {
             self.scope.unexpanded.borrow_mut().push((pos, last, input));
             return Ok(());

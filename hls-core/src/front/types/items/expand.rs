@@ -2,16 +2,40 @@
 
 use std::rc::Rc;
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Ident, TokenStream};
 
 use super::resolve::{Namespace, Path};
 use super::{Kind, Site};
 use crate::diagnostic::Pos;
 use crate::front::types::syntax::macro_rules::{Failure, MacroRules, Macros};
 use crate::front::types::syntax::source::{directory, join};
+use crate::front::types::syntax::{MARK, marked_name};
 use crate::front::types::{Res, Types, errors, limits};
 
+/// One call of a user's macro.
+#[derive(Clone)]
+pub struct Expansion {
+    pub rules: Rc<MacroRules>,
+    /// Of the outermost call that led to it.
+    origin: Pos,
+}
+
 impl Types<'_> {
+    /// The expansion that wrote the identifiers with this mark.
+    pub(crate) fn expansion(&self, mark: &str) -> Option<Expansion> {
+        let mark: usize = mark.parse().ok()?;
+        self.items.borrow().expansions.get(mark).cloned()
+    }
+
+    /// Where a word is, or if a macro wrote it, where the user called the outermost macro.
+    pub(crate) fn origin(&self, word: &Ident) -> Pos {
+        let marked = marked_name(word);
+        let expansion = marked
+            .rsplit_once(MARK)
+            .and_then(|(_, mark)| self.expansion(mark));
+        expansion.map_or_else(|| self.pos(word.span()), |it| it.origin)
+    }
+
     /// The `macro_rules!` macro that a call names, if it is one of the user's.
     pub(crate) fn find_macro(&self, site: &Site, path: &Path) -> Option<Rc<MacroRules>> {
         let last = path.segments.last()?;
@@ -48,7 +72,8 @@ impl Types<'_> {
     }
 
     /// The content of the file that `include_bytes!` or `include_str!` names.
-    pub(crate) fn include_data(&self, input: &TokenStream, pos: Pos) -> Res<Vec<u8>> {
+    pub(crate) fn include_data(&self, called: &Ident, input: &TokenStream) -> Res<Vec<u8>> {
+        let pos = self.origin(called);
         let path = self.included_path(input, pos);
         match path.and_then(|path| self.files.bytes(&path)) {
             Some(bytes) if bytes.len() <= limits::INCLUDED_BYTES => Ok(bytes),
@@ -69,7 +94,13 @@ impl Types<'_> {
     }
 
     /// The tokens of the file that `include!` names.
-    pub(crate) fn include(&self, input: &TokenStream, depth: usize, pos: Pos) -> Res<TokenStream> {
+    pub(crate) fn include(
+        &self,
+        called: &Ident,
+        input: &TokenStream,
+        depth: usize,
+    ) -> Res<TokenStream> {
+        let pos = self.origin(called);
         let refusal = || {
             let remedy =
                 "name a source file of the package with a plain string, or make it a module";
@@ -90,10 +121,11 @@ impl Types<'_> {
     pub(crate) fn expand(
         &self,
         rules: &Rc<MacroRules>,
+        called: &Ident,
         input: &TokenStream,
         depth: usize,
-        pos: Pos,
     ) -> Res<TokenStream> {
+        let pos = self.pos(called.span());
         self.conditions_hold(&rules.conditions)?;
         let too_large = || {
             let (name, depth, tokens) = (&rules.name, limits::MACRO_DEPTH, limits::MACRO_TOKENS);
@@ -106,8 +138,12 @@ impl Types<'_> {
             self.macro_budget.set(0);
             return Err(too_large());
         }
-        let mark = self.items.borrow().marks.len();
-        self.items.borrow_mut().marks.push(rules.clone());
+        let expansion = Expansion {
+            rules: rules.clone(),
+            origin: self.origin(called),
+        };
+        let mark = self.items.borrow().expansions.len();
+        self.items.borrow_mut().expansions.push(expansion);
         rules
             .expand(input, mark, &self.macro_budget)
             .map_err(|failure| match failure {

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use syn::visit::Visit;
 
+use super::bounds::may_be_unsized;
 use super::lower::Lower;
 use super::{Kind, Syntax};
 use crate::front::ty::{Args, DefId, Open, Ty, TyKind};
@@ -24,6 +25,8 @@ pub struct Param {
     pub name: Name,
     pub const_type: Option<Rc<syn::Type>>,
     pub default: Option<Rc<syn::GenericArgument>>,
+    /// It is a named type without the bound `?Sized`.
+    pub is_sized: bool,
 }
 
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -38,8 +41,13 @@ pub enum Predicate {
     Trait(TraitRef),
     /// An associated type and its value.
     Equals(Ty, Ty),
-    /// One of the `Fn` traits, with its parameters and result as a function pointer.
-    Call(Ty, Ty),
+    /// One of the `Fn` traits.
+    Call {
+        callee: Ty,
+        /// The parameters and result, as a function pointer.
+        signature: Ty,
+        is_once: bool,
+    },
 }
 
 /// What an impl is for.
@@ -57,7 +65,15 @@ impl Predicate {
                 args: args.iter().map(f).collect(),
             }),
             Self::Equals(projection, value) => Self::Equals(projection.map(f), f(value)),
-            Self::Call(callee, signature) => Self::Call(f(callee), f(signature)),
+            Self::Call {
+                callee,
+                signature,
+                is_once,
+            } => Self::Call {
+                callee: f(callee),
+                signature: f(signature),
+                is_once: *is_once,
+            },
         }
     }
 
@@ -99,18 +115,15 @@ impl Types<'_> {
                 name: name.into(),
                 const_type: None,
                 default: None,
+                is_sized: false,
             };
             let syntax = self.syntax(&def)?;
             if matches!(def.kind, Kind::Trait) {
                 params.push(plain("Self"));
             }
-            params.extend(
-                syntax
-                    .generics()
-                    .iter()
-                    .flat_map(|generics| &generics.params)
-                    .filter_map(param),
-            );
+            if let Some(written) = syntax.generics() {
+                params.extend(written.params.iter().filter_map(|it| param(it, written)));
+            }
             if let Syntax::Fn(signature) = &*syntax {
                 params.extend(impl_traits(signature, false).iter().map(|_| plain("")));
             }
@@ -272,7 +285,7 @@ impl Types<'_> {
     }
 }
 
-fn param(written: &syn::GenericParam) -> Option<Param> {
+fn param(written: &syn::GenericParam, list: &syn::Generics) -> Option<Param> {
     match written {
         syn::GenericParam::Lifetime(_) => None,
         syn::GenericParam::Type(param) => Some(Param {
@@ -282,6 +295,7 @@ fn param(written: &syn::GenericParam) -> Option<Param> {
                 .default
                 .clone()
                 .map(|ty| syn::GenericArgument::Type(ty).into()),
+            is_sized: !may_be_unsized(list, &name(&param.ident)),
         }),
         syn::GenericParam::Const(param) => Some(Param {
             name: name(&param.ident),
@@ -290,6 +304,7 @@ fn param(written: &syn::GenericParam) -> Option<Param> {
                 .default
                 .clone()
                 .map(|value| syn::GenericArgument::Const(value).into()),
+            is_sized: false,
         }),
     }
 }

@@ -10,7 +10,7 @@ use super::{Generics, Kind, Site, Syntax, TraitRef};
 use crate::diagnostic::Pos;
 use crate::front::tree::Instance;
 use crate::front::ty::{Args, DefId, Open, Ty, TyKind};
-use crate::front::types::syntax::name;
+use crate::front::types::syntax::{called, name};
 use crate::front::types::traits::Table;
 use crate::front::types::{Res, Types, errors};
 
@@ -136,7 +136,7 @@ impl<'a, 't> Lower<'a, 't> {
             .ok_or_else(|| errors::unknown_macro(pos, &path.segments.join("::")))?;
         let written = types.parse(
             syn::parse::Parse::parse,
-            types.expand(&rules, &call.tokens, 0, pos)?,
+            types.expand(&rules, called(call), &call.tokens, 0)?,
             false,
         )?;
         types.nested(pos, || self.ty(&written))
@@ -236,6 +236,16 @@ impl<'a, 't> Lower<'a, 't> {
             .rposition(|param| *param.name == *word && param.const_type.is_some() == is_const)
     }
 
+    /// Whether an item within the owner's body has this name, and so hides a generic parameter.
+    fn is_declared_in_block(&self, word: &str, namespace: Namespace) -> bool {
+        let outermost = self.owners().last().unwrap_or(self.owner);
+        let (types, outside) = (self.types, self.types.def(outermost).site.scope);
+        let mut blocks = types
+            .lexical(self.site.scope)
+            .take_while(|&id| id != outside);
+        blocks.any(|id| matches!(types.lookup(id, word, namespace, id), Ok(Some(_))))
+    }
+
     pub fn path<'p>(
         &mut self,
         qself: Option<&syn::QSelf>,
@@ -244,10 +254,13 @@ impl<'a, 't> Lower<'a, 't> {
     ) -> Res<Resolved<'p>> {
         let length = path.segments.len();
         let words = Path::of(path);
-        let param = self.param(
-            &words.segments[0],
-            length == 1 && namespace == Namespace::Value,
-        );
+        let first = if length == 1 {
+            namespace
+        } else {
+            Namespace::Type
+        };
+        let param = self.param(&words.segments[0], first == Namespace::Value);
+        let param = param.filter(|_| !self.is_declared_in_block(&words.segments[0], first));
         let (mut resolved, taken) = if let Some(qself) = qself {
             let ty = self.ty(&qself.ty)?;
             let member = &path.segments[qself.position];

@@ -64,8 +64,10 @@ pub struct Items {
     /// For a name, those that `use .. as ..` gives it.
     aliases: FxHashMap<Name, Vec<Name>>,
     exported_macros: Macros,
-    /// The macro behind each hygiene mark.
-    marks: Vec<Rc<MacroRules>>,
+    /// How a call starts, such as `m!`, of each macro that may write an impl.
+    impl_macros: Vec<String>,
+    /// By their hygiene marks.
+    expansions: Vec<expand::Expansion>,
     lang: FxHashMap<&'static str, DefId>,
     /// For a module of `core`, the names of its functions and consts.
     declared_in: FxHashMap<&'static str, rustc_hash::FxHashSet<&'static str>>,
@@ -442,10 +444,5 @@ impl Types<'_> {
     pub(crate) fn is_intrinsic(&self, def: &Def) -> bool {
         let scope = self.scope(def.site.scope);
         scope.in_prelude && def.parent.is_none() && scope.module.as_deref() == Some("intrinsics")
-    }
-
-    /// The macro that wrote an identifier with this mark.
-    pub(crate) fn marked_by(&self, mark: usize) -> Option<Rc<MacroRules>> {
-        self.items.borrow().marks.get(mark).cloned()
     }
 }

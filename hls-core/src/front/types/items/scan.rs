@@ -23,10 +23,8 @@ impl Types<'_> {
         let mut next = DefId::new(0);
         while next.index() < self.items.borrow().defs.len() {
             let def = self.def(next);
-            let has_impl = |body: &Group| {
-                let text = body.span().source_text().unwrap_or_default();
-                text.contains("impl ") || text.contains("impl<")
-            };
+            let has_impl =
+                |body: &Group| self.may_write_impl(&body.span().source_text().unwrap_or_default());
             if matches!(def.kind, Kind::Fn)
                 && !def.site.in_prelude
                 && def.body.as_ref().is_some_and(has_impl)
@@ -37,6 +35,13 @@ impl Types<'_> {
             }
             next += 1;
         }
+    }
+
+    /// Whether the text has the word `impl`, or calls a macro that may write one.
+    pub(super) fn may_write_impl(&self, text: &str) -> bool {
+        let ends_word = |after: &str| !after.starts_with(char::is_alphanumeric);
+        let macros = &self.items.borrow().impl_macros;
+        text.split("impl").skip(1).any(ends_word) || macros.iter().any(|call| text.contains(call))
     }
 
     pub(super) fn scan(&self, id: ScopeId) {
@@ -66,11 +71,13 @@ impl Types<'_> {
         let tests = text
             .rfind("\n#[cfg(test)]\nmod tests {")
             .filter(|&at| text[at..].find("\n}") == text[at..].rfind("\n}"));
-        text[..tests.unwrap_or(text.len())].lines().any(|line| {
-            let is_macro =
-                line.starts_with(|c: char| c.is_alphabetic() || c == '#') && line.contains('!');
-            is_macro || line.contains("impl") || line.contains("mod ")
-        })
+        let text = &text[..tests.unwrap_or(text.len())];
+        self.may_write_impl(text)
+            || text.lines().any(|line| {
+                let is_macro =
+                    line.starts_with(|c: char| c.is_alphabetic() || c == '#') && line.contains('!');
+                is_macro || line.contains("mod ")
+            })
     }
 
     /// `const _: () = { impl .. };` is how macros keep their helpers private.

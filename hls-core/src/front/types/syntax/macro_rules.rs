@@ -1,7 +1,4 @@
-//! Matches and transcribes `macro_rules!` macros.
-//!
-//! Hygiene: each identifier that a macro's body contributes gets the number of the expansion
-//! appended after [`MARK`]. Only variables and labels look at marks.
+//! `macro_rules!` macros, and how a call is matched against their rules.
 
 use std::cell::Cell;
 use std::rc::Rc;
@@ -12,53 +9,8 @@ use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
 
 use super::cfg::Condition;
-use super::{MARK, Name, group, is_punct, marked_name, name};
-
-/// Words that the parser must still recognise after an expansion.
-const KEYWORDS: [&str; 42] = [
-    "_",
-    "as",
-    "async",
-    "await",
-    "break",
-    "const",
-    "continue",
-    "crate",
-    "dyn",
-    "else",
-    "enum",
-    "extern",
-    "false",
-    "fn",
-    "for",
-    "if",
-    "impl",
-    "in",
-    "let",
-    "loop",
-    "macro_rules",
-    "match",
-    "mod",
-    "move",
-    "mut",
-    "pub",
-    "ref",
-    "return",
-    "self",
-    "Self",
-    "static",
-    "struct",
-    "super",
-    "trait",
-    "true",
-    "type",
-    "union",
-    "unsafe",
-    "use",
-    "where",
-    "while",
-    "doc",
-];
+use super::transcribe::transcribe;
+use super::{Name, group, is_punct, marked_name, name};
 
 /// Punctuation that counts as one token.
 const COMPOUND: [&str; 24] = [
@@ -91,24 +43,26 @@ impl Macros {
     }
 }
 
-enum Part {
+pub(super) enum Part {
     Token(TokenTree),
     Group(Group, Vec<Part>),
     /// With its fragment specifier, in a matcher.
     Variable(Ident, Name),
-    Repeat {
-        parts: Vec<Part>,
-        separator: Vec<TokenTree>,
-        operator: char,
-    },
+    Repeat(Repeat),
 }
 
-enum Binding {
+pub(super) struct Repeat {
+    pub parts: Vec<Part>,
+    pub separator: Vec<TokenTree>,
+    operator: char,
+}
+
+pub(super) enum Binding {
     One(Vec<TokenTree>),
     Many(Vec<Binding>),
 }
 
-type Bindings = FxHashMap<Name, Binding>;
+pub(super) type Bindings = FxHashMap<Name, Binding>;
 
 /// Why there is no expansion.
 pub enum Failure {
@@ -125,26 +79,15 @@ impl MacroRules {
         budget: &Cell<usize>,
     ) -> Result<TokenStream, Failure> {
         let groups: Vec<Group> = (self.rules.clone().into_iter())
-            .filter_map(|token| {
-                if let TokenTree::Group(group) = token {
-                    Some(group)
-                } else {
-                    None
-                }
+            .filter_map(|token| match token {
+                TokenTree::Group(group) => Some(group),
+                _ => None,
             })
             .collect();
         for rule in groups.chunks_exact(2) {
             let mut bindings = Bindings::default();
             if match_all(&parts(rule[0].stream(), true), input.clone(), &mut bindings) {
-                let mut transcriber = Transcriber {
-                    bindings: &bindings,
-                    indices: Vec::new(),
-                    mark,
-                    budget,
-                };
-                let mut output = Vec::new();
-                transcriber.write(&parts(rule[1].stream(), false), &mut output)?;
-                return Ok(output.into_iter().collect());
+                return transcribe(&parts(rule[1].stream(), false), &bindings, mark, budget);
             }
         }
         Err(Failure::NoMatch)
@@ -168,11 +111,11 @@ fn parts(tokens: TokenStream, is_matcher: bool) -> Vec<Part> {
         } else if dollar && let Some(inner) = group(tokens.get(at), Delimiter::Parenthesis) {
             let (separator, operator) = repetition(&tokens[at + 1..]);
             at += separator.len() + 2;
-            found.push(Part::Repeat {
+            found.push(Part::Repeat(Repeat {
                 parts: parts(inner.stream(), is_matcher),
                 separator,
                 operator,
-            });
+            }));
         } else if let TokenTree::Group(inner) = token {
             found.push(Part::Group(
                 inner.clone(),
@@ -201,7 +144,7 @@ fn repetition(tokens: &[TokenTree]) -> (Vec<TokenTree>, char) {
 }
 
 /// The token, not joined to whatever follows it.
-fn alone(token: &TokenTree) -> TokenTree {
+pub(super) fn alone(token: &TokenTree) -> TokenTree {
     let TokenTree::Punct(punct) = token else {
         return token.clone();
     };
@@ -219,23 +162,25 @@ fn match_all(parts: &[Part], tokens: TokenStream, bindings: &mut Bindings) -> bo
 }
 
 fn match_parts(parts: &[Part], input: ParseStream, bindings: &mut Bindings) -> bool {
-    parts.iter().all(|part| match part {
-        Part::Token(token) => match_token(token, input),
-        Part::Group(wanted, parts) => match input.parse() {
-            Ok(TokenTree::Group(found)) if found.delimiter() == wanted.delimiter() => {
-                match_all(parts, found.stream(), bindings)
-            }
-            _ => false,
-        },
-        Part::Variable(variable, kind) => fragment(kind, input)
-            .map(|tokens| bindings.insert(marked_name(variable), Binding::One(tokens)))
-            .is_some(),
-        Part::Repeat {
-            parts,
-            separator,
-            operator,
-        } => match_repeat(parts, separator, *operator, input, bindings),
-    })
+    for (at, part) in parts.iter().enumerate() {
+        let matches = match part {
+            Part::Token(token) => match_token(token, input),
+            Part::Group(wanted, parts) => match input.parse() {
+                Ok(TokenTree::Group(found)) if found.delimiter() == wanted.delimiter() => {
+                    match_all(parts, found.stream(), bindings)
+                }
+                _ => false,
+            },
+            Part::Variable(variable, kind) => fragment(kind, input)
+                .map(|tokens| bindings.insert(marked_name(variable), Binding::One(tokens)))
+                .is_some(),
+            Part::Repeat(repeat) => return match_repeat(repeat, &parts[at + 1..], input, bindings),
+        };
+        if !matches {
+            return false;
+        }
+    }
+    true
 }
 
 fn match_token(wanted: &TokenTree, input: ParseStream) -> bool {
@@ -258,45 +203,59 @@ fn match_token(wanted: &TokenTree, input: ParseStream) -> bool {
     }
 }
 
+/// Matches a repetition and the parts after it.
 fn match_repeat(
-    parts: &[Part],
-    separator: &[TokenTree],
-    operator: char,
+    repeat: &Repeat,
+    rest: &[Part],
     input: ParseStream,
     bindings: &mut Bindings,
 ) -> bool {
-    let mut rounds = Vec::new();
-    while !input.is_empty() && (operator != '?' || rounds.is_empty()) {
-        let ahead = input.fork();
-        let mut round = Bindings::default();
-        let separated =
-            rounds.is_empty() || separator.iter().all(|token| match_token(token, &ahead));
-        if !separated || !match_parts(parts, &ahead, &mut round) || ahead.cursor() == input.cursor()
+    let (mut rounds, mut starts) = (Vec::new(), Vec::new());
+    let mut end = input.fork();
+    while !end.is_empty() && (repeat.operator != '?' || rounds.is_empty()) {
+        let (ahead, mut round) = (end.fork(), Bindings::default());
+        let separated = rounds.is_empty()
+            || repeat
+                .separator
+                .iter()
+                .all(|token| match_token(token, &ahead));
+        if !separated
+            || !match_parts(&repeat.parts, &ahead, &mut round)
+            || ahead.cursor() == end.cursor()
         {
             break;
         }
-        input.advance_to(&ahead);
+        starts.push(std::mem::replace(&mut end, ahead));
         rounds.push(round);
     }
-    for variable in variables(parts) {
+    // The last rounds may have taken tokens that the rest needs. rustc allows that of no fragment.
+    while !match_parts(rest, &end, bindings) {
+        match (starts.pop(), rest.first()) {
+            (Some(start), Some(Part::Token(_) | Part::Group(..))) => end = start,
+            _ => return false,
+        }
+        rounds.pop();
+    }
+    input.advance_to(&end);
+    for variable in variables(&repeat.parts) {
         let values = rounds
             .iter_mut()
             .filter_map(|round| round.remove(&variable));
         bindings.insert(variable.clone(), Binding::Many(values.collect()));
     }
-    operator != '+' || !rounds.is_empty()
+    repeat.operator != '+' || !rounds.is_empty()
 }
 
-fn variables(parts: &[Part]) -> Vec<Name> {
+pub(super) fn variables(parts: &[Part]) -> Vec<Name> {
     let lists = parts.iter().map(|part| match part {
         Part::Token(_) => Vec::new(),
         Part::Variable(variable, _) => vec![marked_name(variable)],
-        Part::Group(_, parts) | Part::Repeat { parts, .. } => variables(parts),
+        Part::Group(_, parts) | Part::Repeat(Repeat { parts, .. }) => variables(parts),
     });
     lists.flatten().collect()
 }
 
-/// Takes one fragment. Those that must stay one operand are put in an invisible group.
+/// Takes one fragment.
 fn fragment(kind: &str, input: ParseStream) -> Option<Vec<TokenTree>> {
     let ahead = input.fork();
     let parsed = match kind {
@@ -329,13 +288,29 @@ fn fragment(kind: &str, input: ParseStream) -> Option<Vec<TokenTree>> {
     if let Some(last) = tokens.last_mut() {
         *last = alone(last);
     }
-    if tokens.len() > 1 && matches!(kind, "expr" | "expr_2021" | "ty" | "literal") {
-        let span = tokens[0].span();
-        let mut whole = Group::new(Delimiter::None, tokens.into_iter().collect());
+    Some(sealed(kind, tokens))
+}
+
+/// Puts a fragment in an invisible group, so that it stays one operand, and so that a macro that it
+/// is passed to sees one token that equals no other.
+fn sealed(kind: &str, tokens: Vec<TokenTree>) -> Vec<TokenTree> {
+    // The parser would want a semicolon after a block or a statement in such a group.
+    let stays_open = matches!(kind, "ident" | "lifetime" | "block" | "stmt");
+    let is_sealed = tokens.len() == 1 && group(tokens.first(), Delimiter::None).is_some();
+    let Some(first) = tokens.first().filter(|_| !stays_open && !is_sealed) else {
+        return tokens;
+    };
+    let span = first.span();
+    let within = |delimiter, tokens: Vec<TokenTree>| {
+        let mut whole = Group::new(delimiter, tokens.into_iter().collect());
         whole.set_span(span);
-        return Some(vec![whole.into()]);
+        vec![whole.into()]
+    };
+    // The parser of patterns looks through invisible groups.
+    match kind == "pat" && tokens.iter().any(|token| is_punct(Some(token), '|')) {
+        true => within(Delimiter::None, within(Delimiter::Parenthesis, tokens)),
+        false => within(Delimiter::None, tokens),
     }
-    Some(tokens)
 }
 
 /// A statement without its semicolon.
@@ -367,120 +342,4 @@ fn token_tree(input: ParseStream) -> Option<Vec<TokenTree>> {
     let last = tokens.last_mut()?;
     *last = alone(last);
     Some(tokens)
-}
-
-struct Transcriber<'a> {
-    bindings: &'a Bindings,
-    /// The round of each enclosing repetition.
-    indices: Vec<usize>,
-    mark: usize,
-    budget: &'a Cell<usize>,
-}
-
-impl<'a> Transcriber<'a> {
-    fn binding(&self, variable: &str) -> Option<&'a Binding> {
-        self.indices.iter().try_fold(
-            self.bindings.get(variable)?,
-            |binding, &index| match binding {
-                Binding::Many(rounds) => rounds.get(index),
-                Binding::One(_) => Some(binding),
-            },
-        )
-    }
-
-    fn spend(&self, tokens: usize) -> Result<(), Failure> {
-        let left = self.budget.get().checked_sub(tokens);
-        self.budget.set(left.unwrap_or(0));
-        left.map(drop).ok_or(Failure::TooLarge)
-    }
-
-    fn write(&mut self, parts: &[Part], output: &mut Vec<TokenTree>) -> Result<(), Failure> {
-        self.spend(parts.len())?;
-        for part in parts {
-            match part {
-                Part::Token(TokenTree::Ident(word)) => output.push(self.marked(word).into()),
-                Part::Token(token) => output.push(token.clone()),
-                Part::Group(original, parts) => {
-                    let mut inner = Vec::new();
-                    self.write(parts, &mut inner)?;
-                    let mut group = Group::new(original.delimiter(), inner.into_iter().collect());
-                    group.set_span(original.span());
-                    output.push(group.into());
-                }
-                Part::Variable(variable, _) => self.variable(variable, output)?,
-                Part::Repeat {
-                    parts, separator, ..
-                } => self.repeat(parts, separator, output)?,
-            }
-        }
-        Ok(())
-    }
-
-    fn variable(&self, variable: &Ident, output: &mut Vec<TokenTree>) -> Result<(), Failure> {
-        if !is_punct(output.last(), '\'')
-            && let Some(last) = output.last_mut()
-        {
-            *last = alone(last);
-        }
-        match self.binding(&marked_name(variable)) {
-            Some(Binding::One(tokens)) => {
-                self.spend(tokens.iter().map(size).sum())?;
-                output.extend_from_slice(tokens);
-            }
-            Some(Binding::Many(_)) => return Err(Failure::NoMatch),
-            None if variable == "crate" => output.push(variable.clone().into()),
-            // It belongs to a macro that this one defines.
-            None => output.extend([
-                proc_macro2::Punct::new('$', Spacing::Alone).into(),
-                TokenTree::from(variable.clone()),
-            ]),
-        }
-        Ok(())
-    }
-
-    fn repeat(
-        &mut self,
-        parts: &[Part],
-        separator: &[TokenTree],
-        output: &mut Vec<TokenTree>,
-    ) -> Result<(), Failure> {
-        let rounds = variables(parts)
-            .iter()
-            .find_map(|variable| match self.binding(variable) {
-                Some(Binding::Many(rounds)) => Some(rounds.len()),
-                _ => None,
-            });
-        for round in 0..rounds.ok_or(Failure::NoMatch)? {
-            if round > 0 {
-                output.extend_from_slice(separator);
-            }
-            self.indices.push(round);
-            self.write(parts, output)?;
-            self.indices.pop();
-        }
-        Ok(())
-    }
-
-    fn marked(&self, word: &Ident) -> Ident {
-        if KEYWORDS.iter().any(|keyword| word == keyword) {
-            return word.clone();
-        }
-        Ident::new(
-            &format!("{}{MARK}{}", marked_name(word), self.mark),
-            word.span(),
-        )
-    }
-}
-
-fn size(token: &TokenTree) -> usize {
-    match token {
-        TokenTree::Group(group) => {
-            1 + group
-                .stream()
-                .into_iter()
-                .map(|token| size(&token))
-                .sum::<usize>()
-        }
-        _ => 1,
-    }
 }

@@ -6,6 +6,7 @@ pub mod macro_rules;
 mod outline;
 pub mod skim;
 pub mod source;
+mod transcribe;
 
 use std::rc::Rc;
 
@@ -48,6 +49,12 @@ pub fn segments(path: &syn::Path) -> Vec<Name> {
         .iter()
         .map(|segment| name(&segment.ident))
         .collect()
+}
+
+/// The last word of a macro's path.
+pub fn called(call: &syn::Macro) -> &Ident {
+    let last = call.path.segments.last();
+    &last.expect("a path has a segment").ident
 }
 
 pub fn is_punct(token: Option<&TokenTree>, wanted: char) -> bool {

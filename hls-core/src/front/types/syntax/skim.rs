@@ -53,7 +53,14 @@ pub struct Skimmed {
 /// The items among `tokens`. Statements are skipped.
 pub fn skim(tokens: TokenStream) -> Skimmed {
     let mut skimmed = Skimmed::default();
-    let mut rest = tokens.into_iter().collect::<Vec<_>>().into_iter();
+    let mut tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    if tokens
+        .iter()
+        .any(|token| matches!(token, TokenTree::Group(it) if it.delimiter() == Delimiter::None))
+    {
+        open_items(std::mem::take(&mut tokens), &mut tokens);
+    }
+    let mut rest = tokens.into_iter();
     while let Some(first) = rest.as_slice().first() {
         let mut start = first.span();
         let mut attributes = Vec::new();
@@ -98,6 +105,22 @@ pub fn skim(tokens: TokenStream) -> Skimmed {
         });
     }
     skimmed
+}
+
+/// Appends `tokens`, without the invisible groups around fragments that an item may start with.
+fn open_items(tokens: impl IntoIterator<Item = TokenTree>, opened: &mut Vec<TokenTree>) {
+    for token in tokens {
+        let starts_item = || match opened.last() {
+            Some(TokenTree::Group(last)) => {
+                matches!(last.delimiter(), Delimiter::Brace | Delimiter::Bracket)
+            }
+            last => last.is_none() || is_punct(last, ';'),
+        };
+        match group(Some(&token), Delimiter::None).filter(|_| starts_item()) {
+            Some(fragment) => open_items(fragment.stream(), opened),
+            None => opened.push(token),
+        }
+    }
 }
 
 fn visibility(rest: &mut std::vec::IntoIter<TokenTree>) -> Public {

@@ -240,7 +240,12 @@ impl<'a, 't> Solver<'a, 't> {
             .iter()
             .find_map(|&id| match &self.obligations[id] {
                 Some(Obligation {
-                    predicate: Predicate::Call(subject, signature),
+                    predicate:
+                        Predicate::Call {
+                            callee: subject,
+                            signature,
+                            ..
+                        },
                     ..
                 }) if self.table.shallow(subject) == callee => Some(signature.clone()),
                 _ => None,
@@ -294,7 +299,9 @@ impl<'a, 't> Solver<'a, 't> {
         let (found, wanted) = match predicate {
             Predicate::Trait(goal) => return Ok(self.pick(goal, needs)?.map(drop)),
             Predicate::Equals(projection, value) => (self.project(projection, needs)?, value),
-            Predicate::Call(callee, signature) => (self.signature(callee, needs)?, signature),
+            Predicate::Call {
+                callee, signature, ..
+            } => (self.signature(callee, needs)?, signature),
         };
         Ok(match found {
             Outcome::Found(found) if !self.table.unify(&found, wanted) => Outcome::Fails,
@@ -445,19 +452,32 @@ impl<'a, 't> Solver<'a, 't> {
             TyKind::FnDef(def, args) => self.types.declared(*def)?.substitute(args),
             TyKind::LoopBody(item) => Ty::new(TyKind::FnPtr([item.clone(), Ty::unit()].into())),
             _ => {
-                let callee = self.table.resolve(&callee);
-                let found = self.bounds(&callee)?.iter().find_map(|bound| match bound {
-                    Predicate::Call(subject, signature)
-                        if self.table.resolve(subject) == callee =>
-                    {
-                        Some(signature.clone())
-                    }
-                    _ => None,
-                });
-                return Ok(found.map_or(Outcome::Fails, Outcome::Found));
+                let first = self.call_bounds(&callee)?.into_iter().next();
+                return Ok(first.map_or(Outcome::Fails, |(signature, _)| Outcome::Found(signature)));
             }
         };
         self.normalise(&signature, needs).map(Outcome::Found)
+    }
+
+    /// The signature of each `Fn` bound on a type, and whether the bound is `FnOnce`.
+    fn call_bounds(&mut self, ty: &Ty) -> Res<Vec<(Ty, bool)>> {
+        let ty = self.table.resolve(ty);
+        let bounds = self.bounds(&ty)?;
+        let calls = bounds.iter().filter_map(|bound| match bound {
+            Predicate::Call {
+                callee,
+                signature,
+                is_once,
+            } if self.table.resolve(callee) == ty => Some((signature.clone(), *is_once)),
+            _ => None,
+        });
+        Ok(calls.collect())
+    }
+
+    /// Whether the type's bounds allow no call but one that uses the value up.
+    pub fn is_called_once(&mut self, ty: &Ty) -> bool {
+        let are_once = |calls: Vec<(Ty, bool)>| calls.iter().all(|(_, is_once)| *is_once);
+        ty.is_abstract() && self.call_bounds(ty).is_ok_and(are_once)
     }
 
     fn is_own_closure(&self, ty: &Ty) -> bool {

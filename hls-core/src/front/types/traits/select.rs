@@ -74,7 +74,7 @@ impl Solver<'_, '_> {
         );
         match &*wanted.name {
             _ if !wanted.site.in_prelude => {}
-            "Copy" if !self.is_copy(subject) && matches!(subject.kind(), TyKind::Adt(..)) => {
+            "Copy" if !subject.is_abstract() && !self.is_copy(subject) => {
                 return Ok(Outcome::Fails);
             }
             "Copy" | "Eq" => return Ok(Outcome::Found(Source::Builtin)),
@@ -142,6 +142,13 @@ impl Solver<'_, '_> {
             }
         }
         let args: Args = args.iter().map(|arg| self.table.shallow(arg)).collect();
+        let generics = self.types.generics(id)?;
+        let mut params = generics.params.iter().zip(args.iter());
+        if !self.types.def(id).site.in_prelude
+            && params.any(|(param, arg)| param.is_sized && arg.is_unsized())
+        {
+            return Ok(None);
+        }
         self.instantiate(&self.types.predicates(id)?, Some(&args), needs)?;
         Ok(Some(args))
     }
@@ -259,6 +266,7 @@ impl Solver<'_, '_> {
         };
         match ty.kind() {
             TyKind::Ref(_, mutable) => !mutable,
+            TyKind::Slice(_) | TyKind::Str => false,
             TyKind::Tuple(members) => members.iter().all(|member| self.is_copy(member)),
             TyKind::Array(element, _) => self.is_copy(element),
             TyKind::Adt(def, args) if self.types.def(*def).derives("Copy") => {

@@ -1,0 +1,96 @@
+//! What a closure captures, and how long that lives.
+
+struct Token(u32);
+
+/// Fills the slots in which a returned closure's maker had its variables.
+fn run(x: u32, y: u32, f: impl FnOnce() -> u32) -> u64 {
+    let z = x ^ y;
+    (f() + z).into()
+}
+
+fn plus_one<F: FnOnce() -> u32>(f: F) -> impl FnOnce() -> u32 {
+    || f() + 1
+}
+
+fn calls_a_consumer(token: Token) -> impl FnOnce() -> u32 {
+    let consume = || { token }.0;
+    || consume() + 1
+}
+
+fn moves_an_owner(token: Token) -> impl FnOnce() -> u32 {
+    let owner = move || {
+        let whole = &token;
+        whole.0
+    };
+    || { owner }() + 1
+}
+
+pub fn closures_move_what_they_use_up(a: u32, b: u32) -> u64 {
+    run(5, b, plus_one(move || a))
+        ^ run(5, b, calls_a_consumer(Token(a))) << 16
+        ^ run(5, b, moves_an_owner(Token(a))) << 32
+}
+
+fn twice<F: FnOnce() -> u32 + Copy>(f: F) -> u32 {
+    f() * 1000 + f()
+}
+
+pub fn a_call_of_fn_once_copies(mut a: u32, _: u32) -> u64 {
+    let mut count = move || {
+        a += 1;
+        a
+    };
+    let mut indirectly = || count() + twice(count);
+    (indirectly() + count()).into()
+}
+
+struct Generation(u32);
+
+impl Clone for Generation {
+    fn clone(&self) -> Self {
+        Self(self.0 + 1)
+    }
+}
+
+pub fn a_closure_clones_its_captures(a: u32, b: u32) -> u64 {
+    let generation = Generation(a);
+    let read = move || {
+        let whole = &generation;
+        whole.0 + b
+    };
+    read.clone().clone()().into()
+}
+
+struct Purse {
+    token: Token,
+    count: u32,
+}
+
+enum Only {
+    Variant(Token, u32),
+}
+
+pub fn patterns_capture_single_fields(a: u32, b: u32) -> u64 {
+    let purse = |count| Purse {
+        token: Token(a),
+        count,
+    };
+    let (mut first, mut second, mut only) = (purse(b), purse(b), Only::Variant(Token(a), b));
+    let mut pair = (&a, Some(b));
+    let spend = || {
+        let Purse { token, .. } = first;
+        first.count += 1;
+        second.count += 2;
+        let rest = Purse { count: 0, ..second };
+        let Only::Variant(other, ref mut count) = only;
+        *count += 3;
+        match pair {
+            (&(1 | 7), _) | (_, None) => token.0 + rest.token.0,
+            (&seen, Some(_)) => seen + other.0 * 5,
+        }
+    };
+    (first.token, pair.0) = (Token(9), &b);
+    let spent = spend();
+    let Only::Variant(_, count) = only;
+    (spent + first.count * 3 + second.count * 7 + count * 11).into()
+}

@@ -1,0 +1,141 @@
+//! What macros match, and the literals that they stand for.
+
+fn digest(text: &str) -> u64 {
+    let mix = |all: u64, byte| all.rotate_left(7) ^ u64::from(byte);
+    text.bytes().fold(0, mix)
+}
+
+macro_rules! literal {
+    (large) => {
+        5_000_000_000
+    };
+    (word) => {
+        "abc"
+    };
+    (line) => {
+        line!()
+    };
+    (name $ty:ty) => {
+        stringify!($ty)
+    };
+}
+
+pub fn casts_reach_through_macros(a: u32, _: u32) -> u64 {
+    literal!(large) as u64 + (const { -6_000_000_000 }) as i64 as u64 % 1000 + a as u64
+}
+
+pub fn concatenated_literals(_: u32, _: u32) -> u64 {
+    digest(concat!("a", 'b', 0x10, 1u8, -2, 1_0.5e1f32, true))
+        ^ digest(concat!(literal!(word), literal!(line), literal!(name u8)))
+        ^ u64::from(literal!(line))
+}
+
+macro_rules! checked {
+    ($holds:expr) => {
+        assert!($holds, concat!(stringify!($holds), " in {}"), file!())
+    };
+}
+
+macro_rules! kind {
+    (0) => {
+        1
+    };
+    ($name:ident) => {
+        2
+    };
+    ($only:tt) => {
+        3
+    };
+    ($($many:tt)*) => {
+        4
+    };
+}
+
+macro_rules! kinds {
+    ($e:expr, $f:expr, $p:pat, $t:path, $i:item) => {
+        [kind!($e), kind!($f), kind!($p), kind!($t), kind!($i)]
+    };
+}
+
+pub fn fragments_are_passed_on_whole(a: u32, _: u32) -> u64 {
+    checked!(a + 1 > 0);
+    let kinds = kinds!(0, a, Some(_), u8::MAX, struct S;);
+    kinds.iter().fold(0, |all, kind| all * 10 + kind)
+}
+
+macro_rules! apply {
+    ($maker:path, $name:ident) => {
+        $maker! { $name }
+    };
+}
+
+macro_rules! seven {
+    ($name:ident) => {
+        const $name: u32 = 7;
+    };
+}
+
+apply!(seven, SEVEN);
+
+pub fn fragments_keep_their_shape(a: u32, b: u32) -> u64 {
+    macro_rules! pick {
+        ($value:expr, $pattern:pat) => {
+            match &$value {
+                &$pattern => 1,
+                _ => 0,
+            }
+        };
+    }
+    macro_rules! each {
+        ($($step:expr),*) => { $($step)* };
+    }
+    let mut total = pick!(a, 1 | SEVEN | 200);
+    each!(
+        { total += 2 },
+        if b > 2 {
+            total *= 3
+        },
+        { total += 5 }
+    );
+    total
+}
+
+pub fn a_repetition_leaves_what_follows_it(_: u32, _: u32) -> u64 {
+    macro_rules! rule {
+        ($(x)* x y) => {
+            1
+        };
+        ($($any:tt)*) => {
+            2
+        };
+    }
+    rule!(x x y) * 10 + rule!(y)
+}
+
+struct Gauge;
+
+trait Level {
+    fn level(&self) -> u64 {
+        1
+    }
+}
+
+impl Level for Gauge {}
+
+macro_rules! own_level {
+    () => {
+        impl Gauge {
+            fn level(&self) -> u64 {
+                2
+            }
+        }
+    };
+}
+
+fn never_called() {
+    own_level!();
+}
+
+pub fn an_impl_from_a_macro_in_another_function(_: u32, _: u32) -> u64 {
+    Gauge.level()
+}

@@ -1,0 +1,64 @@
+//! Which place an expression means, and in which order its parts are evaluated.
+
+use std::cell::Cell;
+
+pub fn assigning_a_reference_starts_on_the_left(a: u32, b: u32) -> u64 {
+    let pairs = [a % 4, b % 4, 3, 1];
+    let (mut next, mut sums) = (pairs.iter(), [0u32; 4]);
+    sums[*next.next().unwrap() as usize] += next.next().unwrap();
+    sums[*next.next().unwrap() as usize] += *next.next().unwrap() * 2;
+    sums.iter().fold(0, |all, &sum| all * 16 + u64::from(sum))
+}
+
+struct Reader<'a> {
+    row: &'a [u32; 2],
+    next: &'a [u32; 2],
+}
+
+impl Reader<'_> {
+    fn advance(&mut self) -> usize {
+        self.row = self.next;
+        1
+    }
+
+    fn read(&mut self) -> u32 {
+        self.row[self.advance()]
+    }
+}
+
+pub fn an_index_may_change_the_reference(a: u32, b: u32) -> u64 {
+    let (first, second) = ([[a, a + 1]; 2], [[b, b + 2]; 2]);
+    let (row, next) = (&first[0], &second[0]);
+    let (mut grid, mut rows) = (&first, [row, row]);
+    let nested = grid[a as usize & 1][{
+        grid = &second;
+        1
+    }];
+    let listed = rows[1][{
+        rows[1] = next;
+        0
+    }];
+    (Reader { row, next }.read() + nested * 3 + listed * 7).into()
+}
+
+fn bumped(cell: &Cell<u32>, by: u32) -> u32 {
+    cell.set(cell.get() + by);
+    cell.get()
+}
+
+pub fn cells_in_temporaries(a: u32, b: u32) -> u64 {
+    const START: Cell<u32> = Cell::new(3);
+    START.set(9);
+    (bumped(&Cell::new(1), a) * 7 + bumped(&START, b)).into()
+}
+
+pub fn sorted_references_keep_their_places(a: u32, _: u32) -> u64 {
+    let mut keys: [u32; 40] = core::array::from_fn(|i| (i as u32 * 7 + a) % 3);
+    let mut sorted = keys.each_mut();
+    sorted.sort_unstable();
+    for (rank, key) in (0..).zip(sorted) {
+        *key = rank;
+    }
+    let mix = |all: u64, &key: &u32| all.rotate_left(5) ^ u64::from(key);
+    keys.iter().fold(0, mix)
+}
