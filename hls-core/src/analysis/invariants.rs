@@ -32,17 +32,10 @@ pub fn weaken(function: &Function, cfg: &Cfg, facts: &mut Facts, ranges_too: boo
         if failures.is_empty() {
             return;
         }
-        for claim in failures {
-            match claim {
-                Claim::Range(param) => drop(facts.ranges.remove(&param)),
-                Claim::Holds(block, fact) => {
-                    facts
-                        .holds
-                        .entry(block)
-                        .or_default()
-                        .retain(|other| *other != fact);
-                }
-            }
+        (facts.ranges).retain(|&param, _| !failures.contains(&Claim::Range(param)));
+        for (&block, holds) in &mut facts.holds {
+            let mut claims = (0..).map(|index| Claim::Holds(block, index));
+            holds.retain(|_| claims.next().is_some_and(|it| !failures.contains(&it)));
         }
     }
 }

@@ -14,6 +14,10 @@ const PATIENCE: u32 = 12;
 /// How many of a value's latest refinements are looked through.
 const REFINEMENTS: usize = 12;
 
+/// In how many blocks a value's interval may lose one more end. A proof needs all those conditions,
+/// and only so many are recalled.
+const SHAVINGS: usize = 40;
+
 /// How many of the comparisons of one variable are kept.
 const COMPARISONS: usize = 16;
 
@@ -41,6 +45,7 @@ impl Ranges {
             reached: index_vec![false; function.blocks.len()],
             unstable: Vec::new(),
             arrivals: FxHashMap::default(),
+            shavings: FxHashMap::default(),
             refinements: index_vec![Vec::new(); function.blocks.len()],
             ranges: Self {
                 cfg: cfg.clone(),
@@ -192,6 +197,8 @@ struct Solver<'f> {
     reached: IndexVec<Block, bool>,
     /// The values that each block has refined.
     refinements: IndexVec<Block, Vec<Value>>,
+    /// The blocks in which each value has lost one end of its interval.
+    shavings: FxHashMap<Value, Vec<Block>>,
     /// Blocks whose parameters grew after they were visited.
     unstable: Vec<Block>,
     /// What each exit to a loop's header last gave it.
@@ -262,7 +269,7 @@ impl Solver<'_> {
             self.ranges.feasible[block][index] = true;
             if let Target::Block(next) = exit.target {
                 if self.ranges.cfg.sole_entry(next) == Some((block, index)) {
-                    self.refine(next, learnt);
+                    self.refine(block, next, learnt);
                 }
                 self.arrive(block, next, &args);
                 if self.ranges.cfg.is_header(next) {
@@ -272,7 +279,18 @@ impl Solver<'_> {
         }
     }
 
-    fn refine(&mut self, block: Block, learnt: Vec<(Value, Interval)>) {
+    fn refine(&mut self, from: Block, block: Block, mut learnt: Vec<(Value, Interval)>) {
+        learnt.retain(|&(value, interval)| {
+            let before = self.ranges.at(self.function, value, from);
+            if interval.span == 0 || before.span.wrapping_sub(interval.span) != 1 {
+                return true;
+            }
+            let blocks = self.shavings.entry(value).or_default();
+            if blocks.len() < SHAVINGS && !blocks.contains(&block) {
+                blocks.push(block);
+            }
+            blocks.contains(&block)
+        });
         for value in self.refinements[block].drain(..) {
             self.ranges
                 .refined

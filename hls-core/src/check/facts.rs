@@ -3,7 +3,7 @@
 use super::{Expr, Refusal, Symbolic, Term, Terms, Verdict};
 use crate::diagnostic::Pos;
 use crate::ir::{Block, Cfg, ENTRY, Function, Op, Target, Value, mask};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 /// What is claimed to hold whenever a block is entered.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -17,29 +17,54 @@ pub struct Facts {
 }
 
 /// One of the facts.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Claim {
     Range(Value),
-    Holds(Block, Expr),
+    /// With its position in the block's list.
+    Holds(Block, usize),
+}
+
+/// What an exit must establish.
+struct Goal {
+    claim: Claim,
+    /// `None` if the claim is ill formed.
+    term: Option<Term>,
+    /// That the exit is taken.
+    taken: Term,
+    pos: Pos,
 }
 
 impl Facts {
     /// The claims that do not follow from the others. This is advice, and proves nothing.
-    pub fn unproved(&self, function: &Function, cfg: &Cfg, ranges_too: bool) -> Vec<Claim> {
+    pub fn unproved(&self, function: &Function, cfg: &Cfg, ranges_too: bool) -> FxHashSet<Claim> {
         let mut state = Symbolic::with_cfg(function, self, std::rc::Rc::new(cfg.clone()));
-        let mut failed = Vec::new();
-        let mut judge = |terms: &mut Terms, known: &[Term], goal: Option<Term>, claim: Claim, _| {
-            let mut proved = |goal: Term| match ranges_too {
-                true => terms.prove(known, goal).is_proved(),
-                false => terms.prove_quickly(known, goal).is_proved(),
-            };
-            if !failed.contains(&claim) && !goal.is_some_and(&mut proved) {
-                failed.push(claim);
+        let (terms, mut failed) = (&mut Terms::new(), FxHashSet::default());
+        for block in self.claimants(function, cfg, ranges_too) {
+            // From false facts anything follows, so each would hide the failure of the next.
+            let known = state.start_without(terms, block, &failed);
+            for goal in goals(terms, &mut state, block, ranges_too) {
+                let known = [&known[..], &[goal.taken]].concat();
+                let proved = |goal: Term| match ranges_too {
+                    true => terms.prove(&known, goal).is_proved(),
+                    false => terms.prove_quickly(&known, goal).is_proved(),
+                };
+                if !failed.contains(&goal.claim) && !goal.term.is_some_and(proved) {
+                    failed.insert(goal.claim);
+                }
             }
-            Ok(())
-        };
-        let _ = each_goal(&mut Terms::new(), &mut state, ranges_too, &mut judge);
+        }
         failed
+    }
+
+    /// The blocks with an exit that must establish something.
+    fn claimants(&self, function: &Function, cfg: &Cfg, ranges_too: bool) -> Vec<Block> {
+        let has_claims = |block: Block| {
+            let mut params = function.blocks[block].params.iter();
+            !self.holding(block).is_empty()
+                || (ranges_too && params.any(|param| self.ranges.contains_key(param)))
+        };
+        let claims = |&block: &Block| function.blocks[block].successors().any(has_claims);
+        cfg.order.iter().copied().filter(claims).collect()
     }
 
     pub fn holding(&self, block: Block) -> &[Expr] {
@@ -67,70 +92,57 @@ pub(super) fn check(terms: &mut Terms, state: &mut Symbolic<'_>) -> Result<(), R
     for &block in &state.cfg.order {
         well_formed(state.function, state.facts, &state.cfg, block)?;
     }
-    each_goal(terms, state, true, &mut |terms, known, goal, claim, pos| {
-        let verdict = goal.map_or(Verdict::Unknown, |goal| terms.prove(known, goal));
-        demand(verdict, pos, || match claim {
-            Claim::Range(param) => format!("{param} may leave its claimed range"),
-            Claim::Holds(block, fact) => {
-                format!("a fact may not hold on entering {block}: {fact:?}")
-            }
-        })
-    })
-}
-
-/// Is given assumptions, a goal unless it is ill formed, and the claim and exit that it comes from.
-type Judge<'a> =
-    dyn FnMut(&mut Terms, &[Term], Option<Term>, Claim, Pos) -> Result<(), Refusal> + 'a;
-
-/// Hands `judge` what each exit must establish, given the facts of its own block.
-fn each_goal(
-    terms: &mut Terms,
-    state: &mut Symbolic<'_>,
-    ranges_too: bool,
-    judge: &mut Judge<'_>,
-) -> Result<(), Refusal> {
-    let (function, facts, cfg) = (state.function, state.facts, state.cfg.clone());
-    let range = |param: &Value| facts.ranges.get(param).filter(|_| ranges_too);
-    let has_claims = |block: Block| {
-        let mut params = function.blocks[block].params.iter();
-        !facts.holding(block).is_empty() || params.any(|param| range(param).is_some())
-    };
-    for &block in &cfg.order {
-        let data = &function.blocks[block];
-        if !data.successors().any(has_claims) {
-            continue;
-        }
-        let mut known = state.start(terms, block);
-        for (exit, taken) in data.exits.iter().zip(state.run(terms, block)) {
-            let Target::Block(next) = exit.target else {
-                continue;
-            };
-            known.push(taken);
-            let args = state.args(terms, exit);
-            for (param, &arg) in function.blocks[next].params.iter().zip(&args) {
-                if let Some(&(first, span)) = range(param) {
-                    let goal = within(terms, arg, first, span);
-                    judge(terms, &known, Some(goal), Claim::Range(*param), exit.pos)?;
+    let facts = state.facts;
+    for block in facts.claimants(state.function, &state.cfg, true) {
+        let known = state.start(terms, block);
+        for goal in goals(terms, state, block, true) {
+            let known = [&known[..], &[goal.taken]].concat();
+            let verdict = (goal.term).map_or(Verdict::Unknown, |term| terms.prove(&known, term));
+            demand(verdict, goal.pos, || match goal.claim {
+                Claim::Range(param) => format!("{param} may leave its claimed range"),
+                Claim::Holds(next, index) => {
+                    let fact = &facts.holding(next)[index];
+                    format!("a fact may not hold on entering {next}: {fact:?}")
                 }
-            }
-            let saved = state.enter(next, &args);
-            for fact in facts.holding(next) {
-                let goal = state
-                    .eval(terms, fact)
-                    .filter(|&goal| terms.width(goal) == 1);
-                judge(
-                    terms,
-                    &known,
-                    goal,
-                    Claim::Holds(next, fact.clone()),
-                    exit.pos,
-                )?;
-            }
-            state.restore(saved);
-            known.pop();
+            })?;
         }
     }
     Ok(())
+}
+
+/// Runs `block`, at which `state` has been started.
+fn goals(terms: &mut Terms, state: &mut Symbolic<'_>, block: Block, ranges_too: bool) -> Vec<Goal> {
+    let (function, facts) = (state.function, state.facts);
+    let mut goals = Vec::new();
+    for (exit, taken) in (function.blocks[block].exits.iter()).zip(state.run(terms, block)) {
+        let (Target::Block(next), pos) = (exit.target, exit.pos) else {
+            continue;
+        };
+        let mut add = |claim, term| {
+            goals.push(Goal {
+                claim,
+                term,
+                taken,
+                pos,
+            })
+        };
+        let args = state.args(terms, exit);
+        for (param, &arg) in function.blocks[next].params.iter().zip(&args) {
+            if let Some(&(first, span)) = facts.ranges.get(param).filter(|_| ranges_too) {
+                add(Claim::Range(*param), Some(within(terms, arg, first, span)));
+            }
+        }
+        let saved = state.enter(next, &args);
+        for (index, fact) in facts.holding(next).iter().enumerate() {
+            let term = state.eval(terms, fact);
+            add(
+                Claim::Holds(next, index),
+                term.filter(|&term| terms.width(term) == 1),
+            );
+        }
+        state.restore(saved);
+    }
+    goals
 }
 
 fn within(terms: &mut Terms, term: Term, first: u128, span: u128) -> Term {

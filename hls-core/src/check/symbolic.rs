@@ -5,10 +5,10 @@
 //! value is its definition, applied to those unknowns: in SSA that equation holds wherever the value
 //! is available. Memories are unknown arrays under a list of guarded writes.
 
-use super::{Array, Expr, Facts, Term, Terms, lemmas};
+use super::{Array, Claim, Expr, Facts, Term, Terms, lemmas};
 use crate::ir::{Block, Cfg, Def, Exit, Function, Mem, MemoryKind, Op, Target, Value, mask};
 use index_vec::{IndexVec, index_vec};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::Cell;
 use std::rc::Rc;
 
@@ -92,13 +92,24 @@ impl<'a> Symbolic<'a> {
 
     /// Starts a new run on entering `block`, and gives what is known to hold there.
     pub fn start(&mut self, terms: &mut Terms, block: Block) -> Vec<Term> {
+        self.start_without(terms, block, &FxHashSet::default())
+    }
+
+    /// As [`Self::start`], but the `doubted` facts are not given.
+    pub(super) fn start_without(
+        &mut self,
+        terms: &mut Terms,
+        block: Block,
+        doubted: &FxHashSet<Claim>,
+    ) -> Vec<Term> {
         self.forget();
         let facts = self.facts;
         let mut known = Vec::new();
         let recalled = facts.recalls.get(&block).into_iter().flatten();
         for &above in recalled.chain([&block]) {
-            for fact in facts.holding(above) {
-                if above == block || !fact.reads_memory() {
+            for (index, fact) in facts.holding(above).iter().enumerate() {
+                let lasts = above == block || !fact.reads_memory();
+                if lasts && !doubted.contains(&Claim::Holds(above, index)) {
                     let term = self.eval(terms, fact);
                     known.extend(term.filter(|&term| terms.width(term) == 1));
                 }

@@ -1,7 +1,8 @@
 //! Every step is proved, on the cases that have strained the prover and on Rust's subtle corners.
 
 use crate::corpus;
-use hls_core::{check::Chain, opt};
+use hls_core::check::{Chain, Expr, Facts};
+use hls_core::{ir, opt};
 
 #[test]
 fn hard_cases_are_built_with_every_pass() {
@@ -26,4 +27,42 @@ fn no_pass_is_dropped_from_the_shared_cases() {
             assert_eq!(log.dropped, [], "{name}");
         }
     });
+}
+
+#[test]
+fn no_pass_is_dropped_from_a_machine_with_many_states() {
+    let arm = |n: u32| {
+        format!(
+            "{n} => if w > {n} {{ x ^= {n}; 0 }} else {{ {} }},",
+            (n + 1) % 60
+        )
+    };
+    let arms: String = (0..60).map(arm).collect();
+    let source = format!(
+        "#[hls_runtime::hls] fn top(a: &[u8; 64], mut x: u8) -> u8 {{
+            let mut state = 0u8;
+            for &w in a {{ state = match state {{ {arms} _ => 0 }}; }}
+            x
+        }}"
+    );
+    let design = hls_core::compile_str(&source, "top").unwrap();
+    assert_eq!(design.log().dropped, []);
+}
+
+/// Otherwise it takes a round of proofs for each loop to find the facts that hold.
+#[test]
+fn false_facts_do_not_hide_later_ones() {
+    let function = ir::parse(
+        "function f\nvalue x 8\nresult 8
+        block b0\ngoto b1
+        block b1\ngoto b2
+        block b2\nreturn arg0",
+    )
+    .unwrap();
+    let cfg = ir::Cfg::new(&function);
+    let mut facts = Facts::default();
+    for &block in &cfg.order[1..] {
+        facts.holds.insert(block, vec![Expr::Const(0, 1)]);
+    }
+    assert_eq!(facts.unproved(&function, &cfg, true).len(), 2);
 }
