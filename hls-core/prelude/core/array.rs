@@ -1,7 +1,8 @@
 //! Arrays.
 
 use crate::intrinsics::{
-    alone, as_array, as_mut, element, is_copy, read, subslice, uninit, wrapping_add, wrapping_sub,
+    alone, as_array, as_mut, element, is_copy, is_derived, read, subslice, uninit, wrapping_add,
+    wrapping_sub,
 };
 use crate::iter::FusedIterator;
 use crate::iter::access::ANY;
@@ -49,11 +50,22 @@ impl<T, const N: usize> [T; N] {
     }
 }
 
-#[derive(Clone)]
 pub struct IntoIter<T, const N: usize> {
     pub array: [T; N],
     pub start: usize,
     pub end: usize,
+}
+
+impl<T: Clone, const N: usize> Clone for IntoIter<T, N> {
+    fn clone(&self) -> Self {
+        let mut copy = read(self);
+        if !is_derived::<T>("Clone") {
+            for i in self.start..self.end {
+                *as_mut(element::<T>(&copy.array, i)) = Clone::clone(element::<T>(&self.array, i));
+            }
+        }
+        copy
+    }
 }
 
 impl<T, const N: usize> IntoIter<T, N> {

@@ -71,7 +71,7 @@ impl std::fmt::Display for Staged {
     }
 }
 
-/// Lowers the function that `request` names. Deep recursion in it needs a stack of 64 MB.
+/// Lowers the function that `request` names. It recurses deeply: see [`crate::on_large_stack`].
 pub fn lower(files: &dyn Files, request: &Request) -> Result<Program, Failure> {
     let types = Types::new(files, request, &eval::constant);
     let lowered = types.top().and_then(|top| {

@@ -73,6 +73,10 @@ fn what_would_differ_from_rustc_is_refused() {
             "temporary",
         ),
         ("add('a: { same(&(x + 1)) }, 3)", "temporary"),
+        (
+            "trait A { fn f(&self) {} } impl<T: Eq> A for (T,) {} trait B { fn f(&self) {} } impl<T> B for &(T,) {} (&(1.0,)).f(); x",
+            "which `f`",
+        ),
         ("stringify!(x + 1).len() as u8", "`stringify!`"),
         ("concat!(env!(\"HOME\")).len() as u8", "`env!`"),
     ];

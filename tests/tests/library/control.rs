@@ -132,6 +132,7 @@ family!(floats(_ => (), _ => (), _ => (), data) {
     ((1.1f64.powi(7), 2f32.powi(-3), 2f64.sqrt()), (27f64.cbrt(), 3f32.hypot(4.0), 2f64.powf(10.0)));
     ((0.3f64.to_degrees(), 33f32.to_radians(), 0.1f64.mul_add(10.0, -1.0)), ((-7f64).div_euclid(4.0), (-7f32).rem_euclid(4.0)));
     ((f64::NAN.is_nan(), 1f32.is_finite(), 0f64.is_normal()), (1f64.partial_cmp(&f64::NAN), (-0f32).total_cmp(&0.0)));
+    ([1.5f64, -0.0, -2.0, f64::MAX, f64::NEG_INFINITY].map(f64::next_up), [0f32, 3.0, f32::INFINITY, f32::NAN].map(f32::next_down));
     ([0.5f64, 0.25].iter().sum::<f64>(), f64::from(3u8), f32::from_bits(7));
     [0.7f64.sin(), 0.7f64.cos(), 0.7f64.tan(), 0.7f64.asin(), 0.7f64.acos(), 0.7f64.atan(), 0.7f64.atan2(-1.0)].map(|x| (x * 1e9) as i64);
     [0.7f64.sinh(), 0.7f64.cosh(), 0.7f64.tanh(), 0.7f64.asinh(), 1.7f64.acosh(), 0.7f64.atanh()].map(|x| (x * 1e9) as i64);

@@ -88,6 +88,18 @@ impl<T: Float> T {
     pub fn copysign(self, sign: T) -> T {
         libm2("copysign", self, sign)
     }
+    pub fn next_up(self) -> T {
+        if self.is_nan() || self == T::INFINITY {
+            self
+        } else if self < 0.0 {
+            T::from_bits(self.to_bits() - 1)
+        } else {
+            T::from_bits(self.abs().to_bits() + 1)
+        }
+    }
+    pub fn next_down(self) -> T {
+        -(-self).next_up()
+    }
     pub fn floor(self) -> T {
         libm1("floor", self)
     }

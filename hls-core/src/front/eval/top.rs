@@ -111,26 +111,18 @@ impl Evaluator<'_> {
             _ => (Borrow::Owned, &pat.ty),
         };
         let (element, words) = innermost(ty);
-        let (passing, mut value) = if let Some((kind, beat)) = self.stream_type(ty)? {
-            self.stream(ty, kind, &beat, borrow)?
+        let stream = self.stream_type(ty)?;
+        let is_array = element != ty;
+        let (passing, mut value) = if let Some((kind, beat)) = &stream {
+            self.stream(ty, kind.clone(), beat, borrow)?
         } else if borrow != Borrow::Owned
-            && element != ty
+            && is_array
             && words > 0
             && !self.widths(element)?.is_empty()
         {
             self.ram(ty, borrow == Borrow::Mutable)?
         } else {
-            let fields = self.widths(ty)?.to_vec();
-            let numbered = fields.iter().zip(ports.fields..);
-            let wires: Vec<_> = numbered.map(|(&w, n)| self.build.argument(n, w)).collect();
-            ports.fields += fields.len() as u32;
-            let value = self.unpack(ty, &mut wires.into_iter())?;
-            if borrow == Borrow::Mutable && !(fields.is_empty() && element != ty) {
-                ports.updated.push((self.slots.len(), ty.clone()));
-                (Passing::InOut { fields }, value)
-            } else {
-                (Passing::Value { fields }, value)
-            }
+            self.wires(ty, borrow == Borrow::Mutable && !is_array, ports)?
         };
         if let Passing::Ram { mem, .. } | Passing::Stream { mem } = passing {
             self.build.function.memories[mem].name = name.as_str().into();
@@ -139,7 +131,7 @@ impl Evaluator<'_> {
         if borrow != Borrow::Owned {
             value = Val::reference(Pointer::to(Root::Slot(self.push_slot(value))));
         }
-        let shape = match self.stream_type(ty)? {
+        let shape = match stream {
             Some((MemoryKind::Input, beat)) => Shape::Input(Box::new(self.shape(&beat)?)),
             Some((_, beat)) => Shape::Output(Box::new(self.shape(&beat)?)),
             None => self.shape(ty)?,
@@ -149,6 +141,20 @@ impl Evaluator<'_> {
         let arguments = &mut self.build.function.interface.arguments;
         arguments.push(Argument { name, passing });
         Ok(())
+    }
+
+    /// An argument whose bits are all on ports at once.
+    fn wires(&mut self, ty: &Ty, is_updated: bool, ports: &mut Ports) -> Res<(Passing, Val)> {
+        let fields = self.widths(ty)?.to_vec();
+        let numbered = fields.iter().zip(ports.fields..);
+        let wires: Vec<_> = numbered.map(|(&w, n)| self.build.argument(n, w)).collect();
+        ports.fields += fields.len() as u32;
+        let value = self.unpack(ty, &mut wires.into_iter())?;
+        if !is_updated {
+            return Ok((Passing::Value { fields }, value));
+        }
+        ports.updated.push((self.slots.len(), ty.clone()));
+        Ok((Passing::InOut { fields }, value))
     }
 
     fn ram(&mut self, ty: &Ty, writable: bool) -> Res<(Passing, Val)> {

@@ -35,13 +35,21 @@ fn twice<F: FnOnce() -> u32 + Copy>(f: F) -> u32 {
     f() * 1000 + f()
 }
 
+fn once<F: FnOnce() -> u32>(f: F) -> F {
+    f
+}
+
 pub fn a_call_of_fn_once_copies(mut a: u32, _: u32) -> u64 {
     let mut count = move || {
         a += 1;
         a
     };
     let mut indirectly = || count() + twice(count);
-    (indirectly() + count()).into()
+    let only_once = once(move || {
+        a += 2;
+        a
+    });
+    (indirectly() + count() + only_once() * 7 + only_once()).into()
 }
 
 struct Generation(u32);

@@ -43,6 +43,9 @@ macro_rules! kind {
     ($name:ident) => {
         2
     };
+    ({ $($within:tt)* }) => {
+        5
+    };
     ($only:tt) => {
         3
     };
@@ -52,14 +55,22 @@ macro_rules! kind {
 }
 
 macro_rules! kinds {
-    ($e:expr, $f:expr, $p:pat, $t:path, $i:item) => {
-        [kind!($e), kind!($f), kind!($p), kind!($t), kind!($i)]
+    ($e:expr, $f:expr, $p:pat, $t:path, $b:block, $s:stmt, $i:item) => {
+        [
+            kind!($e),
+            kind!($f),
+            kind!($p),
+            kind!($t),
+            kind!($b),
+            kind!($s),
+            kind!($i),
+        ]
     };
 }
 
 pub fn fragments_are_passed_on_whole(a: u32, _: u32) -> u64 {
     checked!(a + 1 > 0);
-    let kinds = kinds!(0, a, Some(_), u8::MAX, struct S;);
+    let kinds = kinds!(0, a, Some(_), u8::MAX, {}, let x = 1, struct S;);
     kinds.iter().fold(0, |all, kind| all * 10 + kind)
 }
 
@@ -89,7 +100,16 @@ pub fn fragments_keep_their_shape(a: u32, b: u32) -> u64 {
     macro_rules! each {
         ($($step:expr),*) => { $($step)* };
     }
-    let mut total = pick!(a, 1 | SEVEN | 200);
+    macro_rules! statements {
+        ($first:stmt, $name:ident $body:block, $then:block) => {
+            fn $name() -> u64 $body;
+            $first;
+            if $name() > 1 $then else $then
+            $then *&mut 0 = 1;
+            match $name() { 3 => $then _ => $then }
+        };
+    }
+    statements!(let mut total = pick!(a, 1 | SEVEN | 200), three { 3 }, { total += three() });
     each!(
         { total += 2 },
         if b > 2 {

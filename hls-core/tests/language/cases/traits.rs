@@ -517,3 +517,27 @@ pub fn hash_as_a_bound(a: u32, b: u32) -> u64 {
     }
     hashed((a, b))
 }
+
+pub fn discriminants_of_128_bits(_: u32, _: u32) -> u64 {
+    #[derive(PartialEq, PartialOrd)]
+    #[repr(u128)]
+    enum Far {
+        High = u128::MAX,
+        Low = 1,
+    }
+    (Far::High > Far::Low).into()
+}
+
+pub fn items_that_are_gone_are_not_cloned(a: u32, _: u32) -> u64 {
+    struct Counted<'a>(&'a core::cell::Cell<u64>);
+    impl Clone for Counted<'_> {
+        fn clone(&self) -> Self {
+            self.0.set(self.0.get() + 1);
+            Self(self.0)
+        }
+    }
+    let clones = core::cell::Cell::new(0);
+    let mut items = [(); 3].map(|()| Counted(&clones)).into_iter();
+    items.nth(a as usize);
+    items.clone().len() as u64 * 10 + clones.get()
+}

@@ -25,7 +25,7 @@ enum Step<'w> {
     /// With the depth of the macros that wrote it.
     Statement(Box<Cow<'w, syn::Stmt>>, usize),
     Define(Rc<MacroRules>),
-    /// A semicolon after a macro.
+    /// A semicolon after a macro, or by itself.
     Discard,
 }
 
@@ -99,6 +99,10 @@ impl Infer<'_, '_> {
                 expanded
                     .items
                     .push((item.to_token_stream(), self.site.macros.clone()));
+                return Ok(());
+            }
+            syn::Stmt::Expr(syn::Expr::Verbatim(nothing), _) if nothing.is_empty() => {
+                expanded.steps.push(Step::Discard);
                 return Ok(());
             }
             syn::Stmt::Local(local) => (&local.attrs[..], None),

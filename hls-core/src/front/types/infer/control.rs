@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::{Hint, Infer, Pending};
 use crate::front::tree::*;
 use crate::front::types::syntax::{MARK, Name, marked_name};
+use crate::front::types::traits::are_once;
 use crate::front::types::{Res, errors};
 
 /// A loop or a labelled block.
@@ -369,9 +370,13 @@ impl Infer<'_, '_> {
         } else {
             self.fresh()
         });
+        let mut calls = Vec::new();
         if let Some(hint) = hint.map(|hint| self.shallow(hint)) {
             self.solver.solve();
-            let expected = self.solver.expected_signature(&hint).unwrap_or(hint);
+            calls = self.solver.expected_calls(&hint);
+            let expected = calls
+                .first()
+                .map_or(hint, |(signature, _)| signature.clone());
             if matches!(expected.kind(), TyKind::FnPtr(_)) {
                 self.solver
                     .table
@@ -388,6 +393,9 @@ impl Infer<'_, '_> {
         });
         open.moves = written.capture.is_some();
         let ty = Ty::new(TyKind::Closure(self.def, open.number, self.args.clone()));
+        if are_once(&calls) && !self.site.in_prelude {
+            self.solver.once_closures.push(ty.clone());
+        }
         Ok(self.postponed(Pending::Closure(open), vec![body], ty))
     }
 

@@ -4,10 +4,10 @@ use super::coerce::unsized_form;
 use super::{Hint, Infer};
 use crate::front::prelude::Primitive;
 use crate::front::tree::*;
-use crate::front::ty::Open;
-use crate::front::types::Res;
+use crate::front::ty::{Open, holds};
 use crate::front::types::items::{Kind, Predicate, ScopeId, Syntax};
 use crate::front::types::syntax::{Name, name};
+use crate::front::types::{Res, errors};
 
 /// A method's name, the scope of the call, and a receiver type without unknowns.
 pub type Question = (Name, ScopeId, Ty);
@@ -86,30 +86,50 @@ impl Infer<'_, '_> {
         let mut steps = steps.to_vec();
         steps.extend(unsized_form(&steps[steps.len() - 1]));
         let mut candidates = self.candidates(&steps, word.clone())?;
-        for (step, ty) in steps.iter().enumerate() {
-            let is_unsized = ty.is_unsized();
-            for borrow in [None, Some(false), Some(true)]
-                .into_iter()
-                .skip(usize::from(is_unsized))
-            {
-                let receiver =
-                    borrow.map_or_else(|| ty.clone(), |mutable| Ty::reference(ty.clone(), mutable));
-                if let Some(method) = self.choose(&mut candidates, &mut |this, method| {
-                    this.takes(method, &receiver)
-                })? {
-                    let pick = Pick {
+        let mut receivers = steps.iter().enumerate().flat_map(|(step, ty)| {
+            let borrows = [None, Some(false), Some(true)].into_iter();
+            borrows
+                .skip(ty.is_unsized().into())
+                .map(move |borrow| (step, borrow))
+        });
+        let mut next = |this: &mut Self| {
+            for (step, borrow) in receivers.by_ref() {
+                let ty = steps[step].clone();
+                let receiver = match borrow {
+                    Some(mutable) => Ty::reference(ty, mutable),
+                    None => ty,
+                };
+                let takes = &mut |this: &mut Self, method| this.takes(method, &receiver);
+                if let Some(method) = this.choose(&mut candidates, takes)? {
+                    return Ok(Some(Pick {
                         method,
                         step,
                         borrow,
-                    };
-                    if !question.2.holds(crate::front::ty::holds::VAR) {
-                        self.methods.insert(question, pick);
-                    }
-                    return Ok(pick);
+                    }));
+                }
+            }
+            Res::Ok(None)
+        };
+        let Some(pick) = next(self)? else {
+            return Err(self.no_member(&format!("`{}`", self.show(&steps[0])), &word));
+        };
+        if self.types.has_unchecked_bounds(pick.method) {
+            while let Ok(Some(other)) = next(self) {
+                if other.method != pick.method && self.types.users_trait(other.method).is_some() {
+                    return Err(errors::refused(
+                        self.pos,
+                        format!(
+                            "which `{word}` this calls may depend on a bound such as `Debug` or `Eq`, which the compiler does not check"
+                        ),
+                        format!("name the trait, as in `Trait::{word}(..)`"),
+                    ));
                 }
             }
         }
-        Err(self.no_member(&format!("`{}`", self.show(&steps[0])), &word))
+        if !question.2.holds(holds::VAR) {
+            self.methods.insert(question, pick);
+        }
+        Ok(pick)
     }
 
     /// The member, and the generic arguments of its impl or trait.

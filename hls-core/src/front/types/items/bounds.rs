@@ -1,14 +1,17 @@
 //! Turns written bounds into [`Predicate`]s, and finds the trait behind `T::Name`.
 
+use std::rc::Rc;
+
+use proc_macro2::TokenTree;
 use syn::punctuated::Punctuated;
 
 use super::lower::{Lower, no_associated_type};
 use super::resolve::{Namespace, Path};
-use super::{Kind, Predicate, Syntax, TraitRef};
+use super::{Def, Kind, Predicate, Syntax, TraitRef};
 use crate::diagnostic::Pos;
 use crate::front::ty::{Args, DefId, Open, Ty, holds};
 use crate::front::types::syntax::name;
-use crate::front::types::{Res, errors};
+use crate::front::types::{Res, Types, errors};
 
 /// Standard traits that select no code in hardware, so that bounds on them are left out.
 const MARKERS: [&str; 12] = [
@@ -17,6 +20,32 @@ const MARKERS: [&str; 12] = [
 ];
 
 type Bounds = Punctuated<syn::TypeParamBound, syn::Token![+]>;
+
+impl Types<'_> {
+    /// The user's trait that declares this member.
+    pub(crate) fn users_trait(&self, member: DefId) -> Option<Rc<Def>> {
+        let owner = self.def(self.def(member).parent?);
+        (matches!(owner.kind, Kind::Trait) && !owner.site.in_prelude).then_some(owner)
+    }
+
+    /// Whether an impl of a member's trait has a bound that is taken to hold of every type.
+    pub(crate) fn has_unchecked_bounds(&self, member: DefId) -> bool {
+        let is_unchecked = |token: &TokenTree| match token {
+            TokenTree::Ident(word) => match &*name(word) {
+                "Sized" => false,
+                word => word == "Eq" || MARKERS.contains(&word),
+            },
+            _ => false,
+        };
+        let impls = self
+            .users_trait(member)
+            .map(|it| self.impls_named(&it.name));
+        impls
+            .into_iter()
+            .flatten()
+            .any(|id| self.def(id).head.iter().any(is_unchecked))
+    }
+}
 
 impl Lower<'_, '_> {
     /// The trait that the first `length` segments name.

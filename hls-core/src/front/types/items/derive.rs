@@ -159,6 +159,7 @@ impl Types<'_> {
         let is_numbered = variants
             .iter()
             .any(|variant| variant.discriminant.is_some());
+        let repr = def.discriminant_type().name();
         Ok(Subject {
             generics: generics.to_token_stream().to_string(),
             ty: format!("{} {}", data.ident, arguments.to_token_stream()),
@@ -172,11 +173,11 @@ impl Types<'_> {
                 .collect(),
             cases: cases.collect(),
             is_copy: def.derives("Copy"),
-            repr: def.discriminant_type().name(),
-            rank: is_enum.then_some(if is_numbered {
-                "(*@ as i128)"
-            } else {
-                "::core::intrinsics::variant_index(@)"
+            repr,
+            rank: is_enum.then_some(match repr {
+                _ if !is_numbered => "::core::intrinsics::variant_index(@)",
+                "u128" => "(*@ as u128)",
+                _ => "(*@ as i128)",
             }),
         })
     }

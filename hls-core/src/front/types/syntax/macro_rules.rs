@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenStream, TokenTree};
 use rustc_hash::FxHashMap;
+use syn::Token;
 use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
 
@@ -261,7 +262,7 @@ fn fragment(kind: &str, input: ParseStream) -> Option<Vec<TokenTree>> {
     let parsed = match kind {
         "tt" => return token_tree(input),
         "ident" => matches!(ahead.parse(), Ok(TokenTree::Ident(word)) if word != "_"),
-        "expr" | "expr_2021" => !ahead.peek(syn::Token![let]) && ahead.parse::<syn::Expr>().is_ok(),
+        "expr" | "expr_2021" => !ahead.peek(Token![let]) && ahead.parse::<syn::Expr>().is_ok(),
         "ty" => ahead.parse::<syn::Type>().is_ok(),
         "pat" => syn::Pat::parse_multi_with_leading_vert(&ahead).is_ok(),
         "pat_param" => syn::Pat::parse_single(&ahead).is_ok(),
@@ -272,7 +273,7 @@ fn fragment(kind: &str, input: ParseStream) -> Option<Vec<TokenTree>> {
         "meta" => ahead.parse::<syn::Meta>().is_ok(),
         "lifetime" => ahead.parse::<syn::Lifetime>().is_ok(),
         "vis" => ahead.parse::<syn::Visibility>().is_ok(),
-        "stmt" => statement(&ahead),
+        "stmt" => statement(&ahead).is_ok(),
         _ => false,
     };
     if !parsed {
@@ -293,34 +294,52 @@ fn fragment(kind: &str, input: ParseStream) -> Option<Vec<TokenTree>> {
 
 /// Puts a fragment in an invisible group, so that it stays one operand, and so that a macro that it
 /// is passed to sees one token that equals no other.
+///
+/// A block or a statement gets two, by which the transcriber knows to open it where it is used.
 fn sealed(kind: &str, tokens: Vec<TokenTree>) -> Vec<TokenTree> {
-    // The parser would want a semicolon after a block or a statement in such a group.
-    let stays_open = matches!(kind, "ident" | "lifetime" | "block" | "stmt");
-    let is_sealed = tokens.len() == 1 && group(tokens.first(), Delimiter::None).is_some();
-    let Some(first) = tokens.first().filter(|_| !stays_open && !is_sealed) else {
+    if let [only] = &tokens[..]
+        && let Some(earlier) = group(Some(only), Delimiter::None)
+    {
+        return sealed(kind, earlier.stream().into_iter().collect());
+    }
+    let Some(span) = tokens.first().map(TokenTree::span) else {
         return tokens;
     };
-    let span = first.span();
     let within = |delimiter, tokens: Vec<TokenTree>| {
         let mut whole = Group::new(delimiter, tokens.into_iter().collect());
         whole.set_span(span);
         vec![whole.into()]
     };
-    // The parser of patterns looks through invisible groups.
-    match kind == "pat" && tokens.iter().any(|token| is_punct(Some(token), '|')) {
-        true => within(Delimiter::None, within(Delimiter::Parenthesis, tokens)),
-        false => within(Delimiter::None, tokens),
-    }
+    let has_alternatives = || tokens.iter().any(|token| is_punct(Some(token), '|'));
+    let content = match kind {
+        "ident" | "lifetime" => return tokens,
+        "block" | "stmt" => within(Delimiter::None, tokens),
+        // The parser of patterns looks through invisible groups.
+        "pat" if has_alternatives() => within(Delimiter::Parenthesis, tokens),
+        _ => tokens,
+    };
+    within(Delimiter::None, content)
 }
 
 /// A statement without its semicolon.
-fn statement(input: ParseStream) -> bool {
-    if !input.peek(syn::Token![let]) {
-        return input.fork().parse::<syn::Item>().is_ok() && input.parse::<syn::Item>().is_ok()
-            || input.parse::<syn::Expr>().is_ok();
+fn statement(input: ParseStream) -> syn::Result<()> {
+    if input.fork().parse::<syn::Item>().is_ok() {
+        return input.parse::<syn::Item>().map(drop);
     }
-    while !input.is_empty() && !input.peek(syn::Token![;]) && input.parse::<TokenTree>().is_ok() {}
-    true
+    if input.parse::<Option<Token![let]>>()?.is_none() {
+        return input.parse::<syn::Expr>().map(drop);
+    }
+    syn::Pat::parse_single(input)?;
+    if input.parse::<Option<Token![:]>>()?.is_some() {
+        input.parse::<syn::Type>()?;
+    }
+    if input.parse::<Option<Token![=]>>()?.is_some() {
+        input.parse::<syn::Expr>()?;
+    }
+    if input.parse::<Option<Token![else]>>()?.is_some() {
+        input.parse::<syn::Block>()?;
+    }
+    Ok(())
 }
 
 fn token_tree(input: ParseStream) -> Option<Vec<TokenTree>> {

@@ -107,7 +107,7 @@ pub fn skim(tokens: TokenStream) -> Skimmed {
     skimmed
 }
 
-/// Appends `tokens`, without the invisible groups around fragments that an item may start with.
+/// Appends `tokens`, without the invisible groups around blocks and at the starts of items.
 fn open_items(tokens: impl IntoIterator<Item = TokenTree>, opened: &mut Vec<TokenTree>) {
     for token in tokens {
         let starts_item = || match opened.last() {
@@ -116,7 +116,8 @@ fn open_items(tokens: impl IntoIterator<Item = TokenTree>, opened: &mut Vec<Toke
             }
             last => last.is_none() || is_punct(last, ';'),
         };
-        match group(Some(&token), Delimiter::None).filter(|_| starts_item()) {
+        let is_block = |fragment: &Group| matches!(&flattened(fragment.stream())[..], [only] if group(Some(only), Delimiter::Brace).is_some());
+        match group(Some(&token), Delimiter::None).filter(|it| starts_item() || is_block(it)) {
             Some(fragment) => open_items(fragment.stream(), opened),
             None => opened.push(token),
         }

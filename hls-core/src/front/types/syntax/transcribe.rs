@@ -37,22 +37,25 @@ pub(super) fn transcribe(
     Ok(as_statements(output))
 }
 
-/// Opens each fragment such as `if a { b }` that is a statement without a semicolon. In its invisible
-/// group, the parser would ask for one.
+/// Opens each block and statement, and each expression such as `if a { b }` that is a statement
+/// without a semicolon. In an invisible group, the parser would ask for one.
 fn as_statements(tokens: Vec<TokenTree>) -> TokenStream {
     let mut output: Vec<TokenTree> = Vec::new();
     let is_block = |token: Option<&TokenTree>| group(token, Delimiter::Brace).is_some();
     let mut tokens = tokens.into_iter().peekable();
     while let Some(token) = tokens.next() {
-        let is_whole = |fragment: &&Group| {
-            let last = output.last();
-            (last.is_none() || is_punct(last, ';') || is_block(last))
-                && tokens.peek().is_some_and(starts_statement)
-                && is_block(fragment.stream().into_iter().last().as_ref())
+        let Some(fragment) = group(Some(&token), Delimiter::None) else {
+            output.push(token);
+            continue;
         };
-        match group(Some(&token), Delimiter::None).filter(is_whole) {
-            Some(fragment) => output.extend(fragment.stream()),
-            None => output.push(token),
+        let content: Vec<TokenTree> = fragment.stream().into_iter().collect();
+        let last = output.last();
+        let stands_alone = (last.is_none() || is_punct(last, ';') || is_block(last))
+            && tokens.peek().is_some_and(starts_statement);
+        match group(content.first(), Delimiter::None) {
+            Some(statement) if content.len() == 1 => output.extend(statement.stream()),
+            _ if stands_alone && is_block(content.last()) => output.extend(content),
+            _ => output.push(token),
         }
     }
     output.into_iter().collect()

@@ -52,6 +52,8 @@ pub struct Solver<'a, 't> {
     /// The function being inferred, and the signatures of its closures.
     owner: Option<(DefId, Args)>,
     pub closures: Vec<Ty>,
+    /// The closures that are written where only `FnOnce` is expected, and so are nothing more.
+    pub once_closures: Vec<Ty>,
     obligations: Vec<Option<Obligation>>,
     ready: VecDeque<usize>,
     /// The obligations that wait for each variable.
@@ -104,6 +106,7 @@ impl<'a, 't> Solver<'a, 't> {
             in_bounds: false,
             owner: None,
             closures: Vec::new(),
+            once_closures: Vec::new(),
             obligations: Vec::new(),
             ready: VecDeque::new(),
             waiting: FxHashMap::default(),
@@ -232,24 +235,15 @@ impl<'a, 't> Solver<'a, 't> {
         }
     }
 
-    /// The signature with which a value of this unknown type is going to be called.
-    pub fn expected_signature(&self, callee: &Ty) -> Option<Ty> {
+    /// The signature of each call that is expected of this unknown type, and whether it is `FnOnce`.
+    pub fn expected_calls(&self, callee: &Ty) -> Vec<(Ty, bool)> {
         let callee = self.table.shallow(callee);
-        self.waiting
-            .get(&variable(&callee)?)?
-            .iter()
-            .find_map(|&id| match &self.obligations[id] {
-                Some(Obligation {
-                    predicate:
-                        Predicate::Call {
-                            callee: subject,
-                            signature,
-                            ..
-                        },
-                    ..
-                }) if self.table.shallow(subject) == callee => Some(signature.clone()),
-                _ => None,
-            })
+        let waiting = variable(&callee).and_then(|n| self.waiting.get(&n));
+        let obligations = waiting
+            .into_iter()
+            .flatten()
+            .flat_map(|&id| &self.obligations[id]);
+        self.calls_of(&callee, obligations.map(|it| &it.predicate))
     }
 
     /// Runs `attempt` and undoes what it inferred.
@@ -463,21 +457,29 @@ impl<'a, 't> Solver<'a, 't> {
     fn call_bounds(&mut self, ty: &Ty) -> Res<Vec<(Ty, bool)>> {
         let ty = self.table.resolve(ty);
         let bounds = self.bounds(&ty)?;
-        let calls = bounds.iter().filter_map(|bound| match bound {
+        Ok(self.calls_of(&ty, bounds.iter()))
+    }
+
+    fn calls_of<'p>(
+        &self,
+        ty: &Ty,
+        bounds: impl Iterator<Item = &'p Predicate>,
+    ) -> Vec<(Ty, bool)> {
+        let calls = bounds.filter_map(|bound| match bound {
             Predicate::Call {
                 callee,
                 signature,
                 is_once,
-            } if self.table.resolve(callee) == ty => Some((signature.clone(), *is_once)),
+            } if self.table.resolve(callee) == *ty => Some((signature.clone(), *is_once)),
             _ => None,
         });
-        Ok(calls.collect())
+        calls.collect()
     }
 
-    /// Whether the type's bounds allow no call but one that uses the value up.
+    /// Whether the type allows no call but one that uses the value up.
     pub fn is_called_once(&mut self, ty: &Ty) -> bool {
-        let are_once = |calls: Vec<(Ty, bool)>| calls.iter().all(|(_, is_once)| *is_once);
-        ty.is_abstract() && self.call_bounds(ty).is_ok_and(are_once)
+        self.once_closures.contains(ty)
+            || ty.is_abstract() && self.call_bounds(ty).is_ok_and(|calls| are_once(&calls))
     }
 
     fn is_own_closure(&self, ty: &Ty) -> bool {
@@ -497,6 +499,11 @@ impl<'a, 't> Solver<'a, 't> {
             .iter()
             .all(|ty| !ty.holds(u8::MAX) && (self.closures.is_empty() || !self.has_own_closure(ty)))
     }
+}
+
+/// Whether there are calls, and all are by `FnOnce`.
+pub fn are_once(calls: &[(Ty, bool)]) -> bool {
+    !calls.is_empty() && calls.iter().all(|(_, is_once)| *is_once)
 }
 
 impl<T> Outcome<T> {

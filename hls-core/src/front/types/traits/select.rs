@@ -86,24 +86,7 @@ impl Solver<'_, '_> {
         candidates.extend(self.types.derived_impl(goal.def, subject)?);
         candidates.retain(|&candidate| self.may_fit(candidate, Some(goal.def), &goal.args));
         if candidates.len() > 1 {
-            let mut viable = Vec::new();
-            for candidate in candidates {
-                if viable.len() < 2
-                    && self
-                        .types
-                        .nested(Pos::default(), || Ok(self.applies(candidate, &goal.args)))?
-                {
-                    // The error, if it is one that only some builds have.
-                    self.types
-                        .is_usable(&self.types.def(candidate))
-                        .or_else(|found| match self.is_settled(&goal.args) {
-                            true => Err(found),
-                            false => Ok(true),
-                        })?;
-                    viable.push(candidate);
-                }
-            }
-            candidates = viable;
+            candidates = self.viable(candidates, &goal.args)?;
         }
         let [chosen] = candidates[..] else {
             return Ok(if candidates.is_empty() {
@@ -121,6 +104,25 @@ impl Solver<'_, '_> {
         self.types.is_usable(&self.types.def(chosen))?;
         needs.append(&mut own);
         Ok(Outcome::Found(Source::Impl(chosen, args)))
+    }
+
+    /// Up to two of the impls that apply, which is enough to tell whether there is a choice.
+    fn viable(&mut self, candidates: Vec<DefId>, types: &[Ty]) -> Res<Vec<DefId>> {
+        let mut viable = Vec::new();
+        for candidate in candidates {
+            if viable.len() < 2
+                && self
+                    .types
+                    .nested(Pos::default(), || Ok(self.applies(candidate, types)))?
+            {
+                // One that only some builds have is an error, once it is sure to be wanted.
+                if self.is_settled(types) {
+                    self.types.is_usable(&self.types.def(candidate))?;
+                }
+                viable.push(candidate);
+            }
+        }
+        Ok(viable)
     }
 
     /// Whether an impl is for these types, or may turn out to be.
