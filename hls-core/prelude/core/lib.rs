@@ -1,9 +1,10 @@
 //! What `core` and `std` mean inside the compiler.
 //!
 //! rustc never compiles this. A generic body is a template: it is inferred at concrete types, and
-//! only when it is called, so bounds serve only to choose impls and to type closures. Nothing checks
-//! borrows or moves. A module is parsed when a path first goes through it, so an impl stands in the
-//! file of its trait or of a type that it names. Names that start with `__` are not Rust's.
+//! only when it is called, so bounds serve only to choose impls and to type closures. Nothing
+//! checks borrows or moves, and a closure that outlives its function must be `move`. A module is
+//! parsed when a path first goes through it, so an impl stands in the file of its trait or of a
+//! type that it names. Names that start with `__` are not Rust's.
 
 pub mod array;
 pub mod borrow;

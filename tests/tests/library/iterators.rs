@@ -11,6 +11,7 @@ pub const ALL: &[Family] = &[
     sources::FAMILY,
     consumers::FAMILY,
     effects::FAMILY,
+    owned::FAMILY,
 ];
 
 /// Searches, steps and loops, in turn, so that each goes on from where another stopped.
@@ -136,6 +137,35 @@ family!(consumers(At(a) => At, At(b) => At, _ => (), data) {
     ((0..a).cmp(0..b), data[..a].iter().partial_cmp(&data[b..]), data[..a].iter().eq(&data[b..]));
     (((0..a).lt(0..b), (0..a).le(0..b)), ((0..a).gt(0..b), (0..a).ge(0..b)), (0..a).ne(0..b));
     (data[..a].iter().is_sorted(), data[..a].iter().is_sorted_by_key(|&x| !x));
+});
+
+/// Not `Copy`.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+struct Owned(usize);
+
+impl Digest for Owned {
+    fn digest(&self) -> u128 {
+        self.0 as u128
+    }
+}
+
+fn owned(data: &[u8]) -> impl DoubleEndedIterator<Item = Owned> + ExactSizeIterator + Clone {
+    data.iter().map(|&x| Owned(x.into()))
+}
+
+fn join(left: Owned, right: Owned) -> Owned {
+    Owned(left.0 * 2 + right.0)
+}
+
+family!(owned(At(a) => At, At(b) => At, _ => (), data) {
+    (owned(data).fold(Owned(a), join), owned(data).rfold(Owned(a), join), owned(&data[a..]).reduce(join));
+    (owned(data).try_fold(Owned(a), |x, y| (y.0 != b).then(|| join(x, y))), owned(data).try_rfold(Owned(a), |x, y| Some(join(x, y))));
+    (owned(&data[a..]).max(), owned(data).min_by_key(|x| Owned(x.0 ^ a)), owned(data).max_by(Owned::cmp)); owned(&data[a..]).last();
+    (owned(&data[a..]).is_sorted(), owned(data).find(|x| x.0 > a), owned(data).cmp(owned(&data[a..])));
+    exact(owned(data).skip(a).peekable(), b); all(owned(data).scan(Owned(a), |sum, x| Some(core::mem::replace(sum, x))));
+    all(iter::successors(Some(Owned(a)), |x| (x.0 < b).then(|| Owned(x.0 + 2))).flat_map(|x| [x.clone(), x]));
+    { let mut slot = (a > b).then_some(Owned(a)); slot.get_or_insert(Owned(b)).0 += 1; slot.filter(|x| x.0 > 2) };
+    { let mut items = data.map(|x| Owned(x.into())); items.rotate_left(1); items[a..].sort(); items[..b].fill(Owned(7)); items };
 });
 
 // A closure runs for just the items for which Rust runs it.

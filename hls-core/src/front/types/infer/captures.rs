@@ -76,6 +76,7 @@ impl Finish<'_, '_, '_> {
             types: self.infer.types,
             solver: &mut self.infer.solver,
             handling: &self.handling,
+            in_prelude: self.infer.site.in_prelude,
             own: open.locals.clone(),
             found: Vec::new(),
         };
@@ -165,6 +166,7 @@ struct Uses<'s, 'a, 't> {
     types: &'a Types<'t>,
     solver: &'s mut Solver<'a, 't>,
     handling: &'s FxHashMap<Ty, Handling>,
+    in_prelude: bool,
     own: Range<usize>,
     found: Vec<Used>,
 }
@@ -174,7 +176,8 @@ impl Uses<'_, '_, '_> {
         match self.handling.get(ty) {
             Some(closure) => closure.read,
             _ if ty.is_scalar() || ty.is_reference() => Use::Copied,
-            _ if self.solver.is_copy(ty) => Use::Borrowed,
+            // The prelude may use a value after its move, as in `|item| total = f(total, item)`.
+            _ if self.in_prelude || self.solver.is_copy(ty) => Use::Borrowed,
             _ => Use::Moved,
         }
     }
