@@ -2,6 +2,7 @@
 
 #[path = "../faults/corpus.rs"]
 mod corpus;
+mod exits;
 mod passes;
 mod proofs;
 mod wrong;

@@ -118,7 +118,7 @@ impl<'a> Checker<'a, '_> {
                 _ => onward.clone(),
             };
             self.known.push(arrival.taken);
-            self.matched(arrival, partners, &mut unrelated)?;
+            self.matched(arrival, arrival.twin(&old), partners, &mut unrelated)?;
             self.known.pop();
         }
         Ok(())
@@ -136,6 +136,7 @@ impl<'a> Checker<'a, '_> {
     fn matched(
         &mut self,
         new: &Arrival,
+        twin: Option<&Arrival>,
         mut partners: Vec<&Arrival>,
         unrelated: &mut relation::Arrays,
     ) -> Result<(), Refusal> {
@@ -146,7 +147,8 @@ impl<'a> Checker<'a, '_> {
             }
             (old, new) => old == new,
         });
-        if let Some(&twin) = partners.iter().find(|old| old.taken == new.taken) {
+        let is_twin = |old: &&&Arrival| twin.is_some_and(|twin| std::ptr::eq(twin, **old));
+        if let Some(&twin) = partners.iter().find(is_twin) {
             partners = vec![twin];
         } else {
             let ways: Vec<Term> = partners.iter().map(|old| old.taken).collect();

@@ -11,9 +11,26 @@ use std::collections::BTreeMap;
 #[derive(Clone, Debug)]
 pub(super) struct Arrival {
     pub taken: Term,
+    /// The exit's own, which holds whenever `taken` does.
+    pub guard: Term,
+    /// For a block's last exit, the guards of the others. None holds when `taken` does.
+    pub passed: Vec<Term>,
     pub target: Target,
     pub args: Vec<Term>,
     pub pos: Pos,
+}
+
+impl Arrival {
+    /// The one of `all` the arrivals of another run that is taken when this one is, if the terms
+    /// show it as they stand. A proof would need all earlier guards, for each of a block's exits.
+    pub fn twin<'a>(&self, all: &'a [Arrival]) -> Option<&'a Arrival> {
+        let follows = |it: &&Arrival| it.taken == self.taken || it.taken == self.guard;
+        all.iter().find(follows).or_else(|| {
+            let passed: FxHashSet<&Term> = self.passed.iter().collect();
+            let mut left = all.iter().filter(|it| !passed.contains(&it.taken));
+            left.next().filter(|_| left.next().is_none())
+        })
+    }
 }
 
 /// What a run consults besides its own function.
@@ -66,6 +83,8 @@ pub(super) fn run(
                 }
                 let ways: Vec<Term> = entries.iter().map(|entry| entry.taken).collect();
                 reached = terms.any(&ways);
+            } else if let [only] = &entries[..] {
+                (running, reached) = (only.taken, only.taken);
             }
             enter(terms, state, block, &entries, guide);
         }
@@ -77,12 +96,21 @@ pub(super) fn run(
                 state.bind(value, term);
             }
         }
+        let mut guards = Vec::new();
         for (exit, taken) in data.exits.iter().zip(state.exits(terms, block, reached)) {
+            let (guard, is_last) = (
+                state.value(terms, exit.guard),
+                guards.len() + 1 == data.exits.len(),
+            );
+            let passed = if is_last { guards.clone() } else { Vec::new() };
+            guards.push(guard);
             if terms.as_const(taken) == Some(0) {
                 continue;
             }
             let arrival = Arrival {
                 taken,
+                guard,
+                passed,
                 target: exit.target,
                 args: state.args(terms, exit),
                 pos: exit.pos,
@@ -106,6 +134,8 @@ pub(super) fn stand(terms: &mut Terms, state: &mut Symbolic<'_>, block: Block) -
     vec![Arrival {
         args: params.map(|&param| state.value(terms, param)).collect(),
         taken: terms.truth(true),
+        guard: terms.truth(true),
+        passed: Vec::new(),
         target: Target::Block(block),
         pos: state.function.pos,
     }]
