@@ -176,3 +176,17 @@ fn a_register_that_nothing_sets_is_refused_even_where_it_cancels() {
     }
     assert_eq!(verdict("p <= q; q <= ap_rst ? 4'd0 : p;"), Ok(()));
 }
+
+#[test]
+fn a_sign_extension_within_a_concatenation_is_read_as_one() {
+    let source = "function f\ncomb\nvalue x 16\nvalue y 1\nvalue z 16\nresult 16\nblock b0\n\
+                  v1:11 = slice.5 arg0\n v2:15 = sext v1\n v3:16 = concat v2 arg1\n\
+                  v4:32 = sext v3\n v5:32 = sext arg2\n v6:32 = mul v4 v5\n\
+                  v7:16 = slice.16 v6\n return v7";
+    assert_eq!(edited(source, "{4{x[15]}}", "{4{x[15]}}"), Ok(()));
+    let refusal = edited(source, "{4{x[15]}}", "{4{x[14]}}").unwrap_err();
+    assert!(
+        refusal.message.contains("`ap_return` is wrong"),
+        "{refusal}"
+    );
+}

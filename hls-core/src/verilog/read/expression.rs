@@ -149,7 +149,12 @@ impl<'a> Evaluator<'a> {
         if width == copies {
             return self.nodes.copies(once[0], copies);
         }
-        once.repeat(copies as usize)
+        let bits = once.repeat(copies as usize);
+        // Joining here keeps the nesting of the text, in which a sign extension can be recognised.
+        match width {
+            ..=MAX_WIDTH => vec![self.nodes.join(&bits)],
+            _ => bits,
+        }
     }
 
     fn net(&mut self, term: usize) -> Result<Net> {
