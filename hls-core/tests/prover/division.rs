@@ -1,4 +1,5 @@
-//! The trusted templates for division and multiplication give what the operations mean, and so does the hardware.
+//! The trusted templates for division and multiplication give what the operations mean, and so
+//! does the hardware.
 
 use crate::program::awkward;
 use hls_core::check::lemmas::{Emit, divide};
@@ -148,4 +149,24 @@ fn every_small_product() {
             }
         }
     }
+}
+
+/// Each branch rests on all the divisions before it, so that its condition is a very deep term.
+#[test]
+fn branches_on_a_chain_of_divisions_are_converted() {
+    let source = "#[hls(comb)] fn f(mut a: u32, mut b: i32) -> i32 {
+        let skips = a >> 2 != a;
+        for _ in 0..2 {
+            for k in 0..3 {
+                if skips { a -= 9; continue; }
+                b += (b >> (a & 7)) % (b & 15 | 2);
+                if k - b < b { break; }
+                a = 7;
+                b -= b & i32::MAX;
+            }
+        }
+        b ^ a as i32
+    }";
+    let design = hls_core::compile_str(source, "f").unwrap();
+    assert_eq!(design.log().dropped, []);
 }

@@ -120,3 +120,26 @@ fn long_sums_and_gates_that_stay_nested() {
         program.compare();
     }
 }
+
+/// `(x << 2) + fill`, cut to six bits and shifted right, for fills that do and do not carry.
+#[test]
+fn a_shift_register_forgets_just_what_came_in_below() {
+    for (low, high) in [(0, 3), (4, 7), (0, 4), (3, 6), (61, 63)] {
+        let mut program = Program::exhaustive(&[(9, 0, 63), (9, low, high)]);
+        let [two, base] = [2, low & !3].map(|bits| program.constant(bits, 9));
+        let moved = program.binary(Op::Shl, 0, two);
+        let sums = [1, base].map(|fill| program.binary(Op::Add, moved, fill));
+        let sums = sums.map(|sum| program.op(Op::Slice(0), 6, &[sum]));
+        for amount in 0..6 {
+            let by = program.constant(amount, 6);
+            let [filled, plain] = sums.map(|sum| program.binary(Op::ShrU, sum, by));
+            let forgets = program.lines[filled].term == program.lines[plain].term;
+            assert_eq!(
+                forgets,
+                amount >= 2 && low / 4 == high / 4,
+                "{low}..={high} >> {amount}"
+            );
+        }
+        program.compare();
+    }
+}

@@ -462,11 +462,10 @@ impl Blaster<'_> {
             let node = self.graph.at(id);
             match (node.kind, self.plan.get(id)) {
                 (Kind::Variable(_), _) => _ = sample.variables.insert(id, value(id)),
-                (Kind::Read(array), Some((_, true))) => drop(
-                    sample
-                        .words
-                        .insert((array, value(node.operands[0])), value(id)),
-                ),
+                (Kind::Read(array), Some((_, true))) => {
+                    let address = value(node.operands[0]);
+                    sample.words.insert((array, address), value(id));
+                }
                 _ => {}
             }
         }

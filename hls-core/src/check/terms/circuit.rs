@@ -84,17 +84,22 @@ impl Circuit {
     }
 
     fn gate(&mut self, a: Bit, b: Bit, xor: bool) -> Bit {
-        // A pairing function: no two gates have one key.
-        let key = (a + b) * (a + b + 1) + 2 * if a < b { a } else { b } + xor as usize;
-        if let Some(known) = self.known.get(key) {
-            return known;
-        }
-        let bit = self.push(if xor {
+        let gate = if xor {
             Gate::Xor(a, b)
         } else {
             Gate::And(a, b)
-        });
-        self.known.insert(key, bit);
+        };
+        // A pairing function: no two gates have one key. On a 32-bit host it may not fit.
+        let (sum, least) = ((a + b) as u64, if a < b { a } else { b } as u64);
+        let key = sum * (sum + 1) + 2 * least + xor as u64;
+        if key > usize::MAX as u64 {
+            return self.push(gate);
+        }
+        if let Some(known) = self.known.get(key as usize) {
+            return known;
+        }
+        let bit = self.push(gate);
+        self.known.insert(key as usize, bit);
         bit
     }
 

@@ -10,6 +10,10 @@ use super::table::Table;
 /// How often the facts are rewritten by one another before that is given up.
 const ROUNDS: u32 = 48;
 
+/// The work after which making one context, or rewriting one term, goes on without elimination.
+/// It would otherwise be tried on every wrap in a deep term.
+pub const REWRITING_BUDGET: u64 = 60_000;
+
 /// A superset of the nodes that some new knowledge bears on.
 #[derive(Clone, Copy)]
 pub struct Scope {
@@ -92,7 +96,7 @@ impl Context {
         for &(id, range) in claims {
             child.restrict(graph, id, range);
         }
-        child.settle(graph);
+        graph.within(REWRITING_BUDGET, |graph| child.settle(graph));
         child
     }
 

@@ -53,6 +53,8 @@ pub struct Node {
     pub bits: i128,
     /// A bit for each unknown that it depends on; several may share one.
     pub support: u128,
+    /// The longest way down to a node without operands.
+    pub depth: u32,
     /// It is a sum, and no choice of its parts adds up to `2^125` in size. So it counts as a sum
     /// of integers.
     pub exact: bool,
@@ -187,6 +189,15 @@ impl Graph {
         Rc::clone(&self.nodes.as_slice()[id])
     }
 
+    /// Runs `task` with a deadline that is at most `budget` away.
+    pub fn within<T>(&mut self, budget: u64, task: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = self.deadline;
+        self.deadline = outer.min(self.work + budget);
+        let result = task(self);
+        self.deadline = outer;
+        result
+    }
+
     pub fn as_const(&self, id: Id) -> Option<i128> {
         match self.at(id).kind {
             Kind::Const(value) => Some(value),
@@ -224,7 +235,13 @@ impl Graph {
         let mut key = hash(kind, operands, weights);
         while let Some(id) = self.by_hash.get(key) {
             let node = self.at(id);
-            if node.kind == kind && node.operands == operands && node.weights == weights {
+            // The number of weights follows from the rest. Comparing empty slices calls `memcmp` on
+            // a dangling pointer, which some processors take very long over.
+            if node.kind == kind
+                && node.operands.len() == operands.len()
+                && (operands.is_empty() || node.operands == operands)
+                && (weights.is_empty() || node.weights == weights)
+            {
                 return Ok(id);
             }
             key = key.wrapping_add(1);
@@ -240,6 +257,7 @@ impl Graph {
             range: Range::ALL,
             bits: -1,
             support: 0,
+            depth: 0,
             exact: false,
         };
         node.range = self.range_from(&node, &|id| self.at(id).range);
@@ -258,6 +276,9 @@ impl Graph {
         while at < operands.len() {
             let operand = self.at(operands[at]);
             node.support |= operand.support;
+            if operand.depth >= node.depth {
+                node.depth = operand.depth + 1;
+            }
             if at < weights.len() {
                 let part = weights[at]
                     .unsigned_abs()

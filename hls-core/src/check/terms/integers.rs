@@ -144,7 +144,7 @@ impl Builder<'_> {
         self.require(&sum, range);
     }
 
-    /// Adds what the meaning of `id` says of it and its operands. Returns whether that was anything.
+    /// Adds what the meaning of `id` says of it and its operands, and returns whether it says any.
     fn define(&mut self, id: Id) -> bool {
         let node = self.graph.node(id);
         let Some(&x) = node.operands.first() else {

@@ -1,4 +1,4 @@
-//! The facts about division, and in `products` about multiplication, that are trusted and not proved in each build.
+//! The facts about division that are trusted, and not proved in each build.
 //!
 //! Each is a template that spells a division out in other operations. The optimiser writes it as
 //! instructions and the checker as terms, so the two meet without any search. The tests compare
@@ -78,7 +78,7 @@ fn subtract<E: Emit>(out: &mut E, a: E::Value, b: E::Value, width: u32) -> (E::V
 ///
 /// Let `m * divisor = 2^s + e`. Then `x * m / 2^s` exceeds `x / divisor` by `x * e / 2^s` steps of
 /// `1 / divisor`, which is less than one step if `x * e < 2^s`.
-pub fn reciprocal(divisor: u128, width: u32) -> Option<(u128, u32)> {
+fn reciprocal(divisor: u128, width: u32) -> Option<(u128, u32)> {
     (0..MAX_WIDTH).find_map(|shift| {
         let multiplier = mask(shift).checked_div(divisor)? + 1;
         let excess = multiplier.checked_mul(divisor)? - (1 << shift);

@@ -35,10 +35,14 @@ mod tests;
 mod words;
 
 use crate::ir::{Op, mask};
+use given::Given;
 use graph::{Contents, FALSE, Graph, Id, Kind, TRUE};
 use range::{Range, ones};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
+
+/// An assumption that is deeper than this costs more as a context than as a small circuit.
+const DEEP: u32 = 100;
 
 /// A bit vector that depends on variables and arrays. Equal terms have equal values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -306,11 +310,13 @@ impl Terms {
         }
         let is_choice = |term: Term| self.graph.at(term.id).kind == Kind::Mux;
         if let Some(last) = assumptions.last().filter(|_| is_choice(a) || is_choice(b)) {
-            let mut given = given::Given::new(&self.graph, last.id);
-            (a.id, b.id) = (
-                given.choose(&self.graph, a.id),
-                given.choose(&self.graph, b.id),
-            );
+            let mut given = Given::new(&self.graph, last.id);
+            a.id = given.choose(&self.graph, a.id);
+            b.id = given.choose(&self.graph, b.id);
+            let is_deep = self.graph.at(last.id).depth > DEEP;
+            if a != b && is_deep && self.graph.chooses_alike(last.id, a.id, b.id) {
+                return Verdict::Proved;
+            }
         }
         let goal = self.eq(a, b);
         self.prove(assumptions, goal)

@@ -2,14 +2,14 @@
 
 use super::Verdict;
 use super::blast::{Detail, Outcome, solve};
-use super::context::Context;
+use super::context::{Context, REWRITING_BUDGET};
 use super::graph::{Graph, Id, Kind, TRUE};
 use super::range::Range;
 use super::sample::Sample;
 use super::search::Effort;
 use super::sweep::Sweep;
 
-pub const QUICK: Effort = Effort {
+const QUICK: Effort = Effort {
     work: 1_500,
     splits: 8,
     reach: 6,
@@ -40,6 +40,10 @@ const SKELETON: Detail = Detail {
     each: 40,
     total: 8_000,
 };
+const TOP_LOGIC: Detail = Detail {
+    total: 1_000,
+    ..SKELETON
+};
 /// For what the circuit settles as it is built: moved bits, and XORs in another order.
 const WIRING: Detail = Detail {
     depth: u32::MAX,
@@ -63,6 +67,7 @@ const WHOLE: Detail = Detail {
 };
 /// For all the searches about one goal. Sweeping begins many, each with a budget of its own.
 const SEARCHES_BUDGET: u64 = 2_000_000;
+/// For the SAT solver.
 const LAST_BUDGET: u64 = 400_000;
 const AS_GIVEN_BUDGET: u64 = 100_000;
 
@@ -132,9 +137,10 @@ impl Stack {
     }
 
     pub fn rewrite(&mut self, graph: &mut Graph, id: Id) -> Id {
-        self.levels[..=self.top]
-            .iter_mut()
-            .fold(id, |id, level| level.context.rewrite(graph, id))
+        let levels = self.levels[..=self.top].iter_mut();
+        graph.within(REWRITING_BUDGET, |graph| {
+            levels.fold(id, |id, level| level.context.rewrite(graph, id))
+        })
     }
 
     /// Whether each part of `goal` was shown within `effort`.
@@ -159,9 +165,7 @@ impl Stack {
                 .chain(&self.assumptions[..count])
                 .copied()
                 .collect();
-            graph.deadline = graph.work + SEARCHES_BUDGET;
-            let verdict = self.persist(graph, part, &roots);
-            graph.deadline = u64::MAX;
+            let verdict = graph.within(SEARCHES_BUDGET, |graph| self.persist(graph, part, &roots));
             if !verdict.is_proved() {
                 return verdict;
             }
@@ -191,14 +195,8 @@ impl Stack {
         if let Some(verdict) = (0..4).find_map(|seed| refutes(graph, Sample::new(seed))) {
             return verdict;
         }
-        let xors = order
-            .iter()
-            .filter(|&&id| matches!(graph.at(id).kind, Kind::Xor));
-        if xors.map(|&id| graph.at(id).operands.len()).sum::<usize>() >= 8
-            && matches!(
-                denied.solve(graph, &[(goal, Range::FALSE)], WIRING, 0),
-                Outcome::Impossible
-            )
+        if has_many_xors(graph, &order)
+            && denied.rules_out(graph, &[(goal, Range::FALSE)], WIRING, 0)
         {
             return Verdict::Proved;
         }
@@ -228,21 +226,32 @@ impl Stack {
             }
         }
         // That solution was none, so the context may have forgotten what rules it out.
-        let mut given: Vec<_> = roots.iter().map(|&id| (id, Range::TRUE)).collect();
-        given[0].1 = Range::FALSE;
-        match Context::default().solve(graph, &given, WHOLE, AS_GIVEN_BUDGET) {
-            Outcome::Impossible => Verdict::Proved,
-            Outcome::Candidate(sample) => {
-                refutation(graph, &Context::default(), sample, roots, &order)
-                    .unwrap_or(Verdict::Unknown)
-            }
-            Outcome::Unknown => Verdict::Unknown,
+        as_given(graph, roots)
+    }
+}
+
+fn has_many_xors(graph: &Graph, nodes: &[Id]) -> bool {
+    let xors = nodes.iter().filter(|&&id| graph.at(id).kind == Kind::Xor);
+    xors.map(|&id| graph.at(id).operands.len()).sum::<usize>() >= 8
+}
+
+/// Asks the SAT solver alone whether the first root is 1 wherever the others are.
+pub fn as_given(graph: &mut Graph, roots: &[Id]) -> Verdict {
+    let mut claims: Vec<_> = roots.iter().map(|&id| (id, Range::TRUE)).collect();
+    claims[0].1 = Range::FALSE;
+    let nothing = Context::default();
+    match nothing.solve(graph, &claims, WHOLE, AS_GIVEN_BUDGET) {
+        Outcome::Impossible => Verdict::Proved,
+        Outcome::Candidate(sample) => {
+            let order = graph.cone(roots, &|_| false);
+            refutation(graph, &nothing, sample, roots, &order).unwrap_or(Verdict::Unknown)
         }
+        Outcome::Unknown => Verdict::Unknown,
     }
 }
 
 /// The bits whose conjunction `goal` is.
-pub fn conjuncts(graph: &Graph, goal: Id) -> Vec<Id> {
+fn conjuncts(graph: &Graph, goal: Id) -> Vec<Id> {
     let is_conjunction = |id: Id| {
         let node = graph.at(id);
         matches!(node.kind, Kind::And) && node.operands.iter().all(|&x| graph.at(x).is_bit())
@@ -324,6 +333,19 @@ fn refutation(
     fails.then(|| Verdict::Refuted(sample.describe(graph, roots)))
 }
 
+impl Graph {
+    /// Whether the logic at the top of `premise` and of two choices shows that they are equal
+    /// wherever it is 1. Unlike making a context, this costs no more for deep terms.
+    pub fn chooses_alike(&mut self, premise: Id, a: Id, b: Id) -> bool {
+        let difference = self.difference(a, b);
+        let claims = [
+            (self.lift(difference), Range::FALSE),
+            (premise, Range::TRUE),
+        ];
+        Context::default().rules_out(self, &claims, TOP_LOGIC, 1_000)
+    }
+}
+
 impl Context {
     /// The facts as bounds on nodes: all of them, or those tied to the goal.
     fn claims(&self, graph: &mut Graph, all: bool) -> Vec<(Id, Range)> {
@@ -372,6 +394,19 @@ impl Context {
         )
     }
 
+    fn rules_out(
+        &self,
+        graph: &mut Graph,
+        claims: &[(Id, Range)],
+        detail: Detail,
+        budget: u64,
+    ) -> bool {
+        matches!(
+            self.solve(graph, claims, detail, budget),
+            Outcome::Impossible
+        )
+    }
+
     /// Whether the logic between the comparisons, and that of the choices in them, has no solution.
     fn is_illogical(&self, graph: &mut Graph) -> bool {
         let mut claims = self.claims(graph, false);
@@ -380,27 +415,17 @@ impl Context {
                 *id = graph.lift(graph.at(*id).operands[0]);
             }
         }
-        matches!(
-            self.solve(graph, &claims, SKELETON, 40_000),
-            Outcome::Impossible
-        )
+        self.rules_out(graph, &claims, SKELETON, 40_000)
     }
 
     pub fn is_unsatisfiable(&self, graph: &mut Graph, budget: u64) -> bool {
         let claims = self.claims(graph, false);
-        matches!(
-            self.solve(graph, &claims, SMALL, budget),
-            Outcome::Impossible
-        )
+        self.rules_out(graph, &claims, SMALL, budget)
     }
 
     /// Whether the gates just under one node rule out its bound.
     pub fn is_locally_impossible(&self, graph: &mut Graph, claim: (Id, Range)) -> bool {
-        (3..=SHALLOW.depth).any(|depth| {
-            matches!(
-                self.solve(graph, &[claim], Detail { depth, ..SHALLOW }, 2_000),
-                Outcome::Impossible
-            )
-        })
+        (3..=SHALLOW.depth)
+            .any(|depth| self.rules_out(graph, &[claim], Detail { depth, ..SHALLOW }, 2_000))
     }
 }

@@ -26,6 +26,10 @@ const BIT: [Range; 2] = [Range::TRUE, Range::FALSE];
 /// The nodes that one choice of a split looks at.
 const MAX_VISITS: usize = 400;
 
+/// The case at hand is finished after the budget ends, but from this many budgets on without
+/// elimination.
+const OVERRUN: u64 = 4;
+
 struct Search<'a> {
     graph: &'a mut Graph,
     effort: Effort,
@@ -39,13 +43,15 @@ impl Context {
             return false;
         }
         let deadline = graph.work + effort.work;
-        let denied = self.with(graph, &[(goal, Range::FALSE)], true);
-        Search {
-            graph,
-            effort,
-            deadline,
-        }
-        .closes(denied, 0)
+        graph.within(OVERRUN * effort.work, |graph| {
+            let denied = self.with(graph, &[(goal, Range::FALSE)], true);
+            let mut search = Search {
+                graph,
+                effort,
+                deadline,
+            };
+            search.closes(denied, 0)
+        })
     }
 }
 

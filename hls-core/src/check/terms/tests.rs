@@ -1,12 +1,13 @@
 //! Each step that a verdict rests on, on its own, against every value at small widths.
 
-use super::Terms;
 use super::blast::{Detail, Outcome, solve};
-use super::context::Context;
+use super::context::{Context, REWRITING_BUDGET};
 use super::eliminate::System;
-use super::graph::{Graph, Id};
+use super::graph::{Graph, Id, TRUE};
+use super::prove::{LOCAL, as_given};
 use super::range::{Range, ones};
 use super::sample::Sample;
+use super::{Term, Terms, Verdict, lemmas};
 use crate::ir::Op::{self, *};
 use fastrand::Rng;
 
@@ -244,4 +245,88 @@ fn a_circuit_has_just_the_values_of_its_node() {
             }
         }
     }
+}
+
+#[test]
+fn the_solver_alone_decides_a_goal_as_given() {
+    let (rng, mut proved, mut refuted) = (&mut Rng::with_seed(5), 0, 0);
+    for round in 0..80 {
+        let (mut graph, unknowns, nodes) = random_graph(rng, WIDTHS[round % 4], &ALL);
+        let roots = [(); 3].map(|()| random_bit(rng, &mut graph, &nodes));
+        let fails = |it: &Sample| roots.map(|id| it.value(id)) == [0, 1, 1];
+        let holds = !samples(&graph, unknowns, &roots).iter().any(fails);
+        match as_given(&mut graph, &roots) {
+            Verdict::Proved if holds => proved += 1,
+            Verdict::Refuted(_) if !holds => refuted += 1,
+            verdict => panic!("{verdict:?} for {:?}", roots.map(|id| graph.show(id, 6))),
+        }
+    }
+    assert!(proved > 10 && refuted > 5, "{proved} {refuted}");
+}
+
+/// A comparison of two of `nodes` that constants do not decide, if one is soon found.
+fn random_bit(rng: &mut Rng, graph: &mut Graph, nodes: &[Id]) -> Id {
+    let mut draw = |_| {
+        let [a, b] = [(); 2].map(|()| nodes[rng.usize(..nodes.len())]);
+        let difference = graph.difference(a, b);
+        graph.negative(difference)
+    };
+    (0..9).map(&mut draw).find(|&id| id > TRUE).unwrap_or(TRUE)
+}
+
+#[test]
+fn choices_are_alike_only_where_their_values_are() {
+    let (rng, mut alike, mut unlike) = (&mut Rng::with_seed(6), 0, 0);
+    for round in 0..150 {
+        let (mut graph, unknowns, nodes) = random_graph(rng, WIDTHS[round % 6], &ALL);
+        let [p, q, r] = [(); 3].map(|()| random_bit(rng, &mut graph, &nodes));
+        let [x, y] = [(); 2].map(|()| nodes[rng.usize(..nodes.len())]);
+        let both = graph.and(p, q);
+        let not_both = graph.not(both);
+        let premise = graph.and([p, r][round % 2], not_both);
+        let choice = graph.mux(q, x, y);
+        let differs = |it: &Sample| it.value(premise) == 1 && it.value(choice) != it.value(y);
+        let holds = !samples(&graph, unknowns, &[premise, choice, y])
+            .iter()
+            .any(differs);
+        let shown = graph.chooses_alike(premise, choice, y);
+        assert!(holds || !shown, "{}", graph.show(choice, 6));
+        alike += usize::from(shown);
+        unlike += usize::from(!holds);
+    }
+    assert!(alike > 50 && unlike > 5, "{alike} {unlike}");
+}
+
+#[test]
+fn no_search_begins_once_the_joint_budget_is_spent() {
+    let mut terms = Terms::new();
+    let [a, b] = ["a", "b"].map(|name| terms.variable(name, 8));
+    let [below, above] = [[a, b], [b, a]].map(|pair| terms.op(LtU, 1, &pair));
+    let both = terms.and(below, above);
+    let (goal, graph) = (terms.not(both).id, &mut terms.graph);
+    let search = |graph: &mut Graph| Context::default().search(graph, goal, LOCAL);
+    let outcomes = graph.within(1, |graph| {
+        [search(graph), graph.within(u32::MAX.into(), search)]
+    });
+    assert_eq!(outcomes, [true, false]);
+    assert!(search(graph));
+}
+
+#[test]
+fn elimination_is_not_tried_on_every_wrap_of_a_deep_term() {
+    let mut terms = Terms::new();
+    let [a, b] = ["a", "b"].map(|name| terms.variable(name, 32));
+    let mut step = |x: Term, _| {
+        let rest = lemmas::divide(&mut terms, Rem, 32, [x, b], None);
+        terms.op(Add, 32, &[x, rest])
+    };
+    let deep = (0..8).fold(a, &mut step);
+    let known = [[deep, a], [b, a]].map(|pair| terms.op(LtU, 1, &pair));
+    let (goal, before) = (terms.op(LtU, 1, &[deep, b]), terms.graph.work);
+    assert_eq!(terms.prove_quickly(&known, goal), Verdict::Unknown);
+    let work = terms.graph.work - before;
+    assert!(
+        (REWRITING_BUDGET..5 * REWRITING_BUDGET).contains(&work),
+        "{work}"
+    );
 }
