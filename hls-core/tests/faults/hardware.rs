@@ -6,7 +6,7 @@ use fastrand::Rng;
 use hls_core::check::Scheduled;
 use hls_core::check::verilog::Witness;
 use hls_core::diagnostic::Sources;
-use hls_core::ir::{Def, Function, Op, Schedule, Value, verify};
+use hls_core::ir::{Cfg, Def, Function, Op, Schedule, Value, verify};
 use hls_core::model::sim::Bench;
 use hls_core::{rtl, schedule, verilog};
 use std::collections::BTreeMap;
@@ -57,6 +57,14 @@ pub fn attack(campaign: &mut Campaign, built: &Hardware) {
 
 /// The builder may give up on a schedule that was never checked.
 fn try_to_build(function: &Function, schedule: &Schedule) -> Option<(String, Witness)> {
+    // Without overflow checks, a count of 0 would make the builder ask for 2^32 states.
+    let mut blocks = Cfg::new(function)
+        .order
+        .into_iter()
+        .map(|block| &schedule.blocks[block]);
+    if blocks.any(|block| block.interval.is_some_and(|n| n == 0 || block.length == 0)) {
+        return None;
+    }
     let hook = take_hook();
     set_hook(Box::new(|_| {}));
     let built = catch_unwind(AssertUnwindSafe(|| {

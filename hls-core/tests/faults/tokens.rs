@@ -56,7 +56,7 @@ impl<'a> Text<'a> {
         let (mut all, mut offset) = (Vec::new(), 0);
         for line in text.split_inclusive('\n') {
             let code = line.split("//").next().unwrap();
-            // What precedes the `=` of a wire is a declaration, where a fault is seldom well formed.
+            // Before a wire's `=` is its declaration, where a fault is seldom well formed.
             let skip = if code.contains("wire ") || code.contains("assign ") {
                 code.find('=')
             } else {

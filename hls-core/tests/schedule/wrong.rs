@@ -182,3 +182,20 @@ fn a_ram_without_a_clock() {
     let text = "function f\ncomb\nmut a m0\nram a 4 x 8\nblock b0\n return";
     refused(text, |_| {}, "ram a", "needs a clock");
 }
+
+/// A macro may be built without overflow checks, so none of these may reach a sum.
+#[test]
+fn counts_that_would_wrap() {
+    for count in [0, u32::MAX] {
+        let length = |d: &mut Draft| d.schedule.blocks[1].length = count;
+        refused(DOT, length, "goto b1 next", "an exit without a cycle");
+        let interval = |d: &mut Draft| d.schedule.blocks[1].interval = Some(count);
+        refused(DOT, interval, "goto b1 next", "an interval of 0");
+    }
+    let exit = |d: &mut Draft| d.schedule.blocks[1].exits[1] = u32::MAX;
+    refused(DOT, exit, "goto b1 next", "an exit without a cycle");
+    for place in ["loop b1", "= load", "wide_x:32"] {
+        let slot = |d: &mut Draft| d.slot(place).cycle = u32::MAX;
+        refused(DOT, slot, place, "beyond the block's end");
+    }
+}

@@ -147,10 +147,9 @@ fn order(view: View, accesses: &[Value], questions: &mut Questions) -> Result<()
                     _ => Verdict::Unknown,
                 };
                 proved(view, verdict, value, || {
-                    let older = view.name(older);
-                    format!(
-                        "does not follow {older}, which may have its address {distance} iterations earlier"
-                    )
+                    let (older, when) =
+                        (view.name(older), format!("{distance} iterations earlier"));
+                    format!("does not follow {older}, which may have its address {when}")
                 })?;
             }
         }

@@ -5,7 +5,8 @@ use crate::ir::{Block, Def, MemoryKind, Target, Value};
 use crate::options::Calls;
 use index_vec::IndexVec;
 
-/// No block is longer, so that sums of cycles can't overflow.
+/// No block is longer, so that sums of cycles can't overflow. Each cycle and interval is compared
+/// with the length before it is computed with, since a macro may be built without overflow checks.
 const MAX_LENGTH: u32 = 1 << 28;
 
 /// `beyond` has, for each exit, the block's values that are used after it.
