@@ -4,18 +4,20 @@ use super::{Facts, Refusal, Symbolic, Terms, Witness, facts, pass};
 use crate::ir::{Cfg, Function, verify};
 use std::cell::Cell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// The latest function of a chain of checked passes, and proved facts about it.
 #[derive(Clone, Debug)]
 pub struct Chain {
     function: Function,
     facts: Facts,
-    cfg: Cfg,
+    cfg: Arc<Cfg>,
     steps: Vec<&'static str>,
 }
 
-fn well_formed(function: &Function) -> Result<Cfg, Refusal> {
-    verify(function).map_err(|flaw| Refusal::new(flaw.pos, flaw.message))
+fn well_formed(function: &Function) -> Result<Arc<Cfg>, Refusal> {
+    let cfg = verify(function).map_err(|flaw| Refusal::new(flaw.pos, flaw.message))?;
+    Ok(Arc::new(cfg))
 }
 
 impl Chain {
@@ -53,14 +55,14 @@ impl Chain {
         witness: &Witness,
     ) -> Result<(), Refusal> {
         let cfg = well_formed(function)?;
+        // The first try sums up distant stores, which is quicker but may lose the proof.
         let summed_up = Rc::<Cell<bool>>::default();
         let check = |in_full: bool| {
             let (mut terms, no_facts) = (Terms::new(), Facts::default());
-            let mut before =
-                Symbolic::with_cfg(&self.function, &no_facts, Rc::new(self.cfg.clone()));
+            let mut before = Symbolic::with_cfg(&self.function, &no_facts, self.cfg.clone());
             before.expands_divisions = witness.expands_divisions;
             before.products = witness.products.clone();
-            let mut after = Symbolic::with_cfg(function, &witness.facts, Rc::new(cfg.clone()));
+            let mut after = Symbolic::with_cfg(function, &witness.facts, cfg.clone());
             for side in [&mut before, &mut after] {
                 side.summed_up = summed_up.clone();
                 if in_full {
@@ -70,13 +72,10 @@ impl Chain {
             facts::check(&mut terms, &mut after)?;
             pass::check(&mut terms, before, after, witness)
         };
-        check(false).or_else(|refusal| {
-            if summed_up.get() {
-                check(true)
-            } else {
-                Err(refusal)
-            }
-        })?;
+        match check(false) {
+            Err(_) if summed_up.get() => check(true)?,
+            verdict => verdict?,
+        }
         (self.function, self.facts, self.cfg) = (function.clone(), witness.facts.clone(), cfg);
         self.steps.push(name);
         Ok(())
@@ -84,7 +83,7 @@ impl Chain {
 
     /// Replaces the facts about the present function, if the new ones are proved.
     pub fn learn(&mut self, claimed: Facts) -> Result<(), Refusal> {
-        let mut state = Symbolic::with_cfg(&self.function, &claimed, Rc::new(self.cfg.clone()));
+        let mut state = Symbolic::with_cfg(&self.function, &claimed, self.cfg.clone());
         facts::check(&mut Terms::new(), &mut state)?;
         self.facts = claimed;
         Ok(())

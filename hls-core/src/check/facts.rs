@@ -37,7 +37,7 @@ struct Goal {
 impl Facts {
     /// The claims that do not follow from the others. This is advice, and proves nothing.
     pub fn unproved(&self, function: &Function, cfg: &Cfg, ranges_too: bool) -> FxHashSet<Claim> {
-        let mut state = Symbolic::with_cfg(function, self, std::rc::Rc::new(cfg.clone()));
+        let mut state = Symbolic::with_cfg(function, self, std::sync::Arc::new(cfg.clone()));
         let (terms, mut failed) = (&mut Terms::new(), FxHashSet::default());
         for block in self.claimants(function, cfg, ranges_too) {
             // From false facts anything follows, so each would hide the failure of the next.

@@ -2,8 +2,8 @@
 //!
 //! A run starts at a block, in any state that the facts allow. Parameters and loads from before
 //! that point are unknowns, though a ROM's load is no greater than its words. Any other earlier
-//! value is its definition, applied to those unknowns: in SSA that equation holds wherever the value
-//! is available. Memories are unknown arrays under a list of guarded writes.
+//! value is its definition, applied to those unknowns: in SSA that equation holds wherever the
+//! value is available. Memories are unknown arrays under a list of guarded writes.
 
 use super::{Array, Claim, Expr, Facts, Term, Terms, lemmas};
 use crate::ir::{Block, Cfg, Def, Exit, Function, Mem, MemoryKind, Op, Target, Value, mask};
@@ -11,6 +11,7 @@ use index_vec::{IndexVec, index_vec};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::Cell;
 use std::rc::Rc;
+use std::sync::Arc;
 
 /// A store, or anything done to a stream.
 #[derive(Clone, Debug, PartialEq)]
@@ -49,7 +50,7 @@ pub struct Saved(Vec<(Value, Option<Term>)>);
 pub struct Symbolic<'a> {
     pub function: &'a Function,
     pub facts: &'a Facts,
-    pub cfg: Rc<Cfg>,
+    pub cfg: Arc<Cfg>,
     /// Values from before the run, which all runs share.
     earlier: IndexVec<Value, Option<Term>>,
     pub(super) arguments: FxHashMap<u32, Term>,
@@ -58,21 +59,25 @@ pub struct Symbolic<'a> {
     pub(super) writes: FxHashMap<Mem, Vec<Effect>>,
     /// What was done to streams, in order.
     pub(super) transfers: Vec<Effect>,
+    /// How many of those may take a beat from each stream.
+    takes: FxHashMap<Mem, u32>,
     /// Whether divisions are spelled out by their trusted templates.
     pub(super) expands_divisions: bool,
+    /// How many stores a load spells out; see [`NEAR_STORES`].
     pub(super) near_stores: usize,
     /// Whether any load went beyond `near_stores`.
     pub(super) summed_up: Rc<Cell<bool>>,
+    /// The multiplications that are spelled out, each with the width of its limbs.
     pub(super) products: FxHashMap<Value, u32>,
 }
 
 impl<'a> Symbolic<'a> {
     /// `facts` must have been proved for `function`, or what follows from them is not.
     pub fn new(function: &'a Function, facts: &'a Facts) -> Self {
-        Self::with_cfg(function, facts, Rc::new(Cfg::new(function)))
+        Self::with_cfg(function, facts, Arc::new(Cfg::new(function)))
     }
 
-    pub(super) fn with_cfg(function: &'a Function, facts: &'a Facts, cfg: Rc<Cfg>) -> Self {
+    pub(super) fn with_cfg(function: &'a Function, facts: &'a Facts, cfg: Arc<Cfg>) -> Self {
         Self {
             function,
             facts,
@@ -83,6 +88,7 @@ impl<'a> Symbolic<'a> {
             current: FxHashMap::default(),
             writes: FxHashMap::default(),
             transfers: Vec::new(),
+            takes: FxHashMap::default(),
             expands_divisions: false,
             near_stores: NEAR_STORES,
             summed_up: Rc::default(),
@@ -131,6 +137,7 @@ impl<'a> Symbolic<'a> {
         self.current.clear();
         self.writes.clear();
         self.transfers.clear();
+        self.takes.clear();
     }
 
     /// Runs the body of `block`, and gives for each exit whether it is the one taken.
@@ -268,18 +275,44 @@ impl<'a> Symbolic<'a> {
         reached: Term,
         origin: &mut dyn Origin,
     ) {
-        let function = self.function;
-        let width = function.width(value);
-        let def = function.def(value);
-        let Some((mem, address, guard)) = def.access() else {
+        let def = self.function.def(value);
+        if let Def::Op(op, _) = def {
             let mut operands = Vec::with_capacity(3);
             def.for_operands(|operand| operands.push(self.value(terms, operand)));
-            if let Def::Op(op, _) = def {
-                self.bind(value, self.apply(terms, value, *op, &operands));
-            }
+            return self.bind(value, self.apply(terms, value, *op, &operands));
+        }
+        let Some((mem, address, guard)) = def.access() else {
             return;
         };
-        let memory = &function.memories[mem];
+        let (address, guard) = self.request(terms, mem, address, guard);
+        let mut effect = Effect {
+            value,
+            guard: terms.and(guard, reached),
+            address,
+            data: Vec::new(),
+            summary: Vec::new(),
+        };
+        if let Def::Store { data, .. } = def {
+            effect.data = data.iter().map(|&part| self.value(terms, part)).collect();
+        } else if let Def::Load { lane, .. } = def {
+            let word = self.word_within(terms, (mem, *lane), address, origin, self.near_stores);
+            let zero = terms.constant(0, self.function.width(value));
+            self.bind(value, terms.mux(guard, word, zero));
+        }
+        if terms.as_const(effect.guard) != Some(0) {
+            self.record(terms, mem, effect);
+        }
+    }
+
+    /// The word that an access is to, and whether it is made.
+    fn request(
+        &mut self,
+        terms: &mut Terms,
+        mem: Mem,
+        address: Value,
+        guard: Value,
+    ) -> (Term, Term) {
+        let memory = &self.function.memories[mem];
         let (mut address, mut guard) = (self.value(terms, address), self.value(terms, guard));
         if memory.can_be_overrun() {
             let words = terms.constant(memory.words.into(), memory.address_width());
@@ -288,35 +321,27 @@ impl<'a> Symbolic<'a> {
         }
         if memory.is_stream() {
             // Runs that are compared take beats at the same places, so this count names a beat.
-            let takes = |effect: &&Effect| matches!(function.def(effect.value), Def::Store { mem: of, data, .. } if *of == mem && data.is_empty());
-            address = terms.constant(self.transfers.iter().filter(takes).count() as u128, 32);
+            address = terms.constant(self.takes.get(&mem).map_or(0, |&count| count.into()), 32);
         }
-        let mut effect = Effect {
-            value,
-            guard: terms.and(guard, reached),
-            address,
-            data: Vec::new(),
-            summary: Vec::new(),
-        };
-        match def {
-            Def::Load { lane, .. } => {
-                let word = self.word_within(terms, (mem, *lane), address, origin, self.near_stores);
-                let zero = terms.constant(0, width);
-                self.bind(value, terms.mux(guard, word, zero));
-            }
-            Def::Store { data, .. } => {
-                effect.data = data.iter().map(|&part| self.value(terms, part)).collect();
-            }
-            _ => {}
-        }
-        if terms.as_const(effect.guard) == Some(0) {
-        } else if memory.is_stream() {
+        (address, guard)
+    }
+
+    /// Adds a transfer or a store to its list.
+    fn record(&mut self, terms: &mut Terms, mem: Mem, mut effect: Effect) {
+        let memory = &self.function.memories[mem];
+        let stores = matches!(self.function.def(effect.value), Def::Store { .. });
+        if memory.is_stream() {
+            let takes = stores && memory.kind == MemoryKind::Input;
+            *self.takes.entry(mem).or_default() += u32::from(takes);
             self.transfers.push(effect);
-        } else if width == 0 {
+        } else if stores {
             let writes = self.writes.entry(mem).or_default();
             for lane in 0..=effect.data.len() {
                 let data = effect.data.get(lane).copied();
-                let key = [effect.guard, address].into_iter().chain(data).collect();
+                let key = [effect.guard, effect.address]
+                    .into_iter()
+                    .chain(data)
+                    .collect();
                 let earlier = writes.last().map(|write| write.summary[lane]);
                 let width = data.map_or(1, |data| terms.width(data));
                 effect.summary.push(terms.array_for((earlier, key), width));

@@ -1,6 +1,6 @@
 //! The shape of a function's control flow: order, predecessors and dominance.
 
-use super::{Block, ENTRY, Function, Value};
+use super::{Block, Def, ENTRY, Function, Target, Value};
 use index_vec::{IndexVec, index_vec};
 use petgraph::algo::dominators;
 use petgraph::graph::{DiGraph, NodeIndex};
@@ -12,7 +12,7 @@ pub struct Cfg {
     pub order: Vec<Block>,
     /// Each block's position in `order`, or `usize::MAX`.
     pub rank: IndexVec<Block, usize>,
-    /// The exits that lead to each block, as a block and an index into its exits.
+    /// The exits that lead to each block, as a block and an index into its exits, by `order`.
     pub entries: IndexVec<Block, Vec<(Block, usize)>>,
     /// The immediate dominator.
     pub parent: IndexVec<Block, Option<Block>>,
@@ -44,7 +44,7 @@ impl Cfg {
                 (home[value], age[value]) = (Some(block), defined);
             }
             for (index, exit) in data.exits.iter().enumerate() {
-                if let super::Target::Block(next) = exit.target {
+                if let Target::Block(next) = exit.target {
                     entries[next].push((block, index));
                     graph.add_edge(NodeIndex::new(rank[block]), NodeIndex::new(rank[next]), ());
                 }
@@ -96,9 +96,8 @@ impl Cfg {
     /// Whether an exit leads back to `block` from itself or a block later in `order`. Every cycle
     /// has such a block.
     pub fn is_header(&self, block: Block) -> bool {
-        self.entries[block]
-            .iter()
-            .any(|&(from, _)| self.rank[from] >= self.rank[block])
+        let last = self.entries[block].last();
+        last.is_some_and(|&(from, _)| self.rank[from] >= self.rank[block])
     }
 
     /// The exit that leads to `block`, if all others that do come back from blocks it dominates.
@@ -112,7 +111,6 @@ impl Cfg {
 
     /// Whether `value` is defined on entering `block`, that block's parameters included.
     pub fn available(&self, function: &Function, value: Value, block: Block) -> bool {
-        use super::Def;
         match (
             self.home.get(value),
             function.values.get(value).map(|data| &data.def),
@@ -138,7 +136,7 @@ fn reverse_postorder(function: &Function) -> Vec<Block> {
             continue;
         };
         stack.push((block, index));
-        if let super::Target::Block(next) = function.blocks[block].exits[index].target
+        if let Target::Block(next) = function.blocks[block].exits[index].target
             && !std::mem::replace(&mut seen[next], true)
         {
             stack.push((next, function.blocks[next].exits.len()));

@@ -217,7 +217,8 @@ pub enum MemoryKind {
 /// An array. No two overlap.
 ///
 /// In the meaning of 3AC every address of [`Memory::address_width`] bits has a word, so a load may
-/// run early; only an argument's words beyond `words` read as 0 and ignore stores. That the hardware stays below `words` is part of the schedule's check.
+/// run early; only an argument's words beyond `words` read as 0 and ignore stores. That the
+/// hardware stays below `words` is part of the schedule's check.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Memory {
     pub name: Arc<str>,

@@ -8,18 +8,11 @@ use index_vec::{IndexVec, index_vec};
 pub fn live_out(function: &Function, cfg: &Cfg) -> IndexVec<Block, Vec<Vec<Value>>> {
     let mut uses = Vec::new();
     for &block in &cfg.order {
-        let mut note = |value: Value| {
+        function.for_uses(block, |value| {
             if cfg.home[value].is_some_and(|home| home != block) {
                 uses.push((value, block));
             }
-        };
-        for &value in &function.blocks[block].body {
-            function.def(value).for_operands(&mut note);
-        }
-        for exit in &function.blocks[block].exits {
-            note(exit.guard);
-            exit.args.iter().for_each(|&arg| note(arg));
-        }
+        });
     }
     uses.sort_unstable();
     let exits = function.blocks.iter().map(|data| data.exits.len());

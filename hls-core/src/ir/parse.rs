@@ -66,6 +66,10 @@ fn numbered(word: &str, prefix: &str) -> Parsed<usize> {
     number(digits.ok_or_else(|| format!("`{word}` should start with `{prefix}`"))?)
 }
 
+fn memory_named(word: &str) -> Parsed<Mem> {
+    numbered(word, "m").map(Mem::new)
+}
+
 struct Parser {
     function: Function,
     names: FxHashMap<String, Value>,
@@ -82,52 +86,24 @@ impl Parser {
             ["comb"] => interface.calls = Calls::Combinational,
             ["every", cycles] => interface.calls = Calls::Every(number(cycles)?),
             ["result", ref widths @ ..] => interface.result = numbers(widths)?,
-            [
-                kind @ ("value" | "inout" | "ref" | "mut" | "stream"),
-                name,
-                ref rest @ ..,
-            ] => {
-                let passing = match kind {
-                    "value" => Passing::Value {
-                        fields: numbers(rest)?,
-                    },
-                    "inout" => Passing::InOut {
-                        fields: numbers(rest)?,
-                    },
-                    "stream" => Passing::Stream {
-                        mem: Mem::new(numbered(&rest.concat(), "m")?),
-                    },
-                    _ => Passing::Ram {
-                        mem: Mem::new(numbered(&rest.concat(), "m")?),
-                        writable: kind == "mut",
-                    },
-                };
-                let name = name.into();
-                interface.arguments.push(Argument { name, passing });
+            ["value", name, ref widths @ ..] => {
+                let fields = numbers(widths)?;
+                self.argument(name, Passing::Value { fields });
             }
-            [
-                kind @ ("ram" | "local" | "rom" | "input" | "output"),
-                name,
-                count,
-                "x",
-                ref rest @ ..,
-            ] => {
-                let mut parts = rest.split(|&word| word == "=");
-                let lanes = numbers(parts.next().unwrap_or_default())?;
-                self.function.memories.push(Memory {
-                    name: name.into(),
-                    kind: match kind {
-                        "ram" => MemoryKind::Argument,
-                        "local" => MemoryKind::Local,
-                        "input" => MemoryKind::Input,
-                        "output" => MemoryKind::Output,
-                        _ => MemoryKind::Rom(numbers(parts.next().unwrap_or_default())?.into()),
-                    },
-                    words: number(count)?,
-                    lanes,
-                    partition: None,
-                    pos: self.pos,
-                });
+            ["inout", name, ref widths @ ..] => {
+                let fields = numbers(widths)?;
+                self.argument(name, Passing::InOut { fields });
+            }
+            [kind @ ("ref" | "mut"), name, mem] => {
+                let (mem, writable) = (memory_named(mem)?, kind == "mut");
+                self.argument(name, Passing::Ram { mem, writable });
+            }
+            ["stream", name, mem] => {
+                let mem = memory_named(mem)?;
+                self.argument(name, Passing::Stream { mem });
+            }
+            [kind, name, count, "x", ref rest @ ..] if MEMORY_KINDS.contains(&kind) => {
+                self.memory(kind, name, number(count)?, rest)?;
             }
             ["check", ref message @ ..] => self.function.checks.push(PanicCheck {
                 message: message.join(" "),
@@ -135,15 +111,7 @@ impl Parser {
                 debug_only: false,
             }),
             [kind @ ("block" | "loop"), name, ref params @ ..] => {
-                self.block = self.block_named(name)?;
-                for param in params {
-                    let value = self.define(param, Def::Param)?;
-                    self.function.blocks[self.block].params.push(value);
-                }
-                self.function.blocks[self.block].header = (kind == "loop").then(|| LoopInfo {
-                    pos: self.pos,
-                    ..LoopInfo::default()
-                });
+                self.start_block(name, params, kind == "loop")?;
             }
             [ref statement @ .., "if", guard] => {
                 let guard = self.operand(guard)?;
@@ -154,6 +122,45 @@ impl Parser {
                 self.statement(words, always)?;
             }
         }
+        Ok(())
+    }
+
+    fn argument(&mut self, name: &str, passing: Passing) {
+        let name = name.into();
+        (self.function.interface.arguments).push(Argument { name, passing });
+    }
+
+    /// `rest` is the widths of the lanes, and for a ROM `=` and its words.
+    fn memory(&mut self, kind: &str, name: &str, words: u64, rest: &[&str]) -> Parsed<()> {
+        let mut parts = rest.split(|&word| word == "=");
+        let lanes = numbers(parts.next().unwrap_or_default())?;
+        self.function.memories.push(Memory {
+            name: name.into(),
+            kind: match kind {
+                "ram" => MemoryKind::Argument,
+                "local" => MemoryKind::Local,
+                "input" => MemoryKind::Input,
+                "output" => MemoryKind::Output,
+                _ => MemoryKind::Rom(numbers(parts.next().unwrap_or_default())?.into()),
+            },
+            words,
+            lanes,
+            partition: None,
+            pos: self.pos,
+        });
+        Ok(())
+    }
+
+    fn start_block(&mut self, name: &str, params: &[&str], is_header: bool) -> Parsed<()> {
+        self.block = self.block_named(name)?;
+        for param in params {
+            let value = self.define(param, Def::Param)?;
+            self.function.blocks[self.block].params.push(value);
+        }
+        self.function.blocks[self.block].header = is_header.then(|| LoopInfo {
+            pos: self.pos,
+            ..LoopInfo::default()
+        });
         Ok(())
     }
 
@@ -186,13 +193,13 @@ impl Parser {
         let (op, suffix) = op.split_once('.').unwrap_or((op, "0"));
         let def = match (op, rest) {
             ("load", [mem, address]) => Def::Load {
-                mem: Mem::new(numbered(mem, "m")?),
+                mem: memory_named(mem)?,
                 lane: number(suffix)?,
                 address: self.operand(address)?,
                 guard,
             },
             ("store", [mem, address, data @ ..]) => Def::Store {
-                mem: Mem::new(numbered(mem, "m")?),
+                mem: memory_named(mem)?,
                 address: self.operand(address)?,
                 data: self.operands(data)?,
                 guard,
@@ -258,6 +265,8 @@ impl Parser {
         Ok(value)
     }
 }
+
+const MEMORY_KINDS: [&str; 5] = ["ram", "local", "rom", "input", "output"];
 
 #[rustfmt::skip]
 const PLAIN_OPS: [Op; 19] = [

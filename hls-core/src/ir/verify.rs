@@ -17,7 +17,9 @@ pub fn verify(function: &Function) -> Result<Cfg, Flaw> {
         pos: function.pos,
         message: message.into(),
     };
-    tables(function).map_err(flaw)?;
+    for check in [tables, memories, passed_memories] {
+        check(function).map_err(flaw)?;
+    }
     let cfg = Cfg::new(function);
     if !function.blocks[ENTRY].params.is_empty() || !cfg.entries[ENTRY].is_empty() {
         return Err(flaw("the entry has parameters or is a target"));
@@ -56,6 +58,10 @@ fn tables(function: &Function) -> Result<(), &'static str> {
     if !function.values.iter().all(has_its_width) {
         return Err("a constant or an argument does not fit its width");
     }
+    Ok(())
+}
+
+fn memories(function: &Function) -> Result<(), &'static str> {
     for memory in &function.memories {
         let fits = |width: &u32| (1..=MAX_WIDTH).contains(width);
         let lanes = match &memory.kind {
@@ -74,6 +80,11 @@ fn tables(function: &Function) -> Result<(), &'static str> {
             return Err("a memory has no words, or the wrong lanes or contents");
         }
     }
+    Ok(())
+}
+
+/// Each of the caller's RAMs and streams belongs to exactly one argument.
+fn passed_memories(function: &Function) -> Result<(), &'static str> {
     let mut passed = Vec::new();
     for argument in &function.interface.arguments {
         match argument.passing {

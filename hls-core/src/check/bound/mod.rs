@@ -3,7 +3,8 @@
 //! A call takes the sum of the costs of its exits. `walk` follows every path that the scheduled
 //! function may take, knowing the values that constants decide and nothing of the rest. It either
 //! steps through a loop, or multiplies the cost of one pass by a count that `ranks` has proved.
-//! Which of the two, and which values to follow, is advice: bad advice gives a looser bound or none.
+//! Which of the two, and which values to follow, is advice. Bad advice gives a looser bound or
+//! none.
 
 mod program;
 mod ranks;

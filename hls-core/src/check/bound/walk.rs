@@ -174,16 +174,9 @@ impl Walk<'_> {
                 );
                 continue;
             }
-            let again = |at: &usize| {
-                steps
-                    && matches!(program.ways[moves[*at].0].target, Target::Block(next) if next == block)
-            };
-            let mut rounds = (0..moves.len()).filter(again);
-            let round = if let (Some(only), None) = (rounds.next(), rounds.next()) {
-                Some(moves.swap_remove(only))
-            } else {
-                None
-            };
+            let round = steps
+                .then(|| take_round(&program, block, &mut moves))
+                .flatten();
             while let Some((index, state, rank)) = moves.pop() {
                 let (way, mut start) = (&program.ways[index], so_far.clone());
                 start.advance(way.cost);
@@ -283,6 +276,17 @@ impl Walk<'_> {
                 .collect(),
         ))
     }
+}
+
+/// Takes out the move that leads back to `block`, if there is just one.
+fn take_round(program: &Program, block: Block, moves: &mut Vec<Move>) -> Option<Move> {
+    let leads_back = |&at: &usize| match program.ways[moves[at].0].target {
+        Target::Block(next) => next == block,
+        _ => false,
+    };
+    let mut rounds = (0..moves.len()).filter(leads_back);
+    let only = rounds.next().filter(|_| rounds.next().is_none())?;
+    Some(moves.swap_remove(only))
 }
 
 /// Takes `length` passes at once. The first is already counted.

@@ -76,7 +76,7 @@ impl Related<'_, '_> {
 
 impl Origin for Related<'_, '_> {
     fn word(&mut self, terms: &mut Terms, mem: Mem, lane: u32, address: Term) -> Option<Term> {
-        let Some((_, expr)) = self.cut.memories.iter().find(|(m, _)| *m == mem) else {
+        let Some(expr) = self.cut.relation(mem) else {
             return Some(self.after.first_word(terms, mem, lane, address));
         };
         let memory = &self.before.memories[mem];

@@ -9,6 +9,7 @@ use crate::check::{Array, Expr, Refusal, Symbolic, Term, Terms, Verdict};
 use crate::diagnostic::Pos;
 use crate::ir::{Block, ENTRY, Function, Mem, MemoryKind, Value};
 use rustc_hash::FxHashMap;
+use std::collections::BTreeSet;
 
 /// What the memories before the pass hold at the start of a run, where the relation does not say.
 pub(super) type Arrays = FxHashMap<Mem, Array>;
@@ -126,56 +127,59 @@ impl<'a> Checker<'a, '_> {
         let cut = &self.witness.cuts[index];
         let old_saved = self.before.enter(cut.before, &old.args);
         let new_saved = self.after.enter(cut.after, &new.args);
-        let function = self.before.function;
+        self.establish_values(cut, old.pos)?;
+        self.establish_memories(cut, old.pos, unrelated)?;
+        let wait = cut.wait.as_ref();
+        let rank = wait.and_then(|wait| self.eval_any(&wait.rank, None));
+        self.before.restore(old_saved);
+        self.after.restore(new_saved);
+        Ok(rank)
+    }
+
+    fn establish_values(&mut self, cut: &Cut, exit: Pos) -> Result<(), Refusal> {
         for (value, expr) in &cut.values {
+            let data = &self.before.function.values[*value];
             let actual = self.before.value(self.terms, *value);
-            let claimed = self.eval(expr, function.width(*value))?;
-            let data = &function.values[*value];
-            let pos = if data.pos.line > 0 { data.pos } else { old.pos };
-            demand(self.equal(actual, claimed), pos, || {
-                let name = data
-                    .name
-                    .as_ref()
-                    .map_or(String::new(), |name| format!(" (`{name}`)"));
-                format!("{value}{name} differs on entering {}", cut.before)
+            let claimed = self.eval(expr, data.width)?;
+            let pos = if data.pos.line > 0 { data.pos } else { exit };
+            demand(self.equal(actual, claimed), pos, || match &data.name {
+                Some(name) => format!("{value} (`{name}`) differs on entering {}", cut.before),
+                None => format!("{value} differs on entering {}", cut.before),
             })?;
         }
         for claim in &cut.holds {
             let goal = self.eval(claim, 1)?;
-            demand(self.terms.prove(&self.known, goal), old.pos, || {
+            demand(self.terms.prove(&self.known, goal), exit, || {
                 format!("a claim may not hold on entering {}: {claim:?}", cut.before)
             })?;
         }
+        Ok(())
+    }
+
+    /// A memory that neither run writes and neither cut names is still the same on both sides.
+    fn establish_memories(
+        &mut self,
+        cut: &Cut,
+        exit: Pos,
+        unrelated: &mut Arrays,
+    ) -> Result<(), Refusal> {
         let from = &self.witness.cuts[self.index];
-        let mut touched: Vec<Mem> = self.before.writes.keys().copied().collect();
-        touched.extend(self.after.writes.keys());
-        touched.extend(
-            from.memories
-                .iter()
-                .chain(&cut.memories)
-                .map(|(mem, _)| mem),
-        );
-        touched.sort();
-        touched.dedup();
-        for mem in touched
-            .into_iter()
-            .filter(|mem| mem.index() < function.memories.len())
-        {
-            let relation = cut.memories.iter().find(|(m, _)| *m == mem);
-            let relation = relation.map(|(_, expr)| expr);
+        let written = self.before.writes.keys().chain(self.after.writes.keys());
+        let named = from
+            .memories
+            .iter()
+            .chain(&cut.memories)
+            .map(|(mem, _)| mem);
+        let touched: BTreeSet<Mem> = written.chain(named).copied().collect();
+        for &mem in touched.range(..self.before.function.memories.len_idx()) {
+            let relation = cut.relation(mem);
             let listed = match relation {
                 Some(Expr::Words(words)) => Some(words.len() as u64),
                 _ => None,
             };
-            self.same_memory(mem, relation, listed, old.pos, unrelated)?;
+            self.same_memory(mem, relation, listed, exit, unrelated)?;
         }
-        let rank = cut
-            .wait
-            .as_ref()
-            .and_then(|wait| self.eval_any(&wait.rank, None));
-        self.before.restore(old_saved);
-        self.after.restore(new_saved);
-        Ok(rank)
+        Ok(())
     }
 
     /// Shows that the caller's RAMs are alike on both sides.
@@ -184,10 +188,7 @@ impl<'a> Checker<'a, '_> {
         let mut rams = memories.filter(|(_, memory)| memory.kind == MemoryKind::Argument);
         rams.try_for_each(|(mem, memory)| {
             let from = &self.witness.cuts[self.index];
-            let listed = from
-                .memories
-                .iter()
-                .any(|(own, expr)| *own == mem && matches!(expr, Expr::Words(_)));
+            let listed = matches!(from.relation(mem), Some(Expr::Words(_)));
             // Words beyond the end of the RAM do not exist, so the list need not cover them.
             self.same_memory(mem, None, listed.then_some(memory.words), pos, unrelated)
         })
@@ -203,7 +204,7 @@ impl<'a> Checker<'a, '_> {
         unrelated: &mut Arrays,
     ) -> Result<(), Refusal> {
         let from = &self.witness.cuts[self.index];
-        let began_alike = from.memories.iter().all(|(m, _)| *m != mem);
+        let began_alike = from.relation(mem).is_none();
         if relation == Some(&Expr::Unrelated)
             || relation.is_none() && began_alike && self.same_writes(mem)
         {
@@ -211,11 +212,7 @@ impl<'a> Checker<'a, '_> {
         }
         let function = self.before.function;
         let memory = &function.memories[mem];
-        let store = self
-            .before
-            .writes
-            .get(&mem)
-            .and_then(|writes| writes.first());
+        let store = self.before.writes.get(&mem).and_then(|all| all.first());
         let pos = store.map_or(pos, |store| function.values[store.value].pos);
         let width = memory.address_width();
         let addresses: Vec<Term> = match listed {

@@ -3,7 +3,8 @@
 use super::Checker;
 use crate::check::Refusal;
 use crate::check::symbolic::Effect;
-use crate::ir::{Def, Function, Mem, MemoryKind};
+use crate::ir::{Def, Function, Mem, MemoryKind, Value};
+use rustc_hash::FxHashSet;
 
 /// The stream, and the lane if the transfer only looks.
 fn kind(function: &Function, effect: &Effect) -> (Mem, Option<u32>) {
@@ -18,10 +19,10 @@ impl Checker<'_, '_> {
     pub(super) fn same_transfers(&mut self) -> Result<(), Refusal> {
         let (old, new) = (self.before.function, self.after.function);
         let (mut before, after) = (self.before.transfers.clone(), self.after.transfers.clone());
+        let kept: FxHashSet<Value> = after.iter().map(|effect| effect.value).collect();
         let mut index = 0;
         while before.len() > after.len() && index < before.len() {
-            let kept = after.iter().any(|other| other.value == before[index].value);
-            if kept || !self.put_off(&mut before, index) {
+            if kept.contains(&before[index].value) || !self.put_off(&mut before, index) {
                 index += 1;
             }
         }

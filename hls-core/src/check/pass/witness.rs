@@ -54,6 +54,12 @@ impl Cut {
             wait: None,
         }
     }
+
+    /// What `memories` says of `mem`.
+    pub(super) fn relation(&self, mem: Mem) -> Option<&Expr> {
+        let found = self.memories.iter().find(|(own, _)| *own == mem);
+        found.map(|(_, expr)| expr)
+    }
 }
 
 /// The claim that two functions do the same. One of its cuts pairs their entries.

@@ -137,3 +137,8 @@ pub(super) fn next_title(register: &Register) -> String {
     let Register { name, line, .. } = register;
     format!("the next value of the register `{name}` (line {line} of the Verilog)")
 }
+
+pub(super) fn array_title(array: &Array) -> String {
+    let Array { name, line, .. } = array;
+    format!("the memory `{name}` (line {line} of the Verilog)")
+}

@@ -10,13 +10,16 @@ use crate::ir::{Block, Def, Machine, Op, Value, live_out};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
-/// Loads that can go without their masks, all at once.
+/// Loads that can go without their masks, all at once. This is advice, which `check` examines.
 pub fn needless_masks(machine: &Machine) -> BTreeSet<Value> {
     let function = machine.function;
     let beyond = live_out(function, &machine.cfg);
     let mut all = BTreeSet::new();
     for &block in &machine.cfg.order {
-        let guarded = |&&value: &&Value| matches!(*function.def(value), Def::Load { guard, .. } if function.as_const(guard) != Some(1));
+        let guarded = |&&value: &&Value| match *function.def(value) {
+            Def::Load { guard, .. } => function.as_const(guard) != Some(1),
+            _ => false,
+        };
         let mut loads: BTreeSet<Value> = function.blocks[block]
             .body
             .iter()

@@ -1,10 +1,10 @@
 //! Proves that RAMs and ROMs see exactly the machine's stores, and at least its loads.
 
-use super::layout::next_title;
+use super::layout::{array_title, next_title};
 use super::values::Claim;
 use super::{Case, Checked, Checker, PortUse};
-use crate::check::Term;
-use crate::ir::netlist::{Array, Net, Register};
+use crate::check::{Refusal, Term};
+use crate::ir::netlist::{Array, Register};
 use crate::ir::{Def, Mem, MemoryKind, Op, Role, State, Value};
 use crate::options::Calls;
 use rustc_hash::FxHashSet;
@@ -46,11 +46,7 @@ impl<'a> Checker<'a> {
 
     /// Whether the access takes place in this cycle.
     pub(super) fn happens(&mut self, case: Case, state: State, access: Value) -> Checked<Term> {
-        let (_, _, guard) = self
-            .function
-            .def(access)
-            .access()
-            .expect("a load or a store");
+        let (_, _, guard) = self.access(access);
         self.moves_if(case, state, |this| this.value(case, state, guard))
     }
 
@@ -67,7 +63,7 @@ impl<'a> Checker<'a> {
         access: Value,
     ) -> Checked<(Case, Term, Term, Vec<Term>)> {
         let (case, def) = (self.turn(state), self.function.def(access));
-        let (_, address, _) = def.access().expect("a load or a store");
+        let (_, address, _) = self.access(access);
         let mut lanes = Vec::new();
         if let Def::Store { data, .. } = def {
             for &part in data {
@@ -130,88 +126,81 @@ impl<'a> Checker<'a> {
             (fits && uses.iter().all(exists)).then_some((*array, &uses[..]))
         });
         let (name, words, width) = (&memory.name, plan.words, memory.lanes[0]);
-        found.map_or_else(
-            || {
-                self.layout.refuse(format!(
-                    "no array of {words} words of {width} bits has the ports of `{name}`"
-                ))
-            },
-            Ok,
-        )
+        found.ok_or_else(|| {
+            let wanted = format!("{words} words of {width} bits");
+            let message = format!("no array of {wanted} has the ports of `{name}`");
+            Refusal::new(self.function.pos, message)
+        })
     }
 
     fn check_array(&mut self, mem: Mem, accesses: &[(State, Value)]) -> Checked {
         let (array, uses) = self.array(mem)?;
-        let name = format!(
-            "the memory `{}` (line {} of the Verilog)",
-            array.name, array.line
-        );
+        let name = array_title(array);
         if let MemoryKind::Rom(words) = &self.function.memories[mem].kind {
             for index in 0..array.words as usize {
-                let (word, given) = (
-                    words.get(index).map_or(0, |&word| word),
-                    array.contents.as_ref(),
-                );
-                if given.map(|given| given[index]) != Some(word) {
-                    return self
-                        .layout
-                        .refuse(format!("word {index} of {name} should be {word:#x}"));
+                let word = words.get(index).map_or(0, |&word| word);
+                if array.contents.as_ref().map(|given| given[index]) != Some(word) {
+                    let message = format!("word {index} of {name} should be {word:#x}");
+                    return self.layout.refuse(message);
                 }
             }
         }
-        if !uses
-            .iter()
-            .filter_map(|used| used.write)
-            .eq(0..array.writes.len())
-        {
-            return self
-                .layout
-                .refuse(format!("{name} has other writes than its ports"));
+        let writes = uses.iter().filter_map(|used| used.write);
+        if !writes.eq(0..array.writes.len()) {
+            let message = format!("{name} has other writes than its ports");
+            return self.layout.refuse(message);
         }
-        for (port, used) in (0..).zip(uses) {
+        for (port, &used) in (0..).zip(uses) {
             let [all, stores] = self.on_port(port, accesses);
-            let write = used.write.map(|index| array.writes[index]);
-            if let Some(write) = write {
+            if let Some(index) = used.write {
                 let what = || format!("the write enable of {name}");
                 let sources = stores.iter().map(|store| store.0);
-                self.expect_always(write.enable, sources, &what, |this, case| {
+                self.expect_always(array.writes[index].enable, sources, &what, |this, case| {
                     this.any_happens(case, &stores)
                 })?;
             }
             for (state, access) in all {
-                let (case, happens, address, lanes) = self.request(state, access)?;
-                let always = self.terms.truth(true);
-                let wanted: Vec<(&str, Net, Term)> = match (lanes.first(), write, used.read) {
-                    (Some(&data), Some(write), _) => {
-                        vec![
-                            ("write address", write.address, address),
-                            ("data", write.data, data),
-                        ]
-                    }
-                    (None, _, Some(index)) => {
-                        let read = &array.reads[index];
-                        vec![
-                            ("read address", read.address, address),
-                            ("read enable", read.enable, always),
-                        ]
-                    }
-                    _ if self.is_false(happens) => continue,
-                    _ => {
-                        return self
-                            .layout
-                            .refuse(format!("{name} lacks a read or write on port {port}"));
-                    }
-                };
-                for (part, net, expected) in wanted {
-                    let (pair, pos) = (
-                        (self.net(case, net), expected),
-                        self.function.values[access].pos,
-                    );
-                    self.expect(case, &[happens], pair, |_| {
-                        (pos, format!("the {part} of {name}"))
-                    })?;
-                }
+                self.check_access(array, used, state, access)?;
             }
+        }
+        Ok(())
+    }
+
+    /// Proves that an array's read or write is given what the access asks for.
+    fn check_access(
+        &mut self,
+        array: &Array,
+        used: PortUse,
+        state: State,
+        access: Value,
+    ) -> Checked {
+        let (case, happens, address, lanes) = self.request(state, access)?;
+        let wanted = match (lanes.first(), used.write, used.read) {
+            (Some(&data), Some(index), _) => [
+                ("write address", array.writes[index].address, address),
+                ("data", array.writes[index].data, data),
+            ],
+            (None, _, Some(index)) => [
+                ("read address", array.reads[index].address, address),
+                (
+                    "read enable",
+                    array.reads[index].enable,
+                    self.terms.truth(true),
+                ),
+            ],
+            _ if self.is_false(happens) => return Ok(()),
+            _ => {
+                let (name, port) = (array_title(array), self.machine.schedule.slots[access].port);
+                let message = format!("{name} lacks a read or write on port {port}");
+                return self.layout.refuse(message);
+            }
+        };
+        let pos = self.function.values[access].pos;
+        for (part, net, expected) in wanted {
+            let pair = (self.net(case, net), expected);
+            self.expect(case, &[happens], pair, |_| {
+                (pos, format!("the {part} of {}", array_title(array)))
+            })?;
         }
         Ok(())
     }

@@ -36,7 +36,7 @@ pub use witness::{Buffer, Place, PortUse, Witness};
 use super::{Refusal, Scheduled, Term, Terms, Verdict};
 use crate::diagnostic::Pos;
 use crate::ir::netlist::{Net, Netlist, Register};
-use crate::ir::{Function, Machine, Schedule, State, Value};
+use crate::ir::{Function, Machine, Mem, Schedule, State, Value};
 use circuit::{Case, Circuit};
 use index_vec::IndexVec;
 use layout::Layout;
@@ -75,10 +75,8 @@ fn implements(
     text: &str,
     witness: &Witness,
 ) -> Checked<Netlist> {
-    let netlist = crate::verilog::read(text).map_err(|error| {
-        let message = format!("line {} of the Verilog: {}", error.line, error.message);
-        Refusal::new(function.pos, message)
-    })?;
+    let netlist = crate::verilog::read(text);
+    let netlist = netlist.map_err(|error| Refusal::new(function.pos, error.to_string()))?;
     let machine = Machine::new(function, schedule);
     let layout = Layout::new(&machine, &netlist, witness)?;
     masks::check(&machine, &witness.unmasked)?;
@@ -128,6 +126,14 @@ struct Checker<'a> {
 impl Checker<'_> {
     fn net(&mut self, case: Case, net: Net) -> Term {
         self.circuit.term(&mut self.terms, case, net)
+    }
+
+    /// The memory, address and guard of a load or store.
+    fn access(&self, value: Value) -> (Mem, Value, Value) {
+        self.function
+            .def(value)
+            .access()
+            .expect("a load or a store")
     }
 
     /// Proves that what the Verilog computes is what the machine does. `what` names the former.

@@ -67,7 +67,7 @@ impl<'a> Checker<'a> {
         if self.is_false(active) {
             return Ok(active);
         }
-        let (_, _, guard) = self.function.def(take).access().expect("a store");
+        let (_, _, guard) = self.access(take);
         let mut conditions = vec![active, self.value(case, state, guard)?];
         if let Some(decision) = self.machine.deciding_over(state) {
             let (deciding, repeats) = (self.active(case, decision), self.repeats(case, decision)?);

@@ -104,11 +104,7 @@ impl Checker<'_> {
         let data = &self.machine.states[state];
         let mut reasons = Vec::new();
         for &access in &data.accesses {
-            let (mem, _, guard) = self
-                .function
-                .def(access)
-                .access()
-                .expect("a load or a store");
+            let (mem, _, guard) = self.access(access);
             if self.function.memories[mem].is_stream() {
                 let (blocked, guard) = (self.blocked(case, mem)?, self.value(case, state, guard)?);
                 reasons.push(self.terms.and(blocked, guard));
