@@ -14,6 +14,10 @@ use std::collections::BTreeSet;
 /// A guard with more flags counts as always true.
 const MAX_FLAGS: usize = 63;
 
+/// The search's visits for each gate, and to spare. Round a shared operator, guards grow by one
+/// flag at a time; when the visits are spent, those that still grow count as always true.
+const VISITS: (usize, usize) = (3, 10_000);
+
 /// An index into [`Guards::sets`], or [`ALWAYS`].
 pub type Guard = usize;
 pub const ALWAYS: Guard = usize::MAX;
@@ -147,6 +151,7 @@ struct Search<'a> {
     /// matters for one cycle only.
     fleeting: FxHashMap<usize, Vec<usize>>,
     work: BTreeSet<Id>,
+    visits_left: usize,
 }
 
 impl<'a> Search<'a> {
@@ -172,6 +177,7 @@ impl<'a> Search<'a> {
             before,
             fleeting,
             work: BTreeSet::new(),
+            visits_left: VISITS.0 * machine.gates.all.len() + VISITS.1,
         }
     }
 
@@ -186,6 +192,10 @@ impl<'a> Search<'a> {
             }
         }
         while let Some(id) = self.work.pop_last() {
+            self.visits_left = self.visits_left.saturating_sub(1);
+            if self.visits_left == 0 {
+                self.needs.gates[id] = ALWAYS;
+            }
             self.visit(id);
         }
     }
