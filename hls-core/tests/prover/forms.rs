@@ -143,3 +143,28 @@ fn a_shift_register_forgets_just_what_came_in_below() {
         program.compare();
     }
 }
+
+#[test]
+fn divisions_of_128_bits_stay_within_their_ranges() {
+    const TOP: u128 = 1 << 127;
+    let ends = [0, 1, 2, 7, TOP - 1, TOP, TOP + 9, u128::MAX];
+    let pairs = ends
+        .iter()
+        .flat_map(|&low| ends.map(|high| (128, low, high)));
+    let inputs: Vec<_> = pairs.filter(|(_, low, high)| low <= high).collect();
+    for pair in inputs
+        .iter()
+        .flat_map(|&a| inputs.iter().map(move |&b| [a, b]))
+    {
+        let [(_, a_low, a_high), (_, b_low, b_high)] = pair;
+        let columns = vec![
+            vec![a_low, a_low, a_high, a_high],
+            vec![b_low, b_high, b_low, b_high],
+        ];
+        let mut program = Program::new(&pair, columns);
+        for op in [Op::Div, Op::Rem] {
+            program.binary(op, 0, 1);
+        }
+        program.compare();
+    }
+}

@@ -320,3 +320,16 @@ fn a_hard_question_ends_at_its_budget() {
     let goal = t.not(t.with(t.op(a, Mul, b), Eq, 549_755_813_911));
     assert_eq!(t.0.borrow_mut().prove(&[], goal), Verdict::Unknown);
 }
+
+#[test]
+fn a_division_of_128_bits_is_narrow_if_its_operands_say_so() {
+    let t = T::default();
+    let [x, y] = t.vars(128);
+    let (quotient, rest) = (
+        t.with(x, Div, 1 << 100 | 1),
+        t.op(t.number(900, 128), Rem, y),
+    );
+    let range = |term| t.0.borrow().range(term);
+    assert_eq!([quotient, rest].map(range), [(0, (1 << 28) - 1), (0, 900)]);
+    assert_eq!(range(t.op(t.number(900, 128), Div, y)), (0, u128::MAX));
+}

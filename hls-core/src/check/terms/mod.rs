@@ -367,13 +367,8 @@ impl Terms {
 
 /// The unsigned bounds of a term of `width` bits whose node is within `range`.
 fn unsigned(range: Range, width: u32) -> (u128, u128) {
-    let range = range.meet(Range::of_width(width));
-    let (low, high) = (range.low as u128, range.high as u128);
-    if range.is_empty() || low > high {
-        (0, mask(width))
-    } else {
-        (low, high)
-    }
+    let (low, high) = range.meet(Range::of_width(width)).unsigned();
+    (low, high.min(mask(width)))
 }
 
 impl lemmas::Emit for Terms {

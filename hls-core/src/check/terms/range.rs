@@ -114,6 +114,16 @@ impl Range {
         }
     }
 
+    /// Bounds, both included, of the same bits as unsigned numbers.
+    pub const fn unsigned(self) -> (u128, u128) {
+        let (low, high) = (self.low as u128, self.high as u128);
+        if self.is_empty() || low > high {
+            (0, u128::MAX)
+        } else {
+            (low, high)
+        }
+    }
+
     /// The bits needed beside a sign.
     pub const fn length(self) -> u32 {
         let (low, high) = (length(self.low), length(self.high));
@@ -296,18 +306,24 @@ fn gate_range(node: &Node, of: &dyn Fn(Id) -> Range) -> Range {
 }
 
 fn word_range(op: Op, a: Range, b: Range) -> Option<Range> {
-    if b.low < 0 {
-        return (op == Op::ShrS).then(|| a.join(Range::FALSE));
-    }
     let shifted = |by: i128| Range::new(a.low >> by.min(127), a.high >> by.min(127));
-    Some(match op {
-        Op::ShrS => shifted(b.low).join(shifted(b.high)),
-        Op::Shl if b.high < 127 => a.times(Range::new(1 << b.low, 1 << b.high))?,
-        Op::Div if a.low >= 0 && b.low > 0 => Range::new(a.low / b.high, a.high / b.low),
-        Op::Div if a.low >= 0 => Range::new(-1, a.high),
-        Op::Rem if a.low >= 0 && b.low > 0 => Range::new(0, a.high.min(b.high - 1)),
-        Op::Rem if a.low >= 0 => Range::new(0, a.high),
-        Op::Rem if b.low > 0 => Range::new(0, b.high - 1),
-        _ => return None,
-    })
+    match op {
+        Op::Div | Op::Rem => division_range(op, a, b),
+        Op::ShrS if b.low < 0 => Some(a.join(Range::FALSE)),
+        Op::ShrS => Some(shifted(b.low).join(shifted(b.high))),
+        Op::Shl if b.low >= 0 && b.high < 127 => a.times(Range::new(1 << b.low, 1 << b.high)),
+        _ => None,
+    }
+}
+
+/// Division is unsigned, so a negative operand stands for a number from `2^127` up.
+fn division_range(op: Op, a: Range, b: Range) -> Option<Range> {
+    let [(a_low, a_high), (b_low, b_high)] = [a.unsigned(), b.unsigned()];
+    let (low, high) = match op {
+        Op::Div if b_low == 0 => return (a.low >= 0).then_some(Range::new(-1, a.high)),
+        Op::Div => (a_low / b_high, a_high / b_low),
+        _ if b_low == 0 => (0, a_high),
+        _ => (0, a_high.min(b_high - 1)),
+    };
+    Some(Range::new(low as i128, high.try_into().ok()?))
 }
