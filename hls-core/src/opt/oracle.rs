@@ -4,6 +4,11 @@ use super::Source;
 use crate::check::{Expr, Facts, Symbolic, Term, Terms};
 use crate::ir::{Block, Memory, Op, Value};
 
+/// The prover's work for all questions, and more for each. While it is spent, the answer is no:
+/// questions about the end of a long chain of arithmetic are slow, and seldom proved.
+const FIRST_CREDIT: u64 = 300_000;
+const CREDIT: u64 = 3_000;
+
 pub struct Oracle<'a> {
     pub terms: Terms,
     pub state: Symbolic<'a>,
@@ -11,6 +16,8 @@ pub struct Oracle<'a> {
     /// For each exit of the block that was run: whether it is taken.
     pub taken: Vec<Term>,
     block: Option<Block>,
+    credit: u64,
+    spent: u64,
 }
 
 impl<'a> Oracle<'a> {
@@ -26,6 +33,8 @@ impl<'a> Oracle<'a> {
             known: Vec::new(),
             taken: Vec::new(),
             block: None,
+            credit: FIRST_CREDIT,
+            spent: 0,
         }
     }
 
@@ -61,10 +70,15 @@ impl<'a> Oracle<'a> {
     }
 
     pub fn proves(&mut self, given: &[Term], goal: Term) -> bool {
-        let depth = self.known.len();
+        self.credit += CREDIT;
+        if self.spent > self.credit {
+            return false;
+        }
+        let (depth, work) = (self.known.len(), self.terms.work());
         self.known.extend(given);
         let verdict = self.terms.prove_quickly(&self.known, goal);
         self.known.truncate(depth);
+        self.spent += self.terms.work() - work;
         verdict.is_proved()
     }
 

@@ -66,3 +66,15 @@ fn false_facts_do_not_hide_later_ones() {
     }
     assert_eq!(facts.unproved(&function, &cfg, true).len(), 2);
 }
+
+/// The optimiser's questions and the search for needless masks both run out of credit here.
+#[test]
+fn a_long_chain_of_checks_is_built_with_every_pass() {
+    let step = |n: u32| format!("x = (x >> 1) + a[(x >> {}) as usize & 127] - {n};", n % 25);
+    let source = format!(
+        "#[hls_runtime::hls(overflow = \"panic\")] fn top(a: &[u32; 100], mut x: u32) -> u32 {{ {} x }}",
+        (0..40).map(step).collect::<String>()
+    );
+    let design = hls_core::compile_str(&source, "top").unwrap();
+    assert_eq!(design.log().dropped, []);
+}

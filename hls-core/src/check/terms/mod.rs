@@ -322,6 +322,11 @@ impl Terms {
         self.prove(assumptions, goal)
     }
 
+    /// The steps taken so far. The same questions always take the same number.
+    pub fn work(&self) -> u64 {
+        self.graph.work
+    }
+
     /// As [`Self::prove`], with a small budget and without SAT. It never refutes.
     pub fn prove_quickly(&mut self, assumptions: &[Term], goal: Term) -> Verdict {
         let proved = self.is_plain(assumptions, goal) || {

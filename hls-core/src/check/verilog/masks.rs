@@ -10,6 +10,10 @@ use crate::ir::{Block, Def, Machine, Op, Value, live_out};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
 
+/// The search gives up a block's loads after so many rounds, and blames so many leaks in each.
+const ROUNDS: usize = 8;
+const LEAKS: usize = 16;
+
 /// Loads that can go without their masks, all at once. This is advice, which `check` examines.
 pub fn needless_masks(machine: &Machine) -> BTreeSet<Value> {
     let function = machine.function;
@@ -26,19 +30,17 @@ pub fn needless_masks(machine: &Machine) -> BTreeSet<Value> {
             .filter(guarded)
             .copied()
             .collect();
-        while !loads.is_empty() {
-            let mut spread = Spread::new(machine, block, &loads);
-            let leaks = spread.leaks(&beyond[block]);
-            let count = loads.len();
-            if leaks.is_empty() {
+        for _ in 0..ROUNDS {
+            if loads.is_empty() {
                 break;
             }
-            spread.blame(leaks, &mut loads);
-            if loads.len() == count {
-                loads.clear();
+            let mut spread = Spread::new(machine, block, &loads);
+            let leaks = spread.leaks(&beyond[block], LEAKS);
+            if leaks.is_empty() {
+                all.append(&mut loads);
             }
+            spread.blame(leaks, &mut loads);
         }
-        all.extend(loads);
     }
     all
 }
@@ -55,7 +57,7 @@ pub(super) fn check(machine: &Machine, unmasked: &BTreeSet<Value>) -> Checked {
             .iter()
             .any(|value| unmasked.contains(value))
             && let Some(&(value, _)) = Spread::new(machine, block, unmasked)
-                .leaks(&beyond[block])
+                .leaks(&beyond[block], 1)
                 .first()
         {
             let message = format!("{value} may be garbage from a load whose guard is 0");
@@ -156,8 +158,8 @@ impl<'a> Spread<'a> {
         })
     }
 
-    /// The values that may be spoilt when they matter, with the conditions under which they do.
-    fn leaks(&mut self, beyond: &[Vec<Value>]) -> Vec<(Value, Term)> {
+    /// Up to `most` values that may be spoilt when they matter, with the conditions under which they do.
+    fn leaks(&mut self, beyond: &[Vec<Value>], most: usize) -> Vec<(Value, Term)> {
         let (function, always) = (self.machine.function, self.terms.truth(true));
         let mut uses = Vec::new();
         for &value in &function.blocks[self.block].body {
@@ -189,8 +191,8 @@ impl<'a> Spread<'a> {
             let not_taken = self.terms.not(guard);
             undecided = self.terms.and(undecided, not_taken);
         }
-        uses.retain(|&(value, condition)| !self.is_sound(value, condition));
-        uses
+        let leaks = |&(value, condition): &(Value, Term)| !self.is_sound(value, condition);
+        uses.into_iter().filter(leaks).take(most).collect()
     }
 
     /// Removes the loads that these leaks may come from.
