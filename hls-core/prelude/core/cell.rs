@@ -1,10 +1,39 @@
 //! `Cell` and `OnceCell`.
 
+use crate::cmp::Ordering;
 use crate::intrinsics::{as_mut, read, refuse};
 use crate::mem::{replace, swap};
 
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Default, PartialEq, Eq, Ord)]
 pub struct Cell<T>(T);
+
+impl<T: Copy> Clone for Cell<T> {
+    fn clone(&self) -> Self {
+        read(self)
+    }
+}
+
+impl<T: PartialOrd> PartialOrd for Cell<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        <T as PartialOrd>::partial_cmp(&self.0, &other.0)
+    }
+
+    fn lt(&self, other: &Self) -> bool {
+        self.0 < other.0
+    }
+
+    fn le(&self, other: &Self) -> bool {
+        self.0 <= other.0
+    }
+
+    fn gt(&self, other: &Self) -> bool {
+        self.0 > other.0
+    }
+
+    fn ge(&self, other: &Self) -> bool {
+        self.0 >= other.0
+    }
+}
 
 impl<T: ?Sized> Cell<T> {
     pub fn from_mut(_place: &mut T) -> &Self {

@@ -32,4 +32,8 @@ impl<T: Clone, const N: usize> Clone for [T; N] {
     fn clone(&self) -> Self {
         crate::array::from_fn(|i| <T as Clone>::clone(&self[i]))
     }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.clone_from_slice(source);
+    }
 }

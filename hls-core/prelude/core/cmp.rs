@@ -1,7 +1,7 @@
 //! Equality and order.
 
 use self::Ordering::{Equal, Greater, Less};
-use crate::intrinsics::{is_known, select};
+use crate::intrinsics::{is_derived, is_known, select};
 use crate::marker::PhantomData;
 use crate::num::kinds::Scalar;
 use crate::slice::compare::{equal, order, partial_order};
@@ -105,9 +105,13 @@ pub trait Ord: Eq + PartialOrd {
             self
         }
     }
-    /// Whether `cmp` gives `Less`; for a scalar, one comparator.
+    /// Whether `cmp` gives `Less`; for a scalar, one comparator. A user's `cmp` is asked as `max` and
+    /// `min` of an iterator ask it, with the best so far first.
     fn __less(&self, other: &Self) -> bool {
-        Ord::cmp(self, other).is_lt()
+        match is_derived::<Self>("Ord") {
+            true => Ord::cmp(self, other).is_lt(),
+            false => Ord::cmp(other, self).is_gt(),
+        }
     }
 }
 
@@ -178,11 +182,19 @@ impl<A: ?Sized + PartialEq<B>, B: ?Sized> PartialEq<&B> for &A {
     fn eq(&self, other: &&B) -> bool {
         **self == **other
     }
+
+    fn ne(&self, other: &&B) -> bool {
+        **self != **other
+    }
 }
 
 impl<A: ?Sized + PartialEq<B>, B: ?Sized> PartialEq<&mut B> for &A {
     fn eq(&self, other: &&mut B) -> bool {
         **self == **other
+    }
+
+    fn ne(&self, other: &&mut B) -> bool {
+        **self != **other
     }
 }
 
@@ -190,11 +202,19 @@ impl<A: ?Sized + PartialEq<B>, B: ?Sized> PartialEq<&B> for &mut A {
     fn eq(&self, other: &&B) -> bool {
         **self == **other
     }
+
+    fn ne(&self, other: &&B) -> bool {
+        **self != **other
+    }
 }
 
 impl<A: ?Sized + PartialEq<B>, B: ?Sized> PartialEq<&mut B> for &mut A {
     fn eq(&self, other: &&mut B) -> bool {
         **self == **other
+    }
+
+    fn ne(&self, other: &&mut B) -> bool {
+        **self != **other
     }
 }
 
@@ -357,8 +377,18 @@ impl<T: ?Sized> Ord for PhantomData<T> {
     }
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+#[derive(Copy, Default, PartialEq, Eq, Hash)]
 pub struct Reverse<T>(pub T);
+
+impl<T: Clone> Clone for Reverse<T> {
+    fn clone(&self) -> Self {
+        Reverse(<T as Clone>::clone(&self.0))
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        <T as Clone>::clone_from(&mut self.0, &source.0);
+    }
+}
 
 impl<T: PartialOrd> PartialOrd for Reverse<T> {
     fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
@@ -366,6 +396,27 @@ impl<T: PartialOrd> PartialOrd for Reverse<T> {
     }
     fn lt(&self, other: &Self) -> bool {
         other.0 < self.0
+    }
+
+    fn le(&self, other: &Self) -> bool {
+        match is_derived::<T>("PartialOrd") {
+            true => matches!(PartialOrd::partial_cmp(self, other), Some(Less | Equal)),
+            false => other.0 <= self.0,
+        }
+    }
+
+    fn gt(&self, other: &Self) -> bool {
+        match is_derived::<T>("PartialOrd") {
+            true => matches!(PartialOrd::partial_cmp(self, other), Some(Greater)),
+            false => other.0 > self.0,
+        }
+    }
+
+    fn ge(&self, other: &Self) -> bool {
+        match is_derived::<T>("PartialOrd") {
+            true => matches!(PartialOrd::partial_cmp(self, other), Some(Greater | Equal)),
+            false => other.0 >= self.0,
+        }
     }
 }
 

@@ -61,6 +61,10 @@ pub fn is_fused<T>() -> bool {}
 /// Whether no part of `T` has the trait of this name by an impl that the user wrote.
 pub fn is_derived<T>(name: &str) -> bool {}
 
+/// Whether `T` is an iterator of the user's whose impl has the method of this name.
+pub fn overrides<T>(method: &str) -> bool {}
+/// Whether such an iterator is in `T`, with nothing but the library's types around it.
+pub fn wraps_override<T>(method: &str) -> bool {}
 /// Whether `T` holds a `Cell`.
 pub fn is_shared_mutable<T>() -> bool {}
 /// The same, also behind references and in closures.

@@ -9,7 +9,7 @@ pub type IntoIter<T> = Once<T>;
 pub type Iter<'a, T> = Once<&'a T>;
 pub type IterMut<'a, T> = Once<&'a mut T>;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Option<T> {
     None,
     Some(T),
@@ -227,6 +227,24 @@ impl<T, E> Option<Result<T, E>> {
             Some(Err(error)) => Err(error),
             None => Ok(None),
         }
+    }
+}
+
+impl<T: Clone> Clone for Option<T> {
+    fn clone(&self) -> Self {
+        match self {
+            None => None,
+            Some(value) => Some(<T as Clone>::clone(value)),
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        if let Some(old) = self
+            && let Some(new) = source
+        {
+            return <T as Clone>::clone_from(old, new);
+        }
+        *self = Clone::clone(source);
     }
 }
 

@@ -4,7 +4,7 @@ use crate::intrinsics::panic;
 use crate::iter::sources::Once;
 use crate::ops::Deref;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Result<T, E> {
     Ok(T),
     Err(E),
@@ -189,6 +189,23 @@ impl<T, E> Result<Option<T>, E> {
 impl<T, E> Result<Result<T, E>, E> {
     pub fn flatten(self) -> Result<T, E> {
         self.and_then(|inner| inner)
+    }
+}
+
+impl<T: Clone, E: Clone> Clone for Result<T, E> {
+    fn clone(&self) -> Self {
+        match self {
+            Ok(value) => Ok(<T as Clone>::clone(value)),
+            Err(error) => Err(<E as Clone>::clone(error)),
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        match (self.as_mut(), source) {
+            (Ok(old), Ok(new)) => <T as Clone>::clone_from(old, new),
+            (Err(old), Err(new)) => <E as Clone>::clone_from(old, new),
+            _ => *self = Clone::clone(source),
+        }
     }
 }
 

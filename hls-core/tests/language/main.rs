@@ -81,12 +81,16 @@ cases! {
         float_literals slices_and_reborrows function_values diverging question_marks array_lengths
         comparisons_infer long_chains the_bits_of_a_nan;
     closures: closures_move_what_they_use_up a_call_of_fn_once_copies a_closure_clones_its_captures
-        patterns_capture_single_fields;
+        patterns_capture_single_fields a_where_clause_makes_a_capture_copy;
     macros: casts_reach_through_macros concatenated_literals fragments_are_passed_on_whole
         fragments_keep_their_shape a_repetition_leaves_what_follows_it
         an_impl_from_a_macro_in_another_function;
     places: assigning_a_reference_starts_on_the_left an_index_may_change_the_reference
-        cells_in_temporaries sorted_references_keep_their_places;
+        cells_in_temporaries sorted_references_keep_their_places literals_outlive_their_statement;
+    overrides: a_reborrow_takes_the_mutable_form a_call_of_fn_mut_takes_the_mutable_form
+        containers_pass_clone_from_on containers_pass_relations_on
+        ties_of_an_order_that_is_never_equal adaptors_call_an_iterators_own_methods
+        adaptors_call_an_iterators_own_len;
     names: imports shadowing expression_macros hygiene item_macros configured
         items_hide_generic_parameters;
     patterns: binding_modes slices_and_ranges chains destructuring_assignment disjoint_captures

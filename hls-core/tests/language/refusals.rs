@@ -69,6 +69,14 @@ fn what_would_differ_from_rustc_is_refused() {
             "moves a `Cell`",
         ),
         (
+            "let w = core::mem::ManuallyDrop::new(|| x); (*w)()",
+            "`deref_mut`",
+        ),
+        (
+            "struct I; impl Iterator for I { type Item = u8; fn next(&mut self) -> Option<u8> { None } fn count(self) -> usize { 1 } } I.enumerate().count() as u8",
+            "own `count`",
+        ),
+        (
             "add(if let Some(r) = [x, 1].first() { r } else { &0 }, 3)",
             "temporary",
         ),

@@ -173,7 +173,7 @@ pub fn extreme<I: Iterator, K, F: FnMut(&I::Item) -> K>(
 ) -> Option<I::Item> {
     let mut best = <I as Iterator>::next(&mut iter)?;
     let mut best_key = key(&best).__snapshot();
-    Iterator::for_each(iter, |item| {
+    Iterator::__consume(iter, |item| {
         let item_key = key(&item).__snapshot();
         if Ord::__less(&item_key, &best_key) != greatest {
             best = item;

@@ -1,6 +1,8 @@
 //! The adaptors that draw on several iterators.
 
-use crate::intrinsics::{is_derived, is_known, reaches_cell, refuse, wrapping_add, wrapping_sub};
+use crate::intrinsics::{
+    is_derived, is_known, reaches_cell, refuse, wrapping_add, wrapping_sub, wraps_override,
+};
 use crate::iter::FusedIterator;
 use crate::iter::access::{
     BACKWARD, FORWARD, PURE, SEQUENTIAL, count_down, go_on, has, no_hint, nth, search_by_index,
@@ -130,6 +132,16 @@ pub fn trim<I: Iterator>(iter: &mut I, excess: usize) {
     }
 }
 
+/// The same by `next_back`, where that can be told apart.
+fn trim_singly<I: Iterator>(iter: &mut I, excess: usize) {
+    if !wraps_override::<I>("nth_back") {
+        return trim(iter, excess);
+    }
+    for _ in 0..excess {
+        <I as DoubleEndedIterator>::next_back(iter);
+    }
+}
+
 impl<A: Iterator, B: Iterator> DoubleEndedIterator for Zip<A, B> {
     fn next_back(&mut self) -> Option<(A::Item, B::Item)> {
         let (a, b) = (
@@ -147,8 +159,8 @@ impl<A: Iterator, B: Iterator> DoubleEndedIterator for Zip<A, B> {
                 return None;
             }
         }
-        trim(&mut self.a, a.saturating_sub(b));
-        trim(&mut self.b, b.saturating_sub(a));
+        trim_singly(&mut self.a, a.saturating_sub(b));
+        trim_singly(&mut self.b, b.saturating_sub(a));
         let Some(last) = DoubleEndedIterator::next_back(&mut self.a) else {
             // Rust asks both sides, and a `zip` in the second trims itself then.
             if !has(&self.b, BACKWARD) {
@@ -216,8 +228,8 @@ impl<A: Iterator, B: Iterator> Iterator for Chain<A, B> {
         joint::<A, B>() & (COUNTED | ACTS | SPARING | SPARING_BACK)
     }
     fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
-        Iterator::for_each(self.a, |item| g(item));
-        Iterator::for_each(self.b, g);
+        Iterator::__consume(self.a, |item| g(item));
+        Iterator::__consume(self.b, g);
     }
     fn __unrest() -> u8 {
         (A::__unrest() & (RESTLESS | EXACTING | TRIMS | OVERRUNS)) | B::__unrest()
@@ -394,14 +406,14 @@ impl<I: Iterator> Iterator for Flatten<I> {
             | (I::__trust() & (ACTS | flag_if(is_regular, COUNTED)))
     }
     fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
-        let mut drain = |inner: Inner<I>| Iterator::for_each(inner, |item| g(item));
+        let mut drain = |inner: Inner<I>| Iterator::__consume(inner, |item| g(item));
         self.front.map(|inner| drain(inner));
-        Iterator::for_each(self.iter, |next| drain(IntoIterator::into_iter(next)));
+        Iterator::__consume(self.iter, |next| drain(IntoIterator::into_iter(next)));
         self.back.map(|inner| drain(inner));
     }
     fn __unrest() -> u8 {
         <Fuse<I> as Iterator>::__unrest()
-            | (<Inner<I> as Iterator>::__unrest() & (EXACTING | TRIMS | OVERRUNS))
+            | (adding::<Inner<I>>(EXACTING, COUNTS_ADVANCE) & (EXACTING | TRIMS | OVERRUNS))
     }
     fn nth(&mut self, n: usize) -> Option<Self::Item> {
         refuse_if::<Self>(EXACTING);

@@ -30,7 +30,7 @@ impl<I: Iterator, P> Iterator for Filter<I, P> {
         filtered::<I>()
     }
     fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
-        Iterator::for_each(self.iter, |item| {
+        Iterator::__consume(self.iter, |item| {
             if (self.keep)(&item) {
                 g(item);
             }
@@ -73,7 +73,7 @@ impl<B, I: Iterator, F: FnMut(I::Item) -> Option<B>> Iterator for FilterMap<I, F
         filtered::<I>()
     }
     fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
-        Iterator::for_each(self.iter, |item| {
+        Iterator::__consume(self.iter, |item| {
             if let Some(value) = (self.f)(item) {
                 g(value);
             }
@@ -167,7 +167,7 @@ impl<I: Iterator, P> Iterator for SkipWhile<I, P> {
             };
             g(first);
         }
-        Iterator::for_each(self.iter, g);
+        Iterator::__consume(self.iter, g);
     }
     fn __unrest() -> u8 {
         I::__unrest()
@@ -267,7 +267,7 @@ impl<I: Iterator> Iterator for Fuse<I> {
     }
     fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
         if !self.ended {
-            Iterator::for_each(self.iter, g);
+            Iterator::__consume(self.iter, g);
         }
     }
     fn nth(&mut self, n: usize) -> Option<Self::Item> {
@@ -297,7 +297,15 @@ impl<I: Iterator> DoubleEndedIterator for Fuse<I> {
     }
 }
 
-impl<I: Iterator> ExactSizeIterator for Fuse<I> {}
+impl<I: Iterator> ExactSizeIterator for Fuse<I> {
+    fn len(&self) -> usize {
+        if self.ended {
+            0
+        } else {
+            ExactSizeIterator::len(&self.iter)
+        }
+    }
+}
 
 #[derive(Clone)]
 pub struct Peekable<I: Iterator> {
@@ -369,7 +377,7 @@ impl<I: Iterator> Iterator for Peekable<I> {
             Some(Some(item)) => g(item),
             None => {}
         }
-        Iterator::for_each(self.iter, g);
+        Iterator::__consume(self.iter, g);
     }
     fn nth(&mut self, n: usize) -> Option<Self::Item> {
         let held = self.peeked.take();

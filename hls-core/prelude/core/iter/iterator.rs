@@ -1,7 +1,7 @@
 //! `Iterator`.
 
 use crate::cmp::Ordering;
-use crate::intrinsics::{is_derived, is_fused, read, wrapping_add, wrapping_sub};
+use crate::intrinsics::{is_derived, is_fused, overrides, read, wrapping_add, wrapping_sub};
 use crate::iter::access::{
     FORWARD, PURE, SEQUENTIAL, has, refuse_endless, search_by_index, search_by_next,
 };
@@ -12,8 +12,11 @@ use crate::iter::filter::{
 };
 use crate::iter::limit::{Skip, StepBy, Take};
 use crate::iter::map::{Cloned, Copied, Enumerate, Inspect, Map, Rev};
-use crate::iter::trust::{ACTS, COUNTED, SPARING, flag_if, joint, trusts};
-use crate::iter::unrest::{COUNTS_ADVANCE, EXACTING, OWN_NEXT, OWN_NTH, RESTLESS, adding, shows};
+use crate::iter::trust::{ACTS, COUNTED, SPARING, SPARING_BACK, flag_if, joint, trusts};
+use crate::iter::unrest::{
+    COUNTS_ADVANCE, EXACTING, OVERRUNS, OWN_NEXT, OWN_NTH, RESTLESS, TRIMS, adding,
+    refuse_override, shows,
+};
 use crate::ops::{ControlFlow, FromResidual, Try};
 
 pub trait Iterator {
@@ -77,18 +80,21 @@ pub trait Iterator {
     }
 
     fn __trust() -> u8 {
-        0
+        flag_if(overrides::<Self>("fold"), SPARING)
+            | flag_if(overrides::<Self>("rfold"), SPARING_BACK)
     }
-    /// A user's iterator may run closures after its end, even if it gives no more items.
+    /// A user's iterator may run closures after its end, even if it gives no more items. Its own
+    /// `nth` or `nth_back` is called just where Rust calls it.
     fn __unrest() -> u8 {
         flag_if(
             !(is_fused::<Self>() && is_derived::<Self>("Iterator")),
             RESTLESS,
-        )
+        ) | flag_if(overrides::<Self>("nth"), EXACTING)
+            | flag_if(overrides::<Self>("nth_back"), TRIMS | OVERRUNS)
     }
-    /// `for_each`, for an iterator that is `SPARING`.
-    fn __drain<F: FnMut(Self::Item)>(self, _f: F) {
-        unreachable!()
+    /// `__consume`, for an iterator that is `SPARING`.
+    fn __drain<F: FnMut(Self::Item)>(self, mut f: F) {
+        <Self as Iterator>::fold(self, (), |(), item| f(item))
     }
 
     fn by_ref(&mut self) -> &mut Self {
@@ -122,9 +128,12 @@ pub trait Iterator {
         Rev { iter: self }
     }
     fn filter<P: FnMut(&Self::Item) -> bool>(self, keep: P) -> Filter<Self, P> {
+        refuse_override::<Self>("find");
+        refuse_override::<Self>("rfind");
         Filter { iter: self, keep }
     }
     fn filter_map<B, F: FnMut(Self::Item) -> Option<B>>(self, f: F) -> FilterMap<Self, F> {
+        refuse_override::<Self>("find_map");
         FilterMap { iter: self, f }
     }
     fn take_while<P: FnMut(&Self::Item) -> bool>(self, keep: P) -> TakeWhile<Self, P> {
@@ -135,6 +144,7 @@ pub trait Iterator {
         }
     }
     fn skip_while<P: FnMut(&Self::Item) -> bool>(self, skip: P) -> SkipWhile<Self, P> {
+        refuse_override::<Self>("find");
         SkipWhile {
             iter: self,
             skip,
@@ -223,7 +233,12 @@ pub trait Iterator {
         Iterator::flatten(Map { iter: self, f })
     }
 
-    fn for_each<F: FnMut(Self::Item)>(mut self, mut f: F) {
+    fn for_each<F: FnMut(Self::Item)>(self, f: F) {
+        Self::__consume(self, f);
+    }
+
+    /// Takes the items as Rust's `fold` does.
+    fn __consume<F: FnMut(Self::Item)>(mut self, mut f: F) {
         if trusts::<Self>(SPARING) && !has(&self, FORWARD) {
             Self::__drain(self, f);
         } else if shows::<Self>(EXACTING) {
@@ -237,7 +252,7 @@ pub trait Iterator {
     }
     fn fold<B, F: FnMut(B, Self::Item) -> B>(self, init: B, mut f: F) -> B {
         let mut total = init;
-        Iterator::for_each(self, |item| total = f(total, item));
+        Iterator::__consume(self, |item| total = f(total, item));
         total
     }
     fn reduce<F: FnMut(Self::Item, Self::Item) -> Self::Item>(
@@ -268,6 +283,7 @@ pub trait Iterator {
         <Self as Iterator>::try_fold(self, (), |_, item| f(item))
     }
     fn count(self) -> usize {
+        refuse_override::<Self>("count");
         refuse_endless(&self);
         if has(&self, PURE) {
             return Self::__len(&self);
@@ -275,6 +291,7 @@ pub trait Iterator {
         Iterator::fold(self, 0usize, |count, _| wrapping_add(count, 1))
     }
     fn last(mut self) -> Option<Self::Item> {
+        refuse_override::<Self>("last");
         refuse_endless(&self);
         if !has(&self, PURE) {
             return Iterator::fold(self, None, |_, item| Some(item));
@@ -293,6 +310,8 @@ pub trait Iterator {
         Self::__search(self, f)
     }
     fn find<P: FnMut(&Self::Item) -> bool>(&mut self, mut wanted: P) -> Option<Self::Item> {
+        refuse_override::<Self>("find");
+        refuse_override::<Self>("rfind");
         Self::__search(self, |item| if wanted(&item) { Some(item) } else { None })
     }
     fn any<P: FnMut(Self::Item) -> bool>(&mut self, mut holds: P) -> bool {
@@ -318,9 +337,15 @@ pub trait Iterator {
         <P as Product<Self::Item>>::product(self)
     }
     fn max(self) -> Option<Self::Item> {
+        if overrides::<Self>("max_by") || overrides::<Self>("reduce") {
+            return Iterator::max_by(self, |a, b| Ord::cmp(a, b));
+        }
         collect::extreme(self, |item| read(item), true)
     }
     fn min(self) -> Option<Self::Item> {
+        if overrides::<Self>("min_by") || overrides::<Self>("reduce") {
+            return Iterator::min_by(self, |a, b| Ord::cmp(a, b));
+        }
         collect::extreme(self, |item| read(item), false)
     }
     fn max_by_key<K, F: FnMut(&Self::Item) -> K>(self, key: F) -> Option<Self::Item> {
@@ -361,7 +386,7 @@ pub trait Iterator {
         mut first: P,
     ) -> (C, C) {
         let mut parts = (<C as Default>::default(), <C as Default>::default());
-        Iterator::for_each(self, |item| {
+        Iterator::__consume(self, |item| {
             if first(&item) {
                 collect::push(&mut parts.0, item)
             } else {

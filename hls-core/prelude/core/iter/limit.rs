@@ -110,7 +110,7 @@ impl<I: Iterator> DoubleEndedIterator for Take<I> {
         if has(&self.iter, PURE) {
             return Self::__search_back(self, |item| Some(item));
         }
-        let beyond = Iterator::size_hint(&self.iter).0.saturating_sub(self.n);
+        let beyond = ExactSizeIterator::len(&self.iter).saturating_sub(self.n);
         self.n = wrapping_sub(self.n, 1);
         DoubleEndedIterator::nth_back(&mut self.iter, beyond)
     }
@@ -119,7 +119,7 @@ impl<I: Iterator> DoubleEndedIterator for Take<I> {
             Self::__shrink(self, 0, n.min(Self::__len(self)));
             return DoubleEndedIterator::next_back(self);
         }
-        let len = Iterator::size_hint(&self.iter).0;
+        let len = ExactSizeIterator::len(&self.iter);
         if n >= self.n {
             trim(&mut self.iter, len);
             return None;
@@ -135,7 +135,7 @@ impl<I: Iterator> DoubleEndedIterator for Take<I> {
         if self.n == 0 {
             return None;
         }
-        let beyond = Iterator::size_hint(&self.iter).0.saturating_sub(self.n);
+        let beyond = ExactSizeIterator::len(&self.iter).saturating_sub(self.n);
         trim(&mut self.iter, beyond);
         I::__search_back(&mut self.iter, g)
     }
@@ -204,7 +204,7 @@ impl<I: Iterator> Iterator for Skip<I> {
     }
     fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
         if self.n == 0 || Iterator::nth(&mut self.iter, wrapping_sub(self.n, 1)).is_some() {
-            Iterator::for_each(self.iter, g);
+            Iterator::__consume(self.iter, g);
         }
     }
     fn nth(&mut self, n: usize) -> Option<Self::Item> {
@@ -221,7 +221,7 @@ impl<I: Iterator> Iterator for Skip<I> {
 
 impl<I: Iterator> DoubleEndedIterator for Skip<I> {
     fn next_back(&mut self) -> Option<I::Item> {
-        if ExactSizeIterator::len(&self.iter) > self.n {
+        if ExactSizeIterator::len(self) > 0 {
             DoubleEndedIterator::next_back(&mut self.iter)
         } else {
             None

@@ -1,6 +1,6 @@
 //! The adaptors that give one item for each item.
 
-use crate::intrinsics::{is_derived, read, refuse, wrapping_add, wrapping_sub};
+use crate::intrinsics::{is_derived, overrides, read, refuse, wrapping_add, wrapping_sub};
 use crate::iter::FusedIterator;
 use crate::iter::access::{BACKWARD, FORWARD, PURE, SEQUENTIAL, has, nth, search_by_index};
 use crate::iter::traits::{nth_back, search_back};
@@ -42,7 +42,7 @@ impl<B, I: Iterator, F: FnMut(I::Item) -> B> Iterator for Map<I, F> {
         I::__trust() | ACTS
     }
     fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
-        Iterator::for_each(self.iter, |item| g((self.f)(item)));
+        Iterator::__consume(self.iter, |item| g((self.f)(item)));
     }
     fn __unrest() -> u8 {
         I::__unrest()
@@ -88,7 +88,7 @@ impl<I: Iterator, F: FnMut(&I::Item)> Iterator for Inspect<I, F> {
         filtered::<I>()
     }
     fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
-        Iterator::for_each(self.iter, |item| {
+        Iterator::__consume(self.iter, |item| {
             (self.f)(&item);
             g(item);
         });
@@ -113,7 +113,11 @@ impl<I: Iterator, F: FnMut(&I::Item)> DoubleEndedIterator for Inspect<I, F> {
     }
 }
 
-impl<I: Iterator, F: FnMut(&I::Item)> ExactSizeIterator for Inspect<I, F> {}
+impl<I: Iterator, F: FnMut(&I::Item)> ExactSizeIterator for Inspect<I, F> {
+    fn len(&self) -> usize {
+        ExactSizeIterator::len(&self.iter)
+    }
+}
 
 pub type Copied<I> = Cloned<I>;
 
@@ -158,7 +162,7 @@ impl<'a, T, I: Iterator<Item = &'a T>> Iterator for Cloned<I> {
         I::__trust() | flag_if(!is_derived::<T>("Clone"), ACTS)
     }
     fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
-        Iterator::for_each(self.iter, |item| g(duplicate(item, self.bitwise)));
+        Iterator::__consume(self.iter, |item| g(duplicate(item, self.bitwise)));
     }
     fn __unrest() -> u8 {
         I::__unrest()
@@ -240,7 +244,7 @@ impl<I: Iterator> Iterator for Enumerate<I> {
         I::__trust()
     }
     fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
-        Iterator::for_each(self.iter, |item| g(self.__number(item)));
+        Iterator::__consume(self.iter, |item| g(self.__number(item)));
     }
     fn nth(&mut self, n: usize) -> Option<Self::Item> {
         if has::<Self>(self, FORWARD) {
@@ -339,10 +343,13 @@ impl<I: Iterator> Iterator for Rev<I> {
             | flag_if(trusts::<I>(SPARING_BACK), SPARING)
     }
     fn __drain<G: FnMut(Self::Item)>(mut self, mut g: G) {
-        refuse(
-            "this reverses a `zip` twice, and which of its items Rust then makes is not known",
-            "leave out both reversals, or use a `for` loop",
-        );
+        if !overrides::<I>("rfold") {
+            refuse(
+                "this reverses a `zip` twice, or an adaptor around your own `fold` or `rfold`, and which items Rust then makes is not known",
+                "leave out the reversals, or use a `for` loop",
+            );
+        }
+        DoubleEndedIterator::rfold(self.iter, (), |(), item| g(item));
     }
     fn nth(&mut self, n: usize) -> Option<Self::Item> {
         if has::<Self>(self, FORWARD) {

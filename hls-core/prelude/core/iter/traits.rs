@@ -1,9 +1,9 @@
 //! The traits around `Iterator`.
 
 use crate::array;
-use crate::intrinsics::wrapping_sub;
+use crate::intrinsics::{is_derived, wrapping_sub};
 use crate::iter::access::{BACKWARD, PURE, has, search_back_by_index};
-use crate::iter::unrest::{OVERRUNS, TRIMS, shows};
+use crate::iter::unrest::{OVERRUNS, TRIMS, refuse_override, shows};
 use crate::ops::Try;
 use crate::slice::iter::Elements;
 
@@ -84,7 +84,11 @@ impl<I: FusedIterator> FusedIterator for &mut I {}
 
 pub trait ExactSizeIterator: Iterator {
     fn len(&self) -> usize {
-        <Self as Iterator>::size_hint(self).0
+        let (low, high) = <Self as Iterator>::size_hint(self);
+        if !is_derived::<Self>("ExactSizeIterator") && high != Some(low) {
+            panic!("`len` of an iterator whose `size_hint` is not exact");
+        }
+        low
     }
 }
 
@@ -115,6 +119,8 @@ pub trait DoubleEndedIterator: Iterator {
     }
 
     fn rfind<P: FnMut(&Self::Item) -> bool>(&mut self, mut wanted: P) -> Option<Self::Item> {
+        refuse_override::<Self>("find");
+        refuse_override::<Self>("rfind");
         Self::__search_back(self, |item| if wanted(&item) { Some(item) } else { None })
     }
 

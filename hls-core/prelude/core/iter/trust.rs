@@ -12,7 +12,7 @@ pub const STEPS_BY_INDEX: u8 = 4;
 pub const INDEXED: u8 = COUNTED | FOLDS_BY_INDEX | STEPS_BY_INDEX;
 /// Making an item may be seen: a closure runs, or a borrowed iterator moves.
 pub const ACTS: u8 = 8;
-/// `fold` may make fewer items than a `for` loop does; see `Iterator::__drain`.
+/// `fold` may make fewer items than a `for` loop does, or is the user's; see `Iterator::__drain`.
 pub const SPARING: u8 = 16;
 /// The same of `rfold`.
 pub const SPARING_BACK: u8 = 32;

@@ -3,7 +3,7 @@
 //! Rust's `next`, `nth` and `try_fold` leave an adaptor in different states when they run dry. One
 //! `__search` stands for all three, unless the flags below, from `Iterator::__unrest`, forbid it.
 
-use crate::intrinsics::refuse;
+use crate::intrinsics::{refuse, wraps_override};
 use crate::iter::trust::flag_if;
 
 /// Asking again after a `None` may give an item, or run a closure.
@@ -41,8 +41,18 @@ pub fn adding<I: Iterator>(flag: u8, causes: u8) -> u8 {
 pub fn refuse_if<I: Iterator>(flags: u8) {
     if shows::<I>(flags) {
         refuse(
-            "which items Rust makes in this chain is not known: an iterator in it may go on after a `None`, or a reversed `take` may run closures",
-            "call `.fuse()` on the source before any other adaptor, and apply closures after `zip` and `take`",
+            "which items Rust makes in this chain is not known: an iterator in it may go on after a `None` or has its own `nth` or `nth_back`, or a reversed `take` may run closures",
+            "call `.fuse()` on the source before any other adaptor, remove your `nth` or `nth_back`, and apply closures after `zip` and `take`",
+        );
+    }
+}
+
+/// For the methods that some of Rust's adaptors pass on to the iterator inside them, and ours do not.
+pub fn refuse_override<I: Iterator>(method: &str) {
+    if wraps_override::<I>(method) {
+        refuse(
+            "here Rust may call your iterator's own `count`, `last`, `find`, `find_map` or `rfind`, and the hardware would not",
+            "remove that method from the impl, or call it on the iterator itself",
         );
     }
 }

@@ -84,6 +84,10 @@ impl Evaluator<'_> {
             ("size_of" | "align_of" | "size_bounds", []) => self.measure(name, &types[0])?,
             ("is_copy", []) => Val::bool(self.types.is_copy(&types[0])),
             ("is_derived", [of]) => self.answer(self.types.is_derived(&types[0], &text(of)))?,
+            ("overrides", [of]) => self.answer(self.types.overrides(&types[0], &text(of)))?,
+            ("wraps_override", [of]) => {
+                self.answer(self.types.wraps_override(&types[0], &text(of)))?
+            }
             ("is_fused", []) => self.answer(self.types.is_fused(&types[0]))?,
             ("has_identity", []) => self.answer(self.types.has_identity(&types[0]))?,
             ("is_shared_mutable" | "reaches_cell", []) => self.answer(

@@ -35,6 +35,21 @@ fn is_pure(expr: &Expr) -> bool {
     }
 }
 
+/// Whether the expression only puts numbers together, and so makes no `Cell`.
+fn is_literal(expr: &Expr) -> bool {
+    use ExprKind::*;
+    match &expr.kind {
+        Int(_) | Float(_) => true,
+        Const(_) => expr.ty.is_scalar(),
+        Repeat(item) => is_literal(item),
+        Tuple(parts) | Array(parts) => parts.iter().all(is_literal),
+        Adt {
+            fields, base: None, ..
+        } => fields.iter().all(|(_, field)| is_literal(field)),
+        _ => false,
+    }
+}
+
 /// Whether all the innermost elements of an array are the same.
 fn is_uniform(value: &Val) -> bool {
     let Val::Array(array) = value else {
@@ -127,6 +142,13 @@ impl Evaluator<'_> {
                     true => Root::Slot(self.temporary(expr, Val::clone(&value))),
                     false => Root::Const(value),
                 })
+            }
+            _ if !mutable && is_literal(expr) => {
+                // Rust lets a reference to it outlive its statement, so it must be in no slot or RAM.
+                let outer = std::mem::replace(&mut self.in_const, true);
+                let value = self.value(expr);
+                self.in_const = outer;
+                Pointer::to(Root::Const(Rc::new(value?)))
             }
             _ => {
                 let value = self.value(expr)?;

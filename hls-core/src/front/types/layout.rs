@@ -2,7 +2,7 @@
 
 use super::items::lower::Lower;
 use super::items::{Predicate, TraitRef};
-use super::traits::Solver;
+use super::traits::{Solver, Source};
 use super::{Res, Types, cached};
 use crate::front::prelude;
 use crate::front::tree::{Adt, DefId, Ty, TyKind};
@@ -161,19 +161,25 @@ impl Types<'_> {
         })
     }
 
-    /// Whether `test` holds of a type in `ty`, or with `follows` behind a reference in it.
-    fn holds(&self, ty: &Ty, follows: bool, test: &dyn Fn(&Ty) -> bool) -> Res<bool> {
+    /// Whether `test` holds of `ty`, or of a type within those that the search `enters`.
+    fn holds(
+        &self,
+        ty: &Ty,
+        enters: &dyn Fn(&Ty) -> bool,
+        test: &dyn Fn(&Ty) -> bool,
+    ) -> Res<bool> {
         let (mut waiting, mut seen) = (vec![ty.clone()], rustc_hash::FxHashSet::default());
         while let Some(ty) = waiting.pop() {
             match ty.kind() {
                 _ if !seen.insert(ty.clone()) => {}
                 _ if test(&ty) => return Ok(true),
+                _ if !enters(&ty) => {}
                 TyKind::Adt(..) => {
                     let adt = self.adt(&ty)?;
                     let fields = adt.variants.iter().flat_map(|variant| &variant.fields);
                     waiting.extend(fields.map(|(_, ty)| ty.clone()));
                 }
-                TyKind::Ref(..) if !follows => {}
+
                 TyKind::FnDef(..) | TyKind::FnPtr(_) => {}
                 TyKind::Closure(..) => waiting.extend(self.captures(&ty)?),
                 kind => kind.each_part(&mut |part| waiting.push(part.clone())),
@@ -195,7 +201,36 @@ impl Types<'_> {
     pub fn is_derived(&self, ty: &Ty, name: &str) -> Res<bool> {
         let is_own =
             |ty: &Ty| matches!(ty.kind(), TyKind::Adt(id, _) if self.has_own_impl(*id, name));
-        Ok(!self.holds(ty, true, &is_own)?)
+        Ok(!self.holds(ty, &|_| true, &is_own)?)
+    }
+
+    fn is_users(&self, ty: &Ty) -> bool {
+        matches!(ty.kind(), TyKind::Adt(id, _) if !self.def(*id).site.in_prelude)
+    }
+
+    /// Whether `ty` is an iterator of the user's whose impl has this method.
+    pub fn overrides(&self, ty: &Ty, method: &str) -> Res<bool> {
+        if !self.is_users(ty) {
+            return Ok(false);
+        }
+        for path in ["iter::Iterator", "iter::DoubleEndedIterator"] {
+            let goal = TraitRef {
+                def: self.lang(path)?,
+                args: [ty.clone()].into(),
+            };
+            if let Some(Source::Impl(id, _)) = self.try_select(&goal)?
+                && self.member(id, method, false)?.is_some()
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// Whether such an iterator is in `ty`, with nothing but references and the library's types around it.
+    pub fn wraps_override(&self, ty: &Ty, method: &str) -> Res<bool> {
+        let enters = |ty: &Ty| !self.is_users(ty) && !matches!(ty.kind(), TyKind::Closure(..));
+        self.holds(ty, &enters, &|ty| self.overrides(ty, method) != Ok(false))
     }
 
     fn is_cell(&self, ty: &Ty) -> bool {
@@ -209,13 +244,15 @@ impl Types<'_> {
     /// Whether a value, or with `follows` one that it refers to, can change behind a shared reference.
     pub fn is_shared_mutable(&self, ty: &Ty, follows: bool) -> Res<bool> {
         cached(&self.cells, &(ty.clone(), follows), || {
-            self.holds(ty, follows, &|ty| self.is_cell(ty))
+            self.holds(ty, &|ty| follows || !ty.is_reference(), &|ty| {
+                self.is_cell(ty)
+            })
         })
     }
 
     /// Whether two equal values can be told apart by a change made through one of them.
     pub fn has_identity(&self, ty: &Ty) -> Res<bool> {
-        self.holds(ty, true, &|ty| {
+        self.holds(ty, &|_| true, &|ty| {
             ty.is_mutable_reference() || self.is_cell(ty)
         })
     }

@@ -102,3 +102,18 @@ pub fn patterns_capture_single_fields(a: u32, b: u32) -> u64 {
     let Only::Variant(_, count) = only;
     (spent + first.count * 3 + second.count * 7 + count * 11).into()
 }
+
+pub fn a_where_clause_makes_a_capture_copy(a: u32, b: u32) -> u64 {
+    fn second<T>(mut pair: (T, T)) -> T
+    where
+        (T, T): Copy,
+    {
+        let mut turn = || {
+            let old = pair;
+            pair = (old.1, old.0);
+        };
+        turn();
+        pair.0
+    }
+    second((a, b)).into()
+}

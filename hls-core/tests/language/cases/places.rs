@@ -62,3 +62,15 @@ pub fn sorted_references_keep_their_places(a: u32, _: u32) -> u64 {
     let mix = |all: u64, &key: &u32| all.rotate_left(5) ^ u64::from(key);
     keys.iter().fold(0, mix)
 }
+
+pub fn literals_outlive_their_statement(a: u32, b: u32) -> u64 {
+    let (cell, zeros): (&Option<Cell<u32>>, &[u32; 70_000]);
+    cell = &None;
+    zeros = &[0; 70_000];
+    let (later, last) = (Some(Cell::new(a)), [a, b]);
+    (cell.as_ref().or(later.as_ref()).map_or(9, Cell::get)
+        + u32::from(cell.is_some())
+        + zeros[1]
+        + last[0])
+        .into()
+}

@@ -31,7 +31,8 @@ impl Infer<'_, '_> {
                 true
             }
             (TyKind::Ref(_, from), TyKind::Ref(wanted, to)) if *from || !to => {
-                (from == to && self.solver.table.unify(&source, &target))
+                let stays = from == to && !(*to && self.has_mutable_overload(expr));
+                (stays && self.solver.table.unify(&source, &target))
                     || self.reborrow(expr, wanted, *to)
             }
             (TyKind::FnDef(..) | TyKind::Closure(..), TyKind::FnPtr(_)) => {
@@ -66,6 +67,31 @@ impl Infer<'_, '_> {
             }
         }
         false
+    }
+
+    /// Whether borrowing the place mutably calls some `deref_mut` or `index_mut`.
+    pub(super) fn has_mutable_overload(&mut self, place: &Expr) -> bool {
+        let (path, operands) = match &place.kind {
+            ExprKind::Deref(whole) if self.is_shared_reference(&whole.ty) => return false,
+            ExprKind::Field(whole, _) | ExprKind::Index(whole, _) | ExprKind::Deref(whole) => {
+                return self.has_mutable_overload(whole);
+            }
+            ExprKind::Pending(n, operands) => match self.pending[*n as usize] {
+                Pending::Deref => ("ops::DerefMut", operands),
+                Pending::Index => ("ops::IndexMut", operands),
+                _ => return false,
+            },
+            _ => return false,
+        };
+        self.types.lang(path).is_ok_and(|def| {
+            let args = operands.iter().map(|operand| operand.ty.clone()).collect();
+            self.solver
+                .may_hold(&[Predicate::Trait(TraitRef { def, args })])
+        })
+    }
+
+    fn is_shared_reference(&self, ty: &Ty) -> bool {
+        matches!(self.solver.table.shallow(ty).kind(), TyKind::Ref(_, false))
     }
 
     /// The type, and what it turns into with each `*`.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::{Hint, Infer, Pending};
 use crate::front::tree::*;
 use crate::front::types::syntax::{MARK, Name, marked_name};
-use crate::front::types::traits::are_once;
+use crate::front::types::traits::mildest;
 use crate::front::types::{Res, errors};
 
 /// A loop or a labelled block.
@@ -393,8 +393,8 @@ impl Infer<'_, '_> {
         });
         open.moves = written.capture.is_some();
         let ty = Ty::new(TyKind::Closure(self.def, open.number, self.args.clone()));
-        if are_once(&calls) && !self.site.in_prelude {
-            self.solver.once_closures.push(ty.clone());
+        if let Some(calling) = mildest(&calls).filter(|_| !self.site.in_prelude) {
+            self.solver.expected_closures.insert(ty.clone(), calling);
         }
         Ok(self.postponed(Pending::Closure(open), vec![body], ty))
     }

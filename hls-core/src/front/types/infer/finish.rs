@@ -7,6 +7,7 @@ use super::operator::{Overload, is_comparison, overloads, unary_overload};
 use super::{Closure, Infer, Pending, Typed};
 use crate::front::tree::*;
 use crate::front::ty::holds;
+use crate::front::types::items::Calling;
 use crate::front::types::traits::Class;
 use crate::front::types::walk::{Walk, each_binding};
 use crate::front::types::{Res, errors};
@@ -138,11 +139,8 @@ impl Finish<'_, '_, '_> {
                 self.check_cast(&operand.ty, &expr.ty);
             }
             ExprKind::CallPtr(callee, args) => {
-                self.expr(callee);
+                self.callee(callee);
                 self.exprs(args);
-                if self.infer.solver.is_called_once(&callee.ty) {
-                    **callee = callee.take().copied();
-                }
             }
             ExprKind::Pending(n, operands) => {
                 let pending = self.infer.pending[*n as usize].clone();
@@ -153,6 +151,28 @@ impl Finish<'_, '_, '_> {
                 }
             }
             _ => self.expr_parts(expr),
+        }
+    }
+
+    /// A value that is called, and so is borrowed, borrowed mutably or used up.
+    fn callee(&mut self, callee: &mut Expr) {
+        self.ty(&mut callee.ty);
+        let mut called = callee.ty.clone();
+        while let TyKind::Ref(target, true) = called.clone().kind() {
+            called = target.clone();
+        }
+        let calling = self.infer.solver.calling(&called);
+        let is_closure = matches!(called.kind(), TyKind::Closure(..));
+        if calling.is_none() && is_closure && self.infer.has_mutable_overload(callee) {
+            self.infer.failed(errors::refused(
+            callee.pos,
+            "whether this call takes `deref_mut` or `index_mut` depends on whether the closure is `Fn`, which the compiler does not work out",
+            "borrow the closure first, as in `(&mut *wrapper)(..)` or `(&*wrapper)(..)`",
+        ));
+        }
+        self.place(callee, calling == Some(Calling::Mutable));
+        if calling == Some(Calling::Once) {
+            *callee = callee.take().copied();
         }
     }
 

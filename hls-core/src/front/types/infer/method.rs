@@ -56,6 +56,10 @@ impl Infer<'_, '_> {
         let self_type = self.receiver_type(pick.method)?.substitute(&generic);
         let self_type = self.normalised(&self_type);
         self.unify(&self_type, &receiver.ty)?;
+        if self_type.is_mutable_reference() && pick.borrow.is_none() {
+            // This borrows it again, which may take a `deref_mut`.
+            self.coerce(&mut receiver, &self_type);
+        }
         self.require_bounds(pick.method, &generic)?;
         let signature = self.normalised(&self.types.declared(pick.method)?.substitute(&generic));
         let (mut args, result) = self.arguments(&signature, 1, &arguments, hint)?;

@@ -7,7 +7,7 @@ use syn::punctuated::Punctuated;
 
 use super::lower::{Lower, no_associated_type};
 use super::resolve::{Namespace, Path};
-use super::{Def, Kind, Predicate, Syntax, TraitRef};
+use super::{Calling, Def, Kind, Predicate, Syntax, TraitRef};
 use crate::diagnostic::Pos;
 use crate::front::ty::{Args, DefId, Open, Ty, holds};
 use crate::front::types::syntax::name;
@@ -110,7 +110,11 @@ impl Lower<'_, '_> {
                 found.push(Predicate::Call {
                     callee: subject.clone(),
                     signature: self.signature(call.inputs.iter(), &call.output)?,
-                    is_once: &*name(&last.ident) == "FnOnce",
+                    calling: match &*name(&last.ident) {
+                        "FnOnce" => Calling::Once,
+                        "FnMut" => Calling::Mutable,
+                        _ => Calling::Shared,
+                    },
                 });
                 continue;
             }

@@ -272,9 +272,14 @@ fn partial_eq(subject: &Subject) -> String {
             .collect::<String>()
             + "true"
     };
+    let eq = pairwise(subject, same, |a, b| format!("{a} == {b}"));
+    let ne = tuple_relation(subject, "!=", |n, rest| {
+        format!("self.{n} != __other.{n} || {rest}")
+    });
+    let ne = ne.map(|body| format!("fn ne(&self, __other: &Self) -> bool {{ {body} }}"));
     format!(
-        "fn eq(&self, __other: &Self) -> bool {{ {} }}",
-        pairwise(subject, same, |a, b| format!("{a} == {b}"))
+        "fn eq(&self, __other: &Self) -> bool {{ {eq} }} {}",
+        ne.unwrap_or_default()
     )
 }
 
@@ -285,7 +290,45 @@ fn partial_ord(subject: &Subject) -> String {
         "PartialOrd::partial_cmp",
         &format!("{option}::Some({ordering}::Equal)"),
     );
-    format!("fn partial_cmp(&self, __other: &Self) -> {option}<{ordering}> {{ {body} }}")
+    let relation = |(name, op, orders): (&str, &str, &str)| {
+        let holds = format!("{{ use {ordering}::*; matches!(__order, Some({orders})) }}");
+        let step = |n, rest| {
+            format!(
+                "match PartialOrd::partial_cmp(&self.{n}, &__other.{n}) {{ Some({ordering}::Equal) => {rest}, __order => {holds} }}"
+            )
+        };
+        let members = tuple_relation(subject, op, step)?;
+        Some(format!(
+            "fn {name}(&self, __other: &Self) -> bool {{
+            if !::core::intrinsics::is_derived::<Self>(\"PartialOrd\") {{ return {members}; }}
+            let __order = PartialOrd::partial_cmp(self, __other); {holds} }}"
+        ))
+    };
+    let relations: String = RELATIONS.into_iter().filter_map(relation).collect();
+    format!(
+        "fn partial_cmp(&self, __other: &Self) -> {option}<{ordering}> {{ {body} }} {relations}"
+    )
+}
+
+/// Each method of `PartialOrd`, its operator, and the orders for which it holds.
+const RELATIONS: [(&str, &str, &str); 4] = [
+    ("lt", "<", "Less"),
+    ("le", "<=", "Less | Equal"),
+    ("gt", ">", "Greater"),
+    ("ge", ">=", "Greater | Equal"),
+];
+
+/// Tuples, unlike derives, pass an operator on to their members: the last are compared by `op`, and
+/// `step` puts each earlier one before the rest.
+fn tuple_relation(
+    subject: &Subject,
+    op: &str,
+    step: impl Fn(usize, String) -> String,
+) -> Option<String> {
+    let tuple = subject.cases.first().filter(|case| case.path.is_none())?;
+    let last = tuple.fields.len().checked_sub(1)?;
+    let innermost = format!("self.{last} {op} __other.{last}");
+    Some((0..last).rfold(innermost, |rest, n| step(n, rest)))
 }
 
 fn ord(subject: &Subject) -> String {

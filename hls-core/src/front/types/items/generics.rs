@@ -46,8 +46,16 @@ pub enum Predicate {
         callee: Ty,
         /// The parameters and result, as a function pointer.
         signature: Ty,
-        is_once: bool,
+        calling: Calling,
     },
+}
+
+/// How a call takes what is called: as `Fn`, `FnMut` or `FnOnce`.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Calling {
+    Shared,
+    Mutable,
+    Once,
 }
 
 /// What an impl is for.
@@ -68,11 +76,11 @@ impl Predicate {
             Self::Call {
                 callee,
                 signature,
-                is_once,
+                calling,
             } => Self::Call {
                 callee: f(callee),
                 signature: f(signature),
-                is_once: *is_once,
+                calling: *calling,
             },
         }
     }

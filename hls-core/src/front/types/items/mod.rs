@@ -21,7 +21,7 @@ use rustc_hash::FxHashMap;
 use syn::parse::Parse;
 
 pub use self::adt::VariantDef;
-pub use self::generics::{Generics, Header, Predicate, TraitRef};
+pub use self::generics::{Calling, Generics, Header, Predicate, TraitRef};
 use super::syntax::Name;
 use super::syntax::cfg::{Attributes, Condition};
 use super::syntax::macro_rules::{MacroRules, Macros};

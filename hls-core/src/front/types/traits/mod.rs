@@ -9,7 +9,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 pub use self::table::{Class, Table, variable};
-use super::items::{Predicate, TraitRef};
+use super::items::{Calling, Predicate, TraitRef};
 use super::{Errors, Res, Types, cached, errors, limits};
 use crate::diagnostic::Pos;
 use crate::front::ty::{Args, DefId, Open, Ty, TyKind, holds};
@@ -52,8 +52,8 @@ pub struct Solver<'a, 't> {
     /// The function being inferred, and the signatures of its closures.
     owner: Option<(DefId, Args)>,
     pub closures: Vec<Ty>,
-    /// The closures that are written where only `FnOnce` is expected, and so are nothing more.
-    pub once_closures: Vec<Ty>,
+    /// A closure that is written where a bound is expected is no more than the bound asks.
+    pub expected_closures: FxHashMap<Ty, Calling>,
     obligations: Vec<Option<Obligation>>,
     ready: VecDeque<usize>,
     /// The obligations that wait for each variable.
@@ -75,7 +75,7 @@ impl Types<'_> {
         self.try_select(goal)?.ok_or_else(failure)
     }
 
-    fn try_select(&self, goal: &TraitRef) -> Res<Option<Source>> {
+    pub(super) fn try_select(&self, goal: &TraitRef) -> Res<Option<Source>> {
         cached(&self.selections, goal, || {
             self.nested(Pos::default(), || {
                 let mut solver = Solver::revealing(self);
@@ -106,7 +106,7 @@ impl<'a, 't> Solver<'a, 't> {
             in_bounds: false,
             owner: None,
             closures: Vec::new(),
-            once_closures: Vec::new(),
+            expected_closures: FxHashMap::default(),
             obligations: Vec::new(),
             ready: VecDeque::new(),
             waiting: FxHashMap::default(),
@@ -236,7 +236,7 @@ impl<'a, 't> Solver<'a, 't> {
     }
 
     /// The signature of each call that is expected of this unknown type, and whether it is `FnOnce`.
-    pub fn expected_calls(&self, callee: &Ty) -> Vec<(Ty, bool)> {
+    pub fn expected_calls(&self, callee: &Ty) -> Vec<(Ty, Calling)> {
         let callee = self.table.shallow(callee);
         let waiting = variable(&callee).and_then(|n| self.waiting.get(&n));
         let obligations = waiting
@@ -453,8 +453,8 @@ impl<'a, 't> Solver<'a, 't> {
         self.normalise(&signature, needs).map(Outcome::Found)
     }
 
-    /// The signature of each `Fn` bound on a type, and whether the bound is `FnOnce`.
-    fn call_bounds(&mut self, ty: &Ty) -> Res<Vec<(Ty, bool)>> {
+    /// The signature of each `Fn` bound on a type, and which of the three it is.
+    fn call_bounds(&mut self, ty: &Ty) -> Res<Vec<(Ty, Calling)>> {
         let ty = self.table.resolve(ty);
         let bounds = self.bounds(&ty)?;
         Ok(self.calls_of(&ty, bounds.iter()))
@@ -464,22 +464,24 @@ impl<'a, 't> Solver<'a, 't> {
         &self,
         ty: &Ty,
         bounds: impl Iterator<Item = &'p Predicate>,
-    ) -> Vec<(Ty, bool)> {
+    ) -> Vec<(Ty, Calling)> {
         let calls = bounds.filter_map(|bound| match bound {
             Predicate::Call {
                 callee,
                 signature,
-                is_once,
-            } if self.table.resolve(callee) == *ty => Some((signature.clone(), *is_once)),
+                calling,
+            } if self.table.resolve(callee) == *ty => Some((signature.clone(), *calling)),
             _ => None,
         });
         calls.collect()
     }
 
-    /// Whether the type allows no call but one that uses the value up.
-    pub fn is_called_once(&mut self, ty: &Ty) -> bool {
-        self.once_closures.contains(ty)
-            || ty.is_abstract() && self.call_bounds(ty).is_ok_and(|calls| are_once(&calls))
+    /// How a value of the type is called, if a bound says so.
+    pub fn calling(&mut self, ty: &Ty) -> Option<Calling> {
+        if ty.is_abstract() {
+            return mildest(&self.call_bounds(ty).ok()?);
+        }
+        self.expected_closures.get(ty).copied()
     }
 
     fn is_own_closure(&self, ty: &Ty) -> bool {
@@ -501,9 +503,9 @@ impl<'a, 't> Solver<'a, 't> {
     }
 }
 
-/// Whether there are calls, and all are by `FnOnce`.
-pub fn are_once(calls: &[(Ty, bool)]) -> bool {
-    !calls.is_empty() && calls.iter().all(|(_, is_once)| *is_once)
+/// The call that Rust chooses among those that the bounds allow.
+pub fn mildest(calls: &[(Ty, Calling)]) -> Option<Calling> {
+    calls.iter().map(|(_, calling)| *calling).min()
 }
 
 impl<T> Outcome<T> {

@@ -266,7 +266,12 @@ impl Solver<'_, '_> {
         let Ok(copy) = self.types.lang("marker::Copy") else {
             return true;
         };
+        let bound = Predicate::Trait(TraitRef {
+            def: copy,
+            args: [self.table.resolve(&ty)].into(),
+        });
         match ty.kind() {
+            _ if self.assumptions.contains(&bound) => true,
             TyKind::Ref(_, mutable) => !mutable,
             TyKind::Slice(_) | TyKind::Str => false,
             TyKind::Tuple(members) => members.iter().all(|member| self.is_copy(member)),
@@ -284,10 +289,6 @@ impl Solver<'_, '_> {
                     .any(|id| self.may_fit(id, Some(copy), types) && self.applies(id, types))
             }
             TyKind::Open(Open::Param(_) | Open::Projection(..) | Open::Opaque(..)) => {
-                let bound = Predicate::Trait(TraitRef {
-                    def: copy,
-                    args: [self.table.resolve(&ty)].into(),
-                });
                 self.is_const_param(&ty)
                     || self.bounds(&ty).is_ok_and(|bounds| bounds.contains(&bound))
             }
