@@ -7,6 +7,10 @@
 //! end, and `^x:kind` until the block's end. A form that starts with `~` may need a loop whose
 //! count depends on data.
 
+mod items;
+
+pub use items::ITEMS;
+
 pub type Forms = &'static [(u32, &'static str)];
 
 /// Integers that overflow panics would mostly end.
@@ -80,6 +84,24 @@ pub const INTEGER: Forms = &[
     (3, "(helper(@P, @Q) as $T)"),
     (1, "(*(if @bool { &$A[@index] } else { &$V }))"),
     (2, "~@iter.fold(@T, |$x, $y| #x:T #y:T @t)"),
+    (1, "Tally::new(@T).with(@T).total()"),
+    (2, "~@iter.fold(Tally::new(@T), Tally::with).total()"),
+    (
+        1,
+        "~@source.rfold(Tally::new(@T), |$x, $y| #y:T $x.with(@T)).total()",
+    ),
+    (
+        1,
+        "~@iter.try_fold(Tally::new(@T), |$x, $y| #y:T if @bool { Ok($x.with($y)) } else { Err($x) }).unwrap_or_else(|$z| $z).total()",
+    ),
+    (
+        1,
+        "~@iter.map(Tally::new).reduce(|$x, $y| $x.with($y.total())).map_or(@T, Tally::total)",
+    ),
+    (
+        1,
+        "(match Slot::of(@option, @bool) { Slot::Full($x) if $x.seen[0] @relation @t => $x.total(), Slot::Full(Tally { seen: [.., $y], .. }) | Slot::Half($y) #y:T => @t, #- Slot::Empty => @t })",
+    ),
     (1, "~(@iter.count() as $T)"),
     (1, "~(@slice.len() as $T)"),
     (
@@ -145,6 +167,11 @@ pub const OPTION: Forms = &[
         "~\"a,b; é9\".bytes().position(|$x| $x >= @U as u8).map(|$y| $y as $T)",
     ),
     (1, "~@iter.max_by_key(|&$x| #x:T @U)"),
+    (1, "~@iter.map(Tally::new).@picking().map(Tally::total)"),
+    (
+        1,
+        "@option.map(Tally::new).filter(|$x| $x.seen[1] @relation @t).or(@bool.then(|| Tally::new(@T))).map(Tally::total)",
+    ),
     (1, "~@iter.try_fold(@T, |$x, $y| $x.checked_add($y))"),
 ];
 
@@ -203,6 +230,10 @@ pub const ITERATOR: Forms = &[
         "@source.enumerate().rev().map(|($x, $y)| #x:usize #y:T @T)",
     ),
     (1, "@iter.chain(@iter)"),
+    (
+        1,
+        "@iter.map(Tally::new).scan(Tally::new(@T), |$x, $y| Some(core::mem::replace($x, $y).total()))",
+    ),
     (1, "@iter.flat_map(|$x| [$x, !$x])"),
     (1, "@iter.scan(@T, |$x, $y| { *$x ^= $y; Some(*$x) })"),
     (2, "@slice.windows(2).map(|$x| $x[0].wrapping_sub($x[1]))"),
@@ -240,6 +271,27 @@ pub const STATEMENT: Forms = &[
     (
         1,
         "let mut $x = [@command; 3];\n$x[@usize % 3] = @command;\nlet $y = $x[@usize % 3];^y:command",
+    ),
+    // Values that are moved, and given anew.
+    (
+        2,
+        "let mut $x = Tally::new(@T);\nif @bool {\n$x = $x.with(@T);\n}\nlet $y = $x.clone().with(@T);\nlet $z = $x.total() ^ $y.total();^z:T",
+    ),
+    (
+        2,
+        "~let (mut $x, mut $y) = (Tally::new(@T), Tally::new(@T));\nfor $z in @iter {\n($x, $y) = ($y, $x.with($z));\n}\nlet $a = $x.with($y.total()).total();^a:T",
+    ),
+    (
+        1,
+        "let mut $x = Tally::new(@T);\nlet mut $y = |$z| $x = core::mem::take(&mut $x).with($z);\n$y(@T);\n$y(@T);\nlet $a = $x.total();^a:T",
+    ),
+    (
+        1,
+        "let mut $x = [Tally::new(@T), Tally::new(@T)];\nlet mut $y = Tally::new(@T);\ncore::mem::swap(&mut $x[@usize & 1], &mut $y);\nlet $z = $x.into_iter().fold($y, |$a, $b| $a.with($b.total())).total();^z:T",
+    ),
+    (
+        1,
+        "~let mut $x = Slot::Empty;\nfor $y in @iter {\n$x = match $x { Slot::Empty => Slot::Half($y), Slot::Half($z) => Slot::Full(Tally::new($z)), Slot::Full($z) => Slot::Full($z.with($y)) };\n}\nlet $a = if let Slot::Full($b) = $x { $b.total() } else { @T };^a:T",
     ),
     // A type that only a later use settles.
     (
@@ -501,41 +553,5 @@ pub const WORDS: &[(&str, &[&str])] = &[
             "checked_div",
             "checked_rem",
         ],
-    ),
-];
-
-/// Items that a program has if it mentions their names. Each mentions only later ones.
-pub const ITEMS: &[(&str, &str)] = &[
-    (
-        "helper(",
-        "fn helper($x: $P, $y: $Q) -> $P {#x:P#y:Q\nif @bool {\nreturn @P;\n}\n@P\n}",
-    ),
-    (
-        "twice(",
-        "fn twice<T>(f: impl Fn(T) -> T, x: T) -> T {\nf(f(x))\n}",
-    ),
-    (
-        "pick(",
-        "fn pick<T>(first: bool, a: T, b: T) -> T {\nif first { a } else { b }\n}",
-    ),
-    (
-        "Command",
-        "#[derive(Clone, Copy, PartialEq)]\nenum Command {\nStop,\nSet($P),\nMove { by: $Q, far: bool },\n}",
-    ),
-    (
-        "Point",
-        "#[derive(Clone, Copy, Default)]\nstruct Point {\na: $P,\nb: [$Q; 2],\n}",
-    ),
-    (
-        ".weight(",
-        "trait Weight {\nfn weight(&self) -> $P;\n}\nimpl Weight for Point {\nfn weight(&self) -> $P {\nself.a ^ self.b[1] as $P\n}\n}",
-    ),
-    (
-        "Point",
-        "impl core::ops::Add for Point {\ntype Output = Self;\nfn add(self, other: Self) -> Self {\nSelf { a: self.a ^ other.a, b: [self.b[1], other.b[0]] }\n}\n}",
-    ),
-    (
-        "TABLE",
-        "const TABLE: [i16; 8] = [3, -1, 400, 0, -32768, 77, 32767, 3];",
     ),
 ];
