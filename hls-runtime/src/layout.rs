@@ -156,7 +156,8 @@ impl Bits {
         }
         let (word, used) = (self.taken / 128, self.taken as u32 % 128);
         self.taken += width as usize;
-        let bits = self.words[word] >> used | self.words[word + 1].unbounded_shl(128 - used);
+        let above = self.words.get(word + 1).unwrap_or(&0);
+        let bits = self.words[word] >> used | above.unbounded_shl(128 - used);
         extend(bits, width, false)
     }
 

@@ -158,3 +158,9 @@ fn a_call_takes_only_the_beats_that_it_reads() {
     let starved = beats_hw::try_simulate(&mut rx, &mut ticks, &mut tx);
     assert_eq!(starved, Err(hls_runtime::Error::Starved));
 }
+
+/// The payload is one field that crosses bit 128, and its last bytes start beyond that bit.
+#[hls]
+fn late_payload(word: u64, bytes: Option<[u8; 16]>) -> (u64, Option<[u8; 16]>) {
+    (word, bytes)
+}
