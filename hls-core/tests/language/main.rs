@@ -99,3 +99,13 @@ cases! {
         deref_impls derives own_iterators method_order associated_items copy_and_sized_choose_impls
         hash_as_a_bound discriminants_of_128_bits items_that_are_gone_are_not_cloned;
 }
+
+#[test]
+fn len_panics_without_an_exact_size_hint() {
+    let source = "struct Endless;
+        impl Iterator for Endless { type Item = (); fn next(&mut self) -> Option<()> { Some(()) } }
+        impl ExactSizeIterator for Endless {}
+        fn top() -> usize { Endless.len() }";
+    let program = lower(&[("src/lib.rs", source)], &request("top")).unwrap();
+    assert_eq!(run(&program, &[]), Ending::Panic(1));
+}

@@ -77,6 +77,10 @@ fn what_would_differ_from_rustc_is_refused() {
             "own `count`",
         ),
         (
+            "Some(core::iter::from_fn(|| Some(x)).skip(1)).into_iter().flatten().nth(1).unwrap()",
+            "after a `None`",
+        ),
+        (
             "add(if let Some(r) = [x, 1].first() { r } else { &0 }, 3)",
             "temporary",
         ),
