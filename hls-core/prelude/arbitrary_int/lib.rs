@@ -1,8 +1,8 @@
 //! What the crate `arbitrary-int` 2.x means inside the compiler. One struct stands for both kinds.
 
-pub mod aliases;
-pub mod bytes;
-pub mod narrow;
+mod aliases;
+mod bytes;
+mod narrow;
 pub mod traits;
 
 pub use crate::aliases::*;

@@ -13,8 +13,10 @@ pub trait SignedInteger: Integer + Neg<Output = Self> {}
 pub trait UnsignedInteger: Integer {}
 
 impl<T: Int> BuiltinInteger for T {}
-impl<T: Integer> SignedInteger for T {}
-impl<T: Integer> UnsignedInteger for T {}
+impl<T: core::num::kinds::Signed> SignedInteger for T {}
+impl<T: core::num::kinds::Signed, const BITS: usize> SignedInteger for Narrow<T, BITS> {}
+impl<T: core::num::kinds::Unsigned> UnsignedInteger for T {}
+impl<T: core::num::kinds::Unsigned, const BITS: usize> UnsignedInteger for Narrow<T, BITS> {}
 
 pub trait Integer:
     Copy

@@ -194,7 +194,7 @@ fn needs_tables() -> ! {
 }
 
 /// `u8` or `char`.
-pub trait Character {
+trait Character {
     type Code;
 }
 

@@ -1,7 +1,7 @@
 //! Equality and order.
 
 use self::Ordering::{Equal, Greater, Less};
-use crate::intrinsics::{is_derived, is_known, select};
+use crate::intrinsics::{is_known, select};
 use crate::marker::PhantomData;
 use crate::num::kinds::Scalar;
 use crate::slice::compare::{equal, order, partial_order};
@@ -105,13 +105,10 @@ pub trait Ord: Eq + PartialOrd {
             self
         }
     }
-    /// Whether `cmp` gives `Less`; for a scalar, one comparator. A user's `cmp` is asked as `max` and
-    /// `min` of an iterator ask it, with the best so far first.
+    /// Whether `cmp` gives `Less`; for a scalar, one comparator. `cmp` is asked as `max` and `min` of
+    /// an iterator ask it, with the best so far first.
     fn __less(&self, other: &Self) -> bool {
-        match is_derived::<Self>("Ord") {
-            true => Ord::cmp(self, other).is_lt(),
-            false => Ord::cmp(other, self).is_gt(),
-        }
+        Ord::cmp(other, self).is_gt()
     }
 }
 
@@ -152,7 +149,7 @@ fn three_way<T>(a: T, b: T) -> Ordering {
 }
 
 /// A scalar that is no float, so that `max` on a float is its own.
-pub trait Ordered {}
+trait Ordered {}
 impl<T: crate::num::kinds::Int> Ordered for T {}
 impl Ordered for bool {}
 impl Ordered for char {}
@@ -399,24 +396,15 @@ impl<T: PartialOrd> PartialOrd for Reverse<T> {
     }
 
     fn le(&self, other: &Self) -> bool {
-        match is_derived::<T>("PartialOrd") {
-            true => matches!(PartialOrd::partial_cmp(self, other), Some(Less | Equal)),
-            false => other.0 <= self.0,
-        }
+        other.0 <= self.0
     }
 
     fn gt(&self, other: &Self) -> bool {
-        match is_derived::<T>("PartialOrd") {
-            true => matches!(PartialOrd::partial_cmp(self, other), Some(Greater)),
-            false => other.0 > self.0,
-        }
+        other.0 > self.0
     }
 
     fn ge(&self, other: &Self) -> bool {
-        match is_derived::<T>("PartialOrd") {
-            true => matches!(PartialOrd::partial_cmp(self, other), Some(Greater | Equal)),
-            false => other.0 >= self.0,
-        }
+        other.0 >= self.0
     }
 }
 

@@ -4,7 +4,8 @@
 //! only when it is called, so bounds serve only to choose impls and to type closures. Nothing
 //! checks borrows or moves, and a closure that outlives its function must be `move`. A module is
 //! parsed when a path first goes through it, so an impl stands in the file of its trait or of a
-//! type that it names. Names that start with `__` are not Rust's.
+//! type that it names. Names that start with `__` are not Rust's. Privacy is not checked either, but
+//! a user's glob import takes what is `pub`: in a module that Rust has, nothing of our own may be.
 
 pub mod array;
 pub mod borrow;
@@ -17,7 +18,7 @@ pub mod default;
 pub mod f32;
 pub mod f64;
 pub mod hash;
-pub mod intrinsics;
+mod intrinsics;
 pub mod iter;
 pub mod mem;
 pub mod num;

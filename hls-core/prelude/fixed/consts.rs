@@ -127,7 +127,7 @@ pub const FRAC_PI_8: U0F128 = FixedPoint {
 
 impl<S: Scaled> Constants for S {}
 
-pub trait Constants: Scaled {
+trait Constants: Scaled {
     const TAU: Self = convert::<_, Self>(TAU).value;
     const PI: Self = convert::<_, Self>(PI).value;
     const E: Self = convert::<_, Self>(E).value;

@@ -3,28 +3,28 @@
 //! One struct stands for all ten types. Its methods are in traits, so that they also serve the
 //! wrappers and the bound `Fixed`; the traits that `inherent` names are in scope everywhere.
 
-pub mod basic;
-pub mod checked;
+mod basic;
+mod checked;
 pub mod consts;
-pub mod exact;
-pub mod literal;
-pub mod number;
-pub mod operators;
-pub mod outcome;
-pub mod overflowing;
-pub mod plain;
-pub mod saturating;
-pub mod strict;
+mod exact;
+mod literal;
+mod number;
+mod operators;
+mod outcome;
+mod overflowing;
+mod plain;
+mod saturating;
+mod strict;
 pub mod traits;
 pub mod types;
-pub mod unwrapped;
-pub mod wrapping;
+mod unwrapped;
+mod wrapping;
 
 pub use crate::number::{Saturating, Strict, Strict as Unwrapped, Wrapping};
 
 use crate::number::FixedPoint;
 
-pub mod inherent {
+mod inherent {
     pub use crate::basic::Basic;
     pub use crate::checked::Checked;
     pub use crate::consts::Constants;

@@ -46,8 +46,8 @@ pub trait FixedSigned: Fixed + Neg<Output = Self> {}
 pub trait FixedUnsigned: Fixed {}
 
 impl<B: Int, Frac> Fixed for FixedPoint<B, Frac> {}
-impl<B: Int, Frac> FixedSigned for FixedPoint<B, Frac> {}
-impl<B: Int, Frac> FixedUnsigned for FixedPoint<B, Frac> {}
+impl<B: core::num::kinds::Signed, Frac> FixedSigned for FixedPoint<B, Frac> {}
+impl<B: core::num::kinds::Unsigned, Frac> FixedUnsigned for FixedPoint<B, Frac> {}
 
 pub trait ToFixed {
     /// Rounded down, and whether that lost nothing.

@@ -79,22 +79,26 @@ macro_rules! cases {
 cases! {
     inference: literal_defaults types_from_later_uses open_literal_methods operators_on_references
         float_literals slices_and_reborrows function_values diverging question_marks array_lengths
-        comparisons_infer long_chains the_bits_of_a_nan;
+        comparisons_infer long_chains the_bits_of_a_nan a_parameter_is_copy_only_by_a_bound
+        wide_ranges_have_no_len a_trait_adds_what_one_signedness_lacks
+        bounds_on_operators_choose_a_method;
     closures: closures_move_what_they_use_up a_call_of_fn_once_copies a_closure_clones_its_captures
         patterns_capture_single_fields a_where_clause_makes_a_capture_copy;
     macros: casts_reach_through_macros concatenated_literals fragments_are_passed_on_whole
         fragments_keep_their_shape a_repetition_leaves_what_follows_it
         an_impl_from_a_macro_in_another_function;
     places: assigning_a_reference_starts_on_the_left an_index_may_change_the_reference
-        cells_in_temporaries sorted_references_keep_their_places literals_outlive_their_statement;
+        cells_in_temporaries sorted_references_keep_their_places literals_outlive_their_statement
+        constants_outlive_their_statement;
     overrides: a_reborrow_takes_the_mutable_form a_call_of_fn_mut_takes_the_mutable_form
         containers_pass_clone_from_on containers_pass_relations_on
         ties_of_an_order_that_is_never_equal adaptors_call_an_iterators_own_methods
         adaptors_call_an_iterators_own_len;
     names: imports shadowing expression_macros hygiene item_macros configured
-        items_hide_generic_parameters;
+        items_hide_generic_parameters a_glob_passes_on_only_what_is_visible
+        a_glob_of_core_brings_no_helpers self_imports_no_function;
     patterns: binding_modes slices_and_ranges chains destructuring_assignment disjoint_captures
-        nested_closures;
+        nested_closures open_ranges_in_slices;
     traits: bounds_hide_inherent_members where_clauses opaque_results const_generics operator_impls
         deref_impls derives own_iterators method_order associated_items copy_and_sized_choose_impls
         hash_as_a_bound discriminants_of_128_bits items_that_are_gone_are_not_cloned;
@@ -108,4 +112,17 @@ fn len_panics_without_an_exact_size_hint() {
         fn top() -> usize { Endless.len() }";
     let program = lower(&[("src/lib.rs", source)], &request("top")).unwrap();
     assert_eq!(run(&program, &[]), Ending::Panic(1));
+}
+
+#[test]
+fn a_method_of_fixed_hides_a_traits_where_the_real_type_has_it() {
+    let source = "use fixed::types::{I4F4, U4F4};
+        trait Size { fn abs(self) -> Self; fn signum(&self) -> u8 { 7 } }
+        impl Size for I4F4 { fn abs(self) -> Self { self.abs() } }
+        impl Size for U4F4 { fn abs(self) -> Self { self } }
+        fn top() -> (i8, u8) {
+            (Size::abs(I4F4::from_bits(-3)).to_bits(), U4F4::ONE.abs().signum())
+        }";
+    let program = lower(&[("src/lib.rs", source)], &request("top")).unwrap();
+    assert_eq!(run(&program, &[]), Ending::Return(vec![3, 7]));
 }

@@ -218,3 +218,24 @@ fn limits_hold_before_memory_or_stack_runs_out() {
         assert_refused(&format!("fn top(x: u8) -> u8 {{\n{body}\n}}"), &[(2, part)]);
     }
 }
+
+#[test]
+fn a_trait_does_not_replace_a_method_that_the_library_has() {
+    let source = "trait Twice { fn repeat(&self, _: usize) -> [u8; 1] { [0] } }
+        impl Twice for [u8] {}
+        fn top(x: u8) -> u8 { [x][..].repeat(2)[0] }";
+    assert_refused(source, &[(3, "the library's own `repeat`")]);
+}
+
+#[test]
+fn an_unchecked_bound_does_not_choose_an_inherent_method() {
+    let source = "struct Holder<T>(T);
+        impl<T: Eq> Holder<T> { fn kind(&self) -> u8 { 1 } }
+        trait Kind { fn kind(&self) -> u8 { 2 } }
+        impl<T> Kind for Holder<T> {}
+        fn top() -> u8 { Holder(0.5).kind() }";
+    assert_refused(source, &[(5, "may depend on a bound")]);
+    let source = source.replace("Eq", "DoubleEndedIterator");
+    let source = source.replace("0.5", "(0u8..).map(|x| x)");
+    assert_refused(&source, &[(5, "may depend on a bound")]);
+}

@@ -4,17 +4,17 @@
 //! to the iterator inside it, so a chain is one loop. One that knows its length and can give any
 //! item by its index searches with a single counter instead; see `access`.
 
-pub mod access;
-pub mod collect;
-pub mod combine;
-pub mod filter;
-pub mod iterator;
-pub mod limit;
-pub mod map;
-pub mod sources;
-pub mod traits;
-pub mod trust;
-pub mod unrest;
+mod access;
+mod collect;
+mod combine;
+mod filter;
+mod iterator;
+mod limit;
+mod map;
+mod sources;
+mod traits;
+mod trust;
+mod unrest;
 
 pub use self::collect::{Extend, FromIterator, Product, Sum};
 pub use self::combine::{Chain, Cycle, FlatMap, Flatten, Zip, chain, zip};

@@ -1,18 +1,18 @@
 //! Numbers. The methods of the primitive types are spread over files so that few are parsed.
 
-pub mod bits;
-pub mod bool;
-pub mod divide;
-pub mod float;
-pub mod int;
-pub mod kinds;
-pub mod lossless;
-pub mod lossy;
-pub mod modules;
-pub mod nonzero;
-pub mod overflow;
-pub mod powers;
-pub mod wrappers;
+mod bits;
+mod bool;
+mod divide;
+mod float;
+mod int;
+mod kinds;
+mod lossless;
+mod lossy;
+mod modules;
+mod nonzero;
+mod overflow;
+mod powers;
+mod wrappers;
 
 pub use self::nonzero::{
     NonZero, NonZeroI8, NonZeroI16, NonZeroI32, NonZeroI64, NonZeroI128, NonZeroIsize, NonZeroU8,

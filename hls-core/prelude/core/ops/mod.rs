@@ -1,11 +1,11 @@
 //! The traits behind calls, indexing and dereferencing, and the way to the other operators.
 
-pub mod arith;
-pub mod bit;
-pub mod bounds;
-pub mod control;
-pub mod operand;
-pub mod range;
+mod arith;
+mod bit;
+mod bounds;
+mod control;
+mod operand;
+mod range;
 
 pub use self::arith::{
     Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, RemAssign, Sub, SubAssign,

@@ -249,7 +249,18 @@ impl<T: Step> DoubleEndedIterator for Range<T> {
     }
 }
 
-impl<T: Step> ExactSizeIterator for Range<T> {}
+/// An integer for which Rust gives `a..b` a `len`.
+trait Countable {}
+impl Countable for u8 {}
+impl Countable for u16 {}
+impl Countable for u32 {}
+impl Countable for usize {}
+impl Countable for i8 {}
+impl Countable for i16 {}
+impl Countable for i32 {}
+impl Countable for isize {}
+
+impl<T: Countable> ExactSizeIterator for Range<T> {}
 
 impl<T: Step> RangeInclusive<T> {
     /// Takes the items up to and including `item`.
@@ -378,7 +389,10 @@ impl<T: Step> DoubleEndedIterator for RangeInclusive<T> {
     }
 }
 
-impl<T: Step> ExactSizeIterator for RangeInclusive<T> {}
+impl ExactSizeIterator for RangeInclusive<u8> {}
+impl ExactSizeIterator for RangeInclusive<u16> {}
+impl ExactSizeIterator for RangeInclusive<i8> {}
+impl ExactSizeIterator for RangeInclusive<i16> {}
 
 impl<T: Step> Iterator for RangeFrom<T> {
     type Item = T;

@@ -1,14 +1,14 @@
 //! The methods of slices that look at them and cut them.
 
-pub mod ascii;
-pub mod borrow;
-pub mod compare;
-pub mod edit;
-pub mod index;
-pub mod iter;
-pub mod pieces;
-pub mod search;
-pub mod sort;
+mod ascii;
+mod borrow;
+mod compare;
+mod edit;
+mod index;
+mod iter;
+mod pieces;
+mod search;
+mod sort;
 
 pub use self::borrow::GetDisjointMutError;
 pub use self::index::SliceIndex;

@@ -1,9 +1,9 @@
 //! Strings: literals, and bytes that are checked to be UTF-8.
 
-pub mod chars;
-pub mod parse;
-pub mod pattern;
-pub mod split;
+mod chars;
+mod parse;
+mod pattern;
+mod split;
 
 pub use self::chars::{CharIndices, Chars};
 pub use self::parse::{FromStr, ParseBoolError};
@@ -32,7 +32,7 @@ impl Utf8Error {
     }
 }
 
-pub fn is_continuation(byte: u8) -> bool {
+fn is_continuation(byte: u8) -> bool {
     byte >> 6 == 2
 }
 
@@ -160,5 +160,5 @@ impl str {
     }
 }
 
-pub const NO_BOUNDARY: &str =
+const NO_BOUNDARY: &str =
     "byte index is out of bounds of the string, or is not a char boundary";

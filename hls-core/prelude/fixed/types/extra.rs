@@ -1,7 +1,7 @@
 //! Numbers of fractional bits, as types.
 
 #[derive(Clone, Copy, Hash)]
-pub struct Count<const N: u32>;
+struct Count<const N: u32>;
 
 pub trait Unsigned {
     const U32: u32;
@@ -13,7 +13,7 @@ impl<const N: u32> Unsigned for Count<N> {
     const U32: u32 = N;
 }
 
-pub trait Plus<Other> {
+trait Plus<Other> {
     type __Sum;
     type __Diff;
 }
@@ -28,7 +28,7 @@ pub type Sum<A, B> = <A as Plus<B>>::__Sum;
 pub type Diff<A, B> = <A as Plus<B>>::__Diff;
 
 /// The width of an array of bytes.
-pub trait Width {
+trait Width {
     type Count;
 }
 

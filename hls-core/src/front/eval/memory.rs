@@ -203,7 +203,8 @@ impl<'a> Evaluator<'a> {
         let (element, len) = self.array_type(ty)?;
         let count = super::pack::innermost(ty).1;
         let bulky = count > MOST_REPEATED || item.holds_memory();
-        if bulky && len > 0 && !self.in_const && !self.is_flat() && self.is_storable(element)? {
+        let has_rams = !(self.in_const || self.promoting || self.is_flat());
+        if bulky && len > 0 && has_rams && self.is_storable(element)? {
             let layout = self.new_layout(ty)?;
             self.forget(&layout);
             if let Kind::Array(_, row) = &layout.kind {

@@ -78,6 +78,8 @@ struct Evaluator<'a> {
     for_loops: trips::ForLoops,
     /// Set while a const is computed.
     in_const: bool,
+    /// Set while a borrowed constant expression is computed, whose arrays must stay out of RAMs.
+    promoting: bool,
     /// Set inside a `debug_assert!`.
     debug_only: bool,
     /// Holds until the function that set it returns.
@@ -112,6 +114,7 @@ impl<'a> Evaluator<'a> {
             loops: loops::Loops::default(),
             for_loops: trips::ForLoops::default(),
             in_const: false,
+            promoting: false,
             debug_only: false,
             seal: None,
             consts: FxHashMap::default(),

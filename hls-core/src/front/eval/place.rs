@@ -35,17 +35,22 @@ fn is_pure(expr: &Expr) -> bool {
     }
 }
 
-/// Whether the expression only puts numbers together, and so makes no `Cell`.
-fn is_literal(expr: &Expr) -> bool {
+/// Whether the expression only combines constants. Rust lets a reference to such a value outlive
+/// its statement, so it must be in no slot or RAM.
+fn is_constant(expr: &Expr) -> bool {
     use ExprKind::*;
     match &expr.kind {
-        Int(_) | Float(_) => true,
-        Const(_) => expr.ty.is_scalar(),
-        Repeat(item) => is_literal(item),
-        Tuple(parts) | Array(parts) => parts.iter().all(is_literal),
-        Adt {
-            fields, base: None, ..
-        } => fields.iter().all(|(_, field)| is_literal(field)),
+        Int(_) | Float(_) | Str(_) | Const(_) | FnPtr(_) => true,
+        Repeat(only) | Field(only, _) | Cast(only) | Unary(_, only) => is_constant(only),
+        Ref(only) | Deref(only) | Unsize(only) => is_constant(only),
+        Binary(_, first, second) | Index(first, second) => {
+            is_constant(first) && is_constant(second)
+        }
+        Tuple(parts) | Array(parts) => parts.iter().all(is_constant),
+        Block { stmts, value, .. } => stmts.is_empty() && value.as_deref().is_none_or(is_constant),
+        Adt { fields, base, .. } => {
+            fields.iter().all(|(_, it)| is_constant(it)) && base.as_deref().is_none_or(is_constant)
+        }
         _ => false,
     }
 }
@@ -138,22 +143,18 @@ impl Evaluator<'_> {
             ExprKind::Const(instance) => {
                 self.at(expr.pos);
                 let value = self.constant(instance)?;
-                Pointer::to(match mutable || self.holds_cell(&expr.ty) {
+                Pointer::to(match mutable || self.has_cell(&value, &expr.ty)? {
                     true => Root::Slot(self.temporary(expr, Val::clone(&value))),
                     false => Root::Const(value),
                 })
             }
-            _ if !mutable && is_literal(expr) => {
-                // Rust lets a reference to it outlive its statement, so it must be in no slot or RAM.
-                let outer = std::mem::replace(&mut self.in_const, true);
-                let value = self.value(expr);
-                self.in_const = outer;
-                Pointer::to(Root::Const(Rc::new(value?)))
-            }
             _ => {
-                let value = self.value(expr)?;
+                let outer = std::mem::replace(&mut self.promoting, !mutable && is_constant(expr));
+                let value = self.value(expr);
+                self.promoting = outer;
+                let value = value?;
                 let is_empty = matches!(expr.ty.as_array(), Some((_, 0)));
-                let is_fixed = is_empty || !(mutable || self.holds_cell(&expr.ty));
+                let is_fixed = is_empty || !(mutable || self.has_cell(&value, &expr.ty)?);
                 Pointer::to(match is_fixed && value.is_static() {
                     true => Root::Const(Rc::new(value)),
                     false => Root::Slot(self.temporary(expr, value)),
@@ -211,6 +212,32 @@ impl Evaluator<'_> {
     /// Whether a value of the type can change behind a shared reference.
     pub(super) fn holds_cell(&self, ty: &Ty) -> bool {
         !ty.is_scalar() && self.types.is_shared_mutable(ty, false) == Ok(true)
+    }
+
+    /// Whether this very value can: a `None` can't, whatever its type.
+    fn has_cell(&mut self, value: &Val, ty: &Ty) -> Res<bool> {
+        if !self.holds_cell(ty) {
+            return Ok(false);
+        }
+        let (fields, variant) = match value {
+            Val::Record(_) if !self.types.is_cell(ty) => (value, 0),
+            Val::Enum(it) if it.variants.len() == 1 => (&it.variants[0].1, it.variants[0].0),
+            Val::Array(array) => {
+                for item in &array.items {
+                    if self.has_cell(item, &array.element)? {
+                        return Ok(true);
+                    }
+                }
+                return Ok(false);
+            }
+            _ => return Ok(true),
+        };
+        for (index, ty) in self.field_types(ty, variant)?.iter().enumerate() {
+            if self.has_cell(fields.part(index), ty)? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     pub(super) fn pointer(&self, reference: Val) -> Res<Pointer> {

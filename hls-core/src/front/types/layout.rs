@@ -233,7 +233,7 @@ impl Types<'_> {
         self.holds(ty, &enters, &|ty| self.overrides(ty, method) != Ok(false))
     }
 
-    fn is_cell(&self, ty: &Ty) -> bool {
+    pub fn is_cell(&self, ty: &Ty) -> bool {
         let TyKind::Adt(id, _) = ty.kind() else {
             return false;
         };

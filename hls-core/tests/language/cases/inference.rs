@@ -203,3 +203,97 @@ pub fn the_bits_of_a_nan(_: u32, _: u32) -> u64 {
     let unsigned = f32::from_bits(0xffc0_0300).abs().to_bits();
     f64::NAN.copysign(-1.0).to_bits() >> 63 << 40 | u64::from(signalling ^ unsigned)
 }
+
+pub fn a_parameter_is_copy_only_by_a_bound(_: u32, _: u32) -> u64 {
+    struct Holder<T>(T);
+    impl<T: Copy> Holder<T> {
+        fn kind(&self) -> u64 {
+            1
+        }
+    }
+    trait Kind {
+        fn kind(&self) -> u64 {
+            2
+        }
+    }
+    impl<T> Kind for Holder<T> {}
+    fn unbound<T>(value: T) -> u64 {
+        Holder(value).kind()
+    }
+    fn bound<T: Copy>(value: T) -> u64 {
+        Holder(value).kind()
+    }
+    fn item<I: Iterator>(mut items: I) -> u64 {
+        Holder(items.next()).kind() + 2 * Holder(items.next().unwrap()).kind()
+    }
+    unbound(0u8) + 10 * bound(0u8) + 100 * item(0..3)
+}
+
+pub fn wide_ranges_have_no_len(a: u32, b: u32) -> u64 {
+    trait Length {
+        fn len(&self) -> u64 {
+            77
+        }
+    }
+    impl Length for core::ops::Range<u64> {}
+    impl Length for core::ops::RangeInclusive<u32> {}
+    (0..a as u64).len()
+        + (a..=b).len()
+        + ((a..b).len() + (0..=a as u8).len() + (0..5).count()) as u64
+}
+
+pub fn a_trait_adds_what_one_signedness_lacks(a: u32, _: u32) -> u64 {
+    use core::num::NonZero;
+    trait Sign: Sized {
+        fn is_positive(self) -> bool {
+            false
+        }
+    }
+    impl<T: Copy> Sign for T {}
+    let (unsigned, signed) = (NonZero::new(a | 1), NonZero::new(a as i32 | 1));
+    unsigned.unwrap().is_positive() as u64 + 2 * signed.unwrap().is_positive() as u64
+}
+
+pub fn bounds_on_operators_choose_a_method(_: u32, _: u32) -> u64 {
+    use core::ops::{Add, Neg, Not};
+    struct Holder<T>(T);
+    impl<T: Neg> Holder<T> {
+        fn negates(&self) -> u64 {
+            1
+        }
+    }
+    impl<T: Add + Not> Holder<T> {
+        fn counts(&self) -> u64 {
+            1
+        }
+    }
+    impl<T: Default> Holder<T> {
+        fn starts(&self) -> u64 {
+            1
+        }
+    }
+    trait Otherwise {
+        fn negates(&self) -> u64 {
+            0
+        }
+        fn counts(&self) -> u64 {
+            0
+        }
+        fn starts(&self) -> u64 {
+            0
+        }
+    }
+    impl<T> Otherwise for Holder<T> {}
+    let answers = [
+        Holder(1u8).negates(),
+        Holder(&1i8).negates(),
+        Holder(core::num::NonZero::<u8>::MIN).negates(),
+        Holder(core::num::Wrapping(1u8)).negates(),
+        Holder(1u8).counts(),
+        Holder(true).counts(),
+        Holder(1f32).counts(),
+        Holder([0u8; 32]).starts(),
+        Holder([0u8; 33]).starts(),
+    ];
+    answers.iter().fold(0, |all, answer| 2 * all + answer)
+}

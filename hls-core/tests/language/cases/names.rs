@@ -255,3 +255,67 @@ pub fn items_hide_generic_parameters(_: u32, _: u32) -> u64 {
     }
     hidden::<u64, 1>() as u64
 }
+
+pub fn a_glob_passes_on_only_what_is_visible(_: u32, _: u32) -> u64 {
+    mod outer {
+        mod inner {
+            pub(super) fn which() -> u64 {
+                1
+            }
+            pub(super) trait Hidden: Sized {
+                fn kind(self) -> u64 {
+                    10
+                }
+            }
+            impl Hidden for u8 {}
+            pub fn other() {}
+        }
+        pub use inner::*;
+    }
+    fn which() -> u64 {
+        2
+    }
+    trait Shown {
+        fn kind(&self) -> u64 {
+            20
+        }
+    }
+    impl Shown for u8 {}
+    {
+        use outer::*;
+        which() + 0u8.kind()
+    }
+}
+
+pub fn a_glob_of_core_brings_no_helpers(a: u32, b: u32) -> u64 {
+    const ANY: u64 = 99;
+    const RADIX: u32 = 10;
+    fn select(first: bool, a: u32, b: u32) -> u32 {
+        if first { b } else { a }
+    }
+    mod filter {
+        pub const TAPS: u64 = 3;
+    }
+    {
+        use core::{array::*, cmp::*, f32::*, iter::*};
+        ANY + filter::TAPS + (select(a < b, a, b) + max(a, RADIX)) as u64
+    }
+}
+
+pub fn self_imports_no_function(_: u32, _: u32) -> u64 {
+    mod outer {
+        pub mod gain {
+            pub const UNIT: u64 = 1;
+        }
+        pub fn gain() -> u64 {
+            10
+        }
+    }
+    fn gain() -> u64 {
+        20
+    }
+    {
+        use outer::gain::{self};
+        gain() + gain::UNIT
+    }
+}

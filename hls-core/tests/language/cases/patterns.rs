@@ -173,3 +173,14 @@ pub fn nested_closures(a: u32, b: u32) -> u64 {
     let curried = |x: u32| move |y: u32| x * 2 + y + b;
     total + u64::from(curried(a)(1))
 }
+
+pub fn open_ranges_in_slices(a: u32, b: u32) -> u64 {
+    let ends = [..=a, ..=b];
+    let kind = match [a, b] {
+        [..=7, ..3] => 1,
+        [..=7, ..] => 2,
+        [_, ..32 | 255] => 3,
+        _ => 4,
+    };
+    kind + 10 * matches!([b, a], [..=2, _]) as u64 + 100 * ends[1].end as u64
+}

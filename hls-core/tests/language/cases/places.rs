@@ -74,3 +74,22 @@ pub fn literals_outlive_their_statement(a: u32, b: u32) -> u64 {
         + last[0])
         .into()
 }
+
+pub fn constants_outlive_their_statement(a: u32, b: u32) -> u64 {
+    use core::cell::Cell;
+    const NONE: Option<Cell<u32>> = None;
+    const PAIR: (u32, Option<Cell<u32>>) = (5, None);
+    const ROW: (u32, u32) = (3, 4);
+    let (none, first, nested, rows, sums);
+    none = &NONE;
+    let other = Some(Cell::new(a));
+    first = &PAIR.0;
+    let pair = (a, b);
+    nested = &(PAIR, [NONE; 2]);
+    rows = &[ROW; 70_000];
+    let more = [pair; 4];
+    sums = &[1u32 + 1; 70_000];
+    let last = [b; 4];
+    let at = a as usize % 4;
+    none.is_some() as u64 + (first + nested.0.0 * 2 + rows[at].1 * 16 + sums[at] * 256) as u64
+}

@@ -42,7 +42,11 @@ impl Infer<'_, '_> {
         self.user_macro(call, parser)
     }
 
-    pub(super) fn user_macro<P: Parser>(&self, call: &syn::Macro, parser: P) -> Res<P::Output> {
+    pub(super) fn user_macro<P: Parser + Clone>(
+        &self,
+        call: &syn::Macro,
+        parser: P,
+    ) -> Res<P::Output> {
         let path = Path::of(&call.path);
         let rules = self.types.find_macro(&self.site, &path);
         let rules =

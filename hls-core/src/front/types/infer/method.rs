@@ -5,9 +5,10 @@ use super::{Hint, Infer};
 use crate::front::prelude::Primitive;
 use crate::front::tree::*;
 use crate::front::ty::{Open, holds};
+use crate::front::types::items::likeness::Mismatch;
 use crate::front::types::items::{Kind, Predicate, ScopeId, Syntax};
 use crate::front::types::syntax::{Name, name};
-use crate::front::types::{Res, errors};
+use crate::front::types::{Errors, Res, errors};
 
 /// A method's name, the scope of the call, and a receiver type without unknowns.
 pub type Question = (Name, ScopeId, Ty);
@@ -117,16 +118,12 @@ impl Infer<'_, '_> {
         let Some(pick) = next(self)? else {
             return Err(self.no_member(&format!("`{}`", self.show(&steps[0])), &word));
         };
+        let reached = pick.step + 1 + usize::from(steps[pick.step].is_reference());
+        self.check_choice(pick.method, &steps[..reached], &word)?;
         if self.types.has_unchecked_bounds(pick.method) {
             while let Ok(Some(other)) = next(self) {
                 if other.method != pick.method && self.types.users_trait(other.method).is_some() {
-                    return Err(errors::refused(
-                        self.pos,
-                        format!(
-                            "which `{word}` this calls may depend on a bound such as `Debug` or `Eq`, which the compiler does not check"
-                        ),
-                        format!("name the trait, as in `Trait::{word}(..)`"),
-                    ));
+                    return Err(self.unchecked_bound(&word));
                 }
             }
         }
@@ -148,9 +145,77 @@ impl Infer<'_, '_> {
             this.owner_fits(member, &args, &self_type, &ty)
         })?;
         let member = found.ok_or_else(|| self.no_member(&format!("`{}`", self.show(&ty)), word))?;
+        self.check_choice(member, std::slice::from_ref(&ty), word)?;
         let (args, self_type) = self.fresh_owner(member)?;
         self.unify(&self_type, &ty)?;
         Ok((member, args.to_vec()))
+    }
+
+    /// Refuses a member of one of `types` where rustc may choose another.
+    fn check_choice(&mut self, member: DefId, types: &[Ty], word: &str) -> Res<()> {
+        if !self.is_contested(word) {
+            return Ok(());
+        }
+        if self.types.users_trait(member).is_some() && self.differs(types, word, Mismatch::Lacking)
+        {
+            return Err(errors::refused(
+                self.pos,
+                format!(
+                    "this may mean the library's own `{word}`, which is not supported in hardware, and not your trait's"
+                ),
+                format!("name the trait, as in `Trait::{word}(..)`"),
+            ));
+        }
+        let traits = self.in_scope(word).into_iter();
+        let traits = traits.filter_map(|member| self.types.users_trait(member));
+        let mut rivals: Vec<DefId> = traits
+            .flat_map(|it| self.types.impls_named(&it.name))
+            .collect();
+        rivals.retain(|&id| {
+            let resembles = |own: &Ty| types.iter().any(|ty| self.solver.resembles(own, ty));
+            self.types.header(id).is_ok_and(|it| resembles(&it.args[0]))
+        });
+        match self.types.may_yield_to(member, &rivals) {
+            true => Err(self.unchecked_bound(word)),
+            false => Ok(()),
+        }
+    }
+
+    fn unchecked_bound(&self, word: &str) -> Errors {
+        errors::refused(
+            self.pos,
+            format!(
+                "which `{word}` this calls may depend on a bound such as `Debug` or `Eq`, which the compiler does not check"
+            ),
+            format!("name the trait, as in `Trait::{word}(..)`, or rename one of the two"),
+        )
+    }
+
+    /// Whether the user's code names a member that one of the user's traits has.
+    fn is_contested(&self, word: &str) -> bool {
+        let is_users = |member| self.types.users_trait(member).is_some();
+        !self.site.in_prelude && self.types.members_named(word).into_iter().any(is_users)
+    }
+
+    fn differs(&self, types: &[Ty], word: &str, how: Mismatch) -> bool {
+        let mismatch = |ty| self.types.mismatch(&self.solver.table.resolve(ty), word);
+        types.iter().any(|ty| mismatch(ty) == Some(how))
+    }
+
+    /// The candidates, with the prelude's ranked as the real library's would be.
+    fn candidates(&mut self, types: &[Ty], word: Name) -> Res<Candidates> {
+        let mut found = self.members_of(types, word.clone())?;
+        let is_library = |ty: &Ty| matches!(ty.kind(), TyKind::Adt(id, _) if self.types.def(*id).site.in_prelude);
+        if self.is_contested(&word) && types.iter().any(is_library) {
+            let mut second = found.second.unwrap_or_else(|| self.in_scope(&word));
+            let is_inherent = |member: &mut DefId| self.types.stands_for_inherent(*member);
+            found.first.extend(second.extract_if(.., is_inherent));
+            if self.differs(types, &word, Mismatch::Surplus) {
+                found.first.retain_mut(|member| !is_inherent(member));
+            }
+            found.second = Some(second);
+        }
+        Ok(found)
     }
 
     /// Unknown arguments for the impl or trait of a member, and its self type in terms of them.
@@ -193,7 +258,7 @@ impl Infer<'_, '_> {
         }))
     }
 
-    fn candidates(&mut self, types: &[Ty], word: Name) -> Res<Candidates> {
+    fn members_of(&mut self, types: &[Ty], word: Name) -> Res<Candidates> {
         let mut bounding = Vec::new();
         for ty in types {
             if let Some(primitive) = self.primitive(ty) {

@@ -10,7 +10,7 @@ use super::resolve::{Namespace, Path};
 use super::{Calling, Def, Kind, Predicate, Syntax, TraitRef};
 use crate::diagnostic::Pos;
 use crate::front::ty::{Args, DefId, Open, Ty, holds};
-use crate::front::types::syntax::name;
+use crate::front::types::syntax::{Name, name};
 use crate::front::types::{Res, Types, errors};
 
 /// Standard traits that select no code in hardware, so that bounds on them are left out.
@@ -21,6 +21,9 @@ const MARKERS: [&str; 12] = [
 
 type Bounds = Punctuated<syn::TypeParamBound, syn::Token![+]>;
 
+/// Traits that the prelude grants to more types than have them.
+const GRANTED: [&str; 3] = ["Eq", "DoubleEndedIterator", "ExactSizeIterator"];
+
 impl Types<'_> {
     /// The user's trait that declares this member.
     pub(crate) fn users_trait(&self, member: DefId) -> Option<Rc<Def>> {
@@ -28,22 +31,44 @@ impl Types<'_> {
         (matches!(owner.kind, Kind::Trait) && !owner.site.in_prelude).then_some(owner)
     }
 
-    /// Whether an impl of a member's trait has a bound that is taken to hold of every type.
-    pub(crate) fn has_unchecked_bounds(&self, member: DefId) -> bool {
-        let is_unchecked = |token: &TokenTree| match token {
-            TokenTree::Ident(word) => match &*name(word) {
-                "Sized" => false,
-                word => word == "Eq" || MARKERS.contains(&word),
-            },
-            _ => false,
+    /// The traits in an impl's bounds that are taken to hold without a check.
+    fn unchecked_bounds(&self, id: DefId) -> Vec<Name> {
+        let unchecked = |token: &TokenTree| match token {
+            TokenTree::Ident(word) => Some(name(word)).filter(|word| {
+                GRANTED.contains(&&**word) || (&**word != "Sized" && MARKERS.contains(&&**word))
+            }),
+            _ => None,
         };
+        self.def(id).head.iter().filter_map(unchecked).collect()
+    }
+
+    /// Whether `member` is in an inherent impl of the user's with such a bound, which one of
+    /// `rivals` does without.
+    pub(crate) fn may_yield_to(&self, member: DefId, rivals: &[DefId]) -> bool {
+        let def = self.def(member);
+        let is_inherent = |&id: &DefId| !matches!(self.def(id).kind, Kind::Trait);
+        let owner = def
+            .parent
+            .filter(|id| !def.site.in_prelude && is_inherent(id));
+        let needed = owner
+            .map(|id| self.unchecked_bounds(id))
+            .unwrap_or_default();
+        let does_without = |&rival: &DefId| {
+            let own = self.unchecked_bounds(rival);
+            needed.iter().any(|bound| !own.contains(bound))
+        };
+        rivals.iter().any(does_without)
+    }
+
+    /// Whether an impl of a member's trait has a bound that is taken to hold without a check.
+    pub(crate) fn has_unchecked_bounds(&self, member: DefId) -> bool {
         let impls = self
             .users_trait(member)
             .map(|it| self.impls_named(&it.name));
         impls
             .into_iter()
             .flatten()
-            .any(|id| self.def(id).head.iter().any(is_unchecked))
+            .any(|id| !self.unchecked_bounds(id).is_empty())
     }
 }
 

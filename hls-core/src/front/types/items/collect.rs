@@ -527,15 +527,15 @@ impl<'a, 't> Collector<'a, 't> {
             }
             return;
         }
-        if path.segments.len() > 1 {
-            path.segments.pop_if(|last| &**last == "self");
-        }
+        let is_type_only =
+            path.segments.len() > 1 && path.segments.pop_if(|last| &**last == "self").is_some();
         let Some(last) = path.segments.last().cloned() else {
             return;
         };
         let import = Import {
             path,
             macros: self.site.macros.clone(),
+            is_type_only,
             resolving: Cell::new(false),
             source: Default::default(),
             sought: Cell::new(false),

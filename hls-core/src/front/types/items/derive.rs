@@ -299,9 +299,7 @@ fn partial_ord(subject: &Subject) -> String {
         };
         let members = tuple_relation(subject, op, step)?;
         Some(format!(
-            "fn {name}(&self, __other: &Self) -> bool {{
-            if !::core::intrinsics::is_derived::<Self>(\"PartialOrd\") {{ return {members}; }}
-            let __order = PartialOrd::partial_cmp(self, __other); {holds} }}"
+            "fn {name}(&self, __other: &Self) -> bool {{ {members} }}"
         ))
     };
     let relations: String = RELATIONS.into_iter().filter_map(relation).collect();

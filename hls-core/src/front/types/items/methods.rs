@@ -135,7 +135,7 @@ impl Types<'_> {
                 && !seen.contains(&module)
             {
                 seen.push(module);
-                self.gather_traits(module, id, seen, traits);
+                self.gather_traits(module, self.around_both(id, from), seen, traits);
             }
         }
     }

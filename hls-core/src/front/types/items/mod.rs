@@ -6,6 +6,7 @@ mod collect;
 mod derive;
 mod expand;
 mod generics;
+pub mod likeness;
 pub mod lower;
 mod methods;
 pub mod resolve;
@@ -179,6 +180,8 @@ enum Target {
 struct Import {
     path: resolve::Path,
     macros: Macros,
+    /// It is written `{self}`, and so brings in no function or macro of the same name.
+    is_type_only: bool,
     /// Imports may refer to each other in a circle.
     resolving: Cell<bool>,
     /// The module or enum of a glob.

@@ -308,7 +308,11 @@ impl Types<'_> {
             let Some(parent) = self.glob_source(id, import) else {
                 continue;
             };
-            let next = self.guarded(import, || self.child(parent, name, namespace, id))?;
+            if !self.scope(id).in_prelude && self.is_helper(parent, name) {
+                continue;
+            }
+            let from = self.around_both(id, from);
+            let next = self.guarded(import, || self.child(parent, name, namespace, from))?;
             let Some(next) = next else { continue };
             if !self.conditions_hold(&glob.conditions)? {
                 continue;
@@ -325,6 +329,30 @@ impl Types<'_> {
             }
         }
         Ok(found)
+    }
+
+    /// The innermost scope that holds both. A glob of `importer` passes on to `from` what both of
+    /// them see, which is what that scope sees.
+    pub(super) fn around_both(&self, importer: ScopeId, from: ScopeId) -> ScopeId {
+        let mut outer = self.enclosing(importer);
+        outer
+            .find(|&id| self.is_visible(Some(id), from))
+            .unwrap_or(importer)
+    }
+
+    /// Whether a name in a module of the prelude is not in the real module: it is not `pub`.
+    fn is_helper(&self, module: DefId, name: &str) -> bool {
+        let Kind::Mod(module) = self.def(module).kind else {
+            return false;
+        };
+        let is_private = |entry: &Rc<Entry>| entry.visibility.is_some();
+        self.collected(module).is_ok_and(|scope| {
+            let names = scope.names.borrow();
+            scope.in_prelude
+                && names
+                    .get(name)
+                    .is_some_and(|all| all.iter().all(is_private))
+        })
     }
 
     /// The module or enum that a glob import of `scope` reads, if it is known.
@@ -364,6 +392,9 @@ impl Types<'_> {
         namespace: Namespace,
     ) -> Res<Option<DefId>> {
         let import = match &entry.target {
+            Target::Import(import) if import.is_type_only && namespace != Namespace::Type => {
+                return Ok(None);
+            }
             Target::Import(import) => import,
             Target::Def(id) => {
                 let def = self.def(*id);

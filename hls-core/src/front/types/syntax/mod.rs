@@ -4,6 +4,7 @@ pub mod attribute;
 pub mod cfg;
 pub mod macro_rules;
 mod outline;
+mod ranges;
 pub mod skim;
 pub mod source;
 mod transcribe;

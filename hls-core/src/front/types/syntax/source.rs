@@ -6,6 +6,7 @@ use unicode_normalization::{UnicodeNormalization, is_nfc};
 
 use super::is_punct;
 use super::outline::outline;
+use super::ranges::{parenthesised, wants_parentheses};
 use crate::diagnostic::{FileId, Pos, SourceFile, Sources};
 use crate::front::types::{Res, Types, errors, limits};
 
@@ -85,7 +86,7 @@ impl Types<'_> {
 
     /// Parses tokens, unless they would take the parser too deep. Those of the prelude, and those
     /// that are part of something parsed, need no check.
-    pub(crate) fn parse<P: syn::parse::Parser>(
+    pub(crate) fn parse<P: syn::parse::Parser + Clone>(
         &self,
         parser: P,
         tokens: TokenStream,
@@ -94,9 +95,11 @@ impl Types<'_> {
         if !is_checked && let Some(span) = too_deep(tokens.clone(), 0, 0) {
             return Err(errors::too_deep(self.pos(span)));
         }
-        parser
-            .parse2(tokens)
-            .map_err(|error| errors::invalid(self.pos(error.span()), error.to_string()))
+        let parsed = match parser.clone().parse2(tokens.clone()) {
+            Err(error) if wants_parentheses(&error) => parser.parse2(parenthesised(tokens)),
+            parsed => parsed,
+        };
+        parsed.map_err(|error| errors::invalid(self.pos(error.span()), error.to_string()))
     }
 }
 
