@@ -1,7 +1,7 @@
 //! Cuts a large machine's cycle into *parts*, a function each, and finds the variables they share.
 //!
-//! rustc's time grows faster than a function's size. Parts keep their flags and shared variables in
-//! arrays, so they run more slowly than one function would.
+//! rustc's time grows faster than a function's size. Parts reach their state through
+//! references, so they run more slowly than one function would.
 
 use super::machine::{Id, Machine};
 use super::needs::ALWAYS;

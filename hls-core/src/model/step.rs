@@ -1,7 +1,8 @@
 //! Writes a machine in Rust, as its layout and its step function.
 //!
 //! The code calls the pins `p`, the registers `r`, the memories `m`, shared variables `g`, and the
-//! words of flags `s` for this cycle and `t` for the next.
+//! words of flags `s` for this cycle and `t` for the next. Indexing is what costs rustc most,
+//! so registers, variables and words are locals or fields.
 
 use super::expression::{Code, declare, define, operation, rom_item, rom_word};
 use super::machine::{Cell, Gate, Id, Machine, Place};
@@ -11,6 +12,7 @@ use super::plan::{Plan, Task, Work, plan};
 use crate::ir::Op;
 use hls_sim::flags::{self, EVERYTHING, place_of};
 use hls_sim::layout::{Layout, pin};
+use hls_sim::row;
 use std::fmt::Write;
 
 /// The functions `layout` and `step`.
@@ -65,6 +67,16 @@ fn layout(layout: &Layout) -> String {
     text + "layout }\n"
 }
 
+/// `name0,name1,` and so on.
+fn numbered(name: &str, count: usize) -> String {
+    (0..count).map(|n| format!("{name}{n},")).collect()
+}
+
+/// The place of the `n`th item of an array that was cut into rows.
+fn in_rows(name: char, n: usize) -> String {
+    format!("{name}.{}.f{}", n / row::LENGTH, n % row::LENGTH)
+}
+
 fn pin_value(pin: usize, width: u32) -> Code {
     Code::from_integer(format!("p[{pin}usize]"), 128, width)
 }
@@ -79,86 +91,106 @@ struct Writer<'a> {
 
 impl Writer<'_> {
     fn whole_step(&mut self) {
-        let after_reset = self.open_step();
+        self.open_step();
         self.variables();
-        let each = |show: &dyn Fn(usize) -> String| (0..after_reset.len()).map(show).collect();
-        let [names, words, fresh, next]: [String; 4] = [
-            each(&|n| format!("mut s{n},")),
-            each(&|n| format!("s{n},")),
-            each(&|n| format!("let mut t{n} = all;")),
-            each(&|n| {
-                format!(
-                    "s{n} = if reset {{ {}u64 }} else {{ t{n} }};",
-                    after_reset[n]
-                )
-            }),
-        ];
-        let _ = writeln!(self.text, "let [{names}] = s;\nloop {{ {fresh}");
-        self.run(&self.plan.tasks);
-        let stop = self.code(self.machine.stop).text;
-        let _ = writeln!(
-            self.text,
-            "{next} if {stop} {{ break; }} }}\nsim::flags::store(&[{words}], FLAGS, r); }}"
-        );
+        let count = self.machine.layout.registers.len();
+        let _ = writeln!(self.text, "let [{}] = *r;", numbered("mut r", count));
+        self.cycles(|writer| writer.run(&writer.plan.tasks));
+        self.close_step(&format!("*r = [{}];", numbered("r", count)));
     }
 
     fn step_in_parts(&mut self) {
-        let after_reset = self.open_step();
-        let (words, variables) = (after_reset.len(), self.parts.shared.len());
+        self.open_step();
         let (layout, memories) = (&self.machine.layout, self.machine.memories());
-        let parameters = format!(
-            "p: &mut [u128; {}], r: &mut [u64; {}], m: &mut [&mut [u128]; {memories}], \
-             s: &[u64; {words}], t: &mut [u64; {words}], g: &mut [u128; {variables}]",
-            layout.pins,
-            layout.registers.len()
-        );
-        let names: String = (0..memories).map(|n| format!("m{n},")).collect();
-        let calls: String = (0..self.parts.all.len())
-            .map(|n| format!("part{n}(p, r, m, &s, &mut t, g);\n"))
-            .collect();
-        let stop = self.code(self.machine.stop).text;
+        let [registers, variables] = [layout.registers.len(), self.parts.shared.len()]
+            .map(|count| count.div_ceil(row::LENGTH));
+        let (r, g) = (numbered("r", registers), numbered("g", variables));
         let _ = writeln!(
             self.text,
-            "let m = &mut [{names}];
-let mut g = sim::zeros({variables}); let g: &mut [u128; {variables}] = sim::array(&mut g);
-loop {{ let mut t = [all; {words}];
-{calls}s = if reset {{ {after_reset:?} }} else {{ t }}; if {stop} {{ break; }} }}
-sim::flags::store(&s, FLAGS, r); }}"
+            "let m = &mut [{}]; let (mut rows, mut shared) = (sim::row::cut(r), sim::row::zeros({variables}));
+let ([{r}], [{g}]) = (&mut rows[..], &mut shared[..]) else {{ sim::wrong_call() }};
+{{ let (r, g) = (&mut R({r}), &mut G({g}));",
+            numbered("m", memories)
+        );
+        self.cycles(|writer| {
+            for n in 0..writer.parts.all.len() {
+                let _ = writeln!(writer.text, "part{n}(p, r, m, &s, &mut t, g);");
+            }
+        });
+        self.close_step("} sim::row::join(rows, r);");
+        let _ = writeln!(
+            self.text,
+            "struct R<'a>({}); struct G<'a>({});",
+            "&'a mut sim::row::Row<u64>,".repeat(registers),
+            "&'a mut sim::row::Row<u128>,".repeat(variables)
         );
         for (n, tasks) in self.parts.all.iter().enumerate() {
-            let _ = writeln!(self.text, "#[inline] fn part{n}({parameters}) {{");
+            let _ = writeln!(
+                self.text,
+                "#[inline] fn part{n}(p: &mut [u128; {}], r: &mut R<'_>, \
+                 m: &mut [&mut [u128]; {memories}], s: &S, t: &mut S, g: &mut G<'_>) {{",
+                layout.pins
+            );
             self.run(tasks);
             self.text += "}\n";
         }
     }
 
-    /// Names the state. Gives the words of flags in the cycle after a reset.
-    fn open_step(&mut self) -> Vec<u64> {
-        let (layout, flags) = (&self.machine.layout, &self.machine.flags);
-        let mut after_reset = vec![EVERYTHING; flags.len().div_ceil(flags::IN_A_WORD).max(1)];
-        for (index, _) in flags.iter().enumerate().filter(|it| it.1.after_reset) {
-            let (word, bit) = place_of(index);
-            after_reset[word] |= bit;
-        }
-        let slots: Vec<usize> = flags.iter().map(|flag| flag.slot).collect();
-        let (names, slices): (String, String) = (0..self.machine.memories())
-            .map(|n| (format!("m{n},"), format!("m{n}.as_mut_slice(),")))
-            .unzip();
+    fn words(&self) -> usize {
+        self.machine.flags.len().div_ceil(flags::IN_A_WORD).max(1)
+    }
+
+    /// Names the state.
+    fn open_step(&mut self) {
+        let (layout, memories) = (&self.machine.layout, self.machine.memories());
+        let slots: Vec<usize> = self.machine.flags.iter().map(|flag| flag.slot).collect();
+        let (count, words) = (self.words(), numbered("s", self.words()));
+        let names = numbered("m", memories);
         let _ = writeln!(
             self.text,
-            "const FLAGS: &[usize] = &{slots:?};
+            "const FLAGS: &[usize] = &{slots:?}; struct S({});
 #[inline] pub fn step(pins: &mut [u128], registers: &mut [u64], memories: &mut [sim::Words]) {{
 let p: &mut [u128; {}] = sim::array(pins); let r: &mut [u64; {}] = sim::array(registers);
 let reset = p[{}usize] != 0u128; let all = if reset || p[{}usize] != 0u128 {{ {EVERYTHING}u64 }} else {{ 0u64 }};
-let [{names}] = memories else {{ sim::wrong_call() }}; let ({names}) = ({slices});
-let mut s = [all; {}]; sim::flags::load(r, FLAGS, &mut s);",
+let [{names}] = memories else {{ sim::wrong_call() }}; let ({names}) = ({});
+let mut s = [all; {count}]; sim::flags::load(r, FLAGS, &mut s); let [{words}] = s; let mut s = S({words});",
+            "u64,".repeat(count),
             layout.pins,
             layout.registers.len(),
             pin::RESET,
             pin::TRACE,
-            after_reset.len(),
+            names.replace(',', ".as_mut_slice(),"),
         );
-        after_reset
+    }
+
+    /// A loop that runs cycles until the step ends.
+    fn cycles(&mut self, one_cycle: impl FnOnce(&mut Self)) {
+        let mut after_reset = vec![EVERYTHING; self.words()];
+        let flags = self.machine.flags.iter().enumerate();
+        for (word, bit) in flags.filter(|it| it.1.after_reset).map(|it| place_of(it.0)) {
+            after_reset[word] |= bit;
+        }
+        let after_reset: String = after_reset.iter().map(|it| format!("{it},")).collect();
+        let _ = writeln!(
+            self.text,
+            "loop {{ let mut t = S({});",
+            "all,".repeat(self.words())
+        );
+        one_cycle(self);
+        let stop = self.code(self.machine.stop).text;
+        let _ = writeln!(
+            self.text,
+            "s = if reset {{ S({after_reset}) }} else {{ t }}; if {stop} {{ break; }} }}"
+        );
+    }
+
+    /// `store` is the code that puts the registers back.
+    fn close_step(&mut self, store: &str) {
+        let words = numbered("s.", self.words());
+        let _ = writeln!(
+            self.text,
+            "{store} sim::flags::store(&[{words}], FLAGS, r); }}"
+        );
     }
 
     /// Declares what outlasts a cycle of a whole step.
@@ -223,11 +255,10 @@ let mut s = [all; {}]; sim::flags::load(r, FLAGS, &mut s);",
         }
     }
 
-    /// One of the memories or words of flags, which a whole step has a variable for.
-    fn nth(&self, name: char, n: usize) -> String {
+    fn register(&self, slot: usize) -> String {
         match self.parts.are_several() {
-            true => format!("{name}[{n}usize]"),
-            false => format!("{name}{n}"),
+            true => in_rows('r', slot),
+            false => format!("r{slot}"),
         }
     }
 
@@ -236,7 +267,7 @@ let mut s = [all; {}]; sim::flags::load(r, FLAGS, &mut s);",
         let word = |flags: &[usize]| {
             let mask = flags.iter().fold(extra, |all, &it| all | place_of(it).1);
             let word = flags.first().map_or(0, |&flag| place_of(flag).0);
-            format!("{} & {mask}u64", self.nth('s', word))
+            format!("s.{word} & {mask}u64")
         };
         let words = self.needs.guards.sets[guard].chunk_by(|&a, &b| place_of(a).0 == place_of(b).0);
         let any = words.map(word).reduce(|a, b| a + " | " + &b);
@@ -246,7 +277,7 @@ let mut s = [all; {}]; sim::flags::load(r, FLAGS, &mut s);",
     /// The element of `g` that holds a variable, if one does.
     fn element(&self, id: Id) -> Option<String> {
         let position = self.parts.shared.get(&id)?;
-        (self.parts.are_several()).then(|| format!("g[{position}usize]"))
+        (self.parts.are_several()).then(|| in_rows('g', *position))
     }
 
     fn statement(&self, work: Work) -> String {
@@ -264,24 +295,27 @@ let mut s = [all; {}]; sim::flags::load(r, FLAGS, &mut s);",
         match update.place {
             Place::Flag(flag) => {
                 let (word, bit) = place_of(flag);
-                format!("{} |= {bit}u64;\n", self.nth('t', word))
+                format!("t.{word} |= {bit}u64;\n")
             }
             Place::Pin(pin) => format!("p[{pin}usize] = {};\n", value.integer(128)),
             Place::Word(cell) => format!("{} = {};\n", self.cell(cell), value.integer(128)),
             Place::Register(slot) if value.width <= 64 => {
-                format!("r[{slot}usize] = {};\n", value.integer(64))
+                format!("{} = {};\n", self.register(slot), value.integer(64))
             }
-            Place::Register(slot) => format!(
-                "{{ let w = {}; r[{slot}usize] = w as u64; r[{}usize] = (w >> 64u32) as u64; }}\n",
-                value.text,
-                slot + 1
-            ),
+            Place::Register(slot) => {
+                let [low, high] = [slot, slot + 1].map(|slot| self.register(slot));
+                let value = value.text;
+                format!("{{ let w = {value}; {low} = w as u64; {high} = (w >> 64u32) as u64; }}\n")
+            }
         }
     }
 
     fn cell(&self, cell: Cell) -> String {
         let index = self.code(cell.address).index(cell.lanes, cell.lane);
-        format!("{}[{index}]", self.nth('m', cell.memory))
+        match self.parts.are_several() {
+            true => format!("m[{}usize][{index}]", cell.memory),
+            false => format!("m{}[{index}]", cell.memory),
+        }
     }
 
     /// A use of a gate.
@@ -307,15 +341,15 @@ let mut s = [all; {}]; sim::flags::load(r, FLAGS, &mut s);",
             Gate::Pin(_) => Code::new(id.to_string(), width),
             Gate::Flag(_) => unreachable!("a flag is exact"),
             Gate::Register(slot) if width <= 64 => {
-                Code::from_integer(format!("r[{slot}usize]"), 64, width)
+                Code::from_integer(self.register(slot), 64, width)
             }
-            Gate::Register(slot) => Code::new(
-                format!(
-                    "(r[{slot}usize] as u128 | (r[{}usize] as u128) << 64u32)",
-                    slot + 1
-                ),
-                width,
-            ),
+            Gate::Register(slot) => {
+                let [low, high] = [slot, slot + 1].map(|slot| self.register(slot));
+                Code::new(
+                    format!("({low} as u128 | ({high} as u128) << 64u32)"),
+                    width,
+                )
+            }
             Gate::Word(cell) => Code::from_integer(self.cell(cell), 128, width),
             Gate::Rom(rom, address) => {
                 let words = self.machine.roms[rom].0.len();

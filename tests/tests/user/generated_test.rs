@@ -90,10 +90,13 @@ fn it_passes_on_a_function_with_many_loops() {
     };
     let loops: String = (0..110).map(one).collect();
     let project = Project::new("large");
-    let header = "#[hls_runtime::hls] pub fn top(a: &mut [u32; 32], mut x: u32) -> u32";
+    let header =
+        "#![deny(warnings)]\n#[hls_runtime::hls] pub fn top(a: &mut [u32; 32], mut x: u32) -> u32";
     let source = format!("{header} {{ let (mut y, mut z) = (1, 2);\n{loops}x ^ y ^ z }}");
     project.write("src/lib.rs", &source);
     assert!(project.run("test --lib").contains("1 passed"));
+    let design = hls_core::compile_str(&source, "top").unwrap();
+    assert!(design.hardware_source().contains("fn part1("));
 }
 
 #[test]
