@@ -190,7 +190,7 @@ fn arithmetic(op: Op, width: u32, bits: u32, a: &Code, b: &Code) -> String {
             let amount = match b.constant {
                 Some(amount) => format!("{}u32", amount.min(most.into())),
                 None => format!(
-                    "(match {} {{ s @ ..={most} => s as u32, _ => {most}u32 }})",
+                    "(match {} {{ by @ ..={most} => by as u32, _ => {most}u32 }})",
                     b.integer(room(b.width))
                 ),
             };
@@ -211,7 +211,7 @@ fn shift(value: &str, operator: &str, amount: &Code, width: u32, zero: &str) -> 
     match amount.constant {
         Some(known) if known >= width.into() => zero.into(),
         None if mask(amount.width) >= width.into() => {
-            format!("(match {by} {{ s @ ..{width} => {value} {operator} s, _ => {zero} }})")
+            format!("(match {by} {{ by @ ..{width} => {value} {operator} by, _ => {zero} }})")
         }
         _ => format!("({value} {operator} {by})"),
     }

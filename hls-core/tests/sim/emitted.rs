@@ -113,8 +113,8 @@ fn compiled_code_agrees_with_the_interpreters() {
             call_source(&call)
         );
     }
-    for seed in 0..8 {
-        let sample = sample(seed, 20, 60);
+    for (seed, expressions) in (0..).zip([20, 20, 20, 20, 20, 20, 20, 300]) {
+        let sample = sample(seed, expressions, 60);
         let netlist = verilog::read(&sample.verilog).unwrap();
         let outcomes = model::run(&netlist, &sample.function, &sample.calls, &Bench::default());
         expected.push(format!("{:?}", outcomes.unwrap()));
@@ -127,6 +127,7 @@ println!(\"{{:?}}\", sim::run(&HARDWARE, &[{}], &Default::default()).unwrap()); 
             calls.join(",")
         );
     }
+    assert!(main.contains("fn part1("), "no machine is cut into parts");
     let printed = output(&main);
     assert_eq!(printed.lines().count(), expected.len());
     for (index, (line, expected)) in printed.lines().zip(expected).enumerate() {
