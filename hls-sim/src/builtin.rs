@@ -1,6 +1,6 @@
 //! Makes calls to the built-in simulator, and checks the handshake.
 
-use crate::layout::{COUNTDOWN, Handshake, Kind, Layout, PATIENCE, Role, State, pin};
+use crate::layout::{COUNTDOWN, Handshake, Kind, Layout, Local, PATIENCE, Role, State, pin};
 use crate::stream::Stream;
 use crate::vcd::Vcd;
 use crate::{Bench, Call, Ending, Outcome, fault, garbage};
@@ -46,7 +46,7 @@ fn power_up(layout: &Layout, rng: &mut Rng) -> State {
             Kind::Input | Kind::Output => Vec::new(),
         });
     }
-    for &(words, width) in &layout.locals {
+    for &Local { words, width, .. } in &layout.locals {
         memories.push((0..words).map(|_| garbage(rng, width)).collect());
     }
     let registers = layout.registers.iter();

@@ -124,6 +124,14 @@ pub struct Memory {
     pub lanes: Vec<u8>,
 }
 
+/// A RAM inside the module.
+#[derive(Clone, Debug)]
+pub struct Local {
+    pub name: String,
+    pub words: usize,
+    pub width: u8,
+}
+
 /// What a driver must know of a module.
 #[derive(Clone, Debug)]
 pub struct Layout {
@@ -131,8 +139,7 @@ pub struct Layout {
     pub handshake: Handshake,
     pub ports: Vec<Port>,
     pub memories: Vec<Memory>,
-    /// The words and the width of each RAM inside the module.
-    pub locals: Vec<(usize, u8)>,
+    pub locals: Vec<Local>,
     /// The width of each of [`State::registers`].
     pub registers: Vec<u8>,
     /// A word for each register: its name, `+` if it is the upper part of the one before, or `-`
@@ -175,6 +182,11 @@ impl Layout {
     pub fn add_memory(&mut self, name: &str, kind: Kind, lanes: &[u8]) {
         let (name, lanes) = (name.into(), lanes.into());
         self.memories.push(Memory { name, kind, lanes });
+    }
+
+    pub fn add_local(&mut self, name: &str, words: usize, width: u8) {
+        let name = name.into();
+        self.locals.push(Local { name, words, width });
     }
 
     /// The first register after those of the streams before this entry of [`Layout::memories`].

@@ -260,7 +260,7 @@ impl Builder<'_> {
         let memory = layout.memories.len() + layout.locals.len();
         let words = 1 << bits_for(u128::from(array.words - 1));
         match &array.contents {
-            None => layout.locals.push((words, array.width as u8)),
+            None => layout.add_local(&array.name, words, array.width as u8),
             Some(contents) => {
                 let mut contents = contents.clone();
                 contents.resize(words, (u128::MAX / 3) & ir::mask(array.width));

@@ -72,9 +72,10 @@ pub fn run_verilog(
     calls: &[Call],
     bench: &Bench,
 ) -> Result<Vec<Outcome>, String> {
-    if bench.simulator != Simulator::Builtin {
-        return sim::drive_external(&ports::layout(function), text, calls, bench);
-    }
     let netlist = crate::verilog::read(text).map_err(|error| error.to_string())?;
-    run(&netlist, function, calls, bench)
+    if bench.simulator == Simulator::Builtin {
+        return run(&netlist, function, calls, bench);
+    }
+    let layout = harness::build(&netlist, function)?.layout;
+    sim::drive_external(&layout, text, calls, bench)
 }

@@ -11,7 +11,7 @@ use super::parts::{Parts, groups};
 use super::plan::{Plan, Task, Work, plan};
 use crate::ir::Op;
 use hls_sim::flags::{self, EVERYTHING, place_of};
-use hls_sim::layout::{Layout, pin};
+use hls_sim::layout::{Layout, Local, pin};
 use hls_sim::row;
 use std::fmt::Write;
 
@@ -61,8 +61,11 @@ fn layout(layout: &Layout) -> String {
             bytes(&memory.lanes)
         );
     }
-    for local in &layout.locals {
-        let _ = writeln!(text, "layout.locals.push({local:?});");
+    for Local { name, words, width } in &layout.locals {
+        let _ = writeln!(
+            text,
+            "Layout::add_local(&mut layout, {name:?}, {words}, {width});"
+        );
     }
     text + "layout }\n"
 }

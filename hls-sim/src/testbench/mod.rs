@@ -29,6 +29,7 @@ pub fn write(layout: &Layout, purpose: &Purpose) -> String {
     writer.heading(purpose);
     writer.instance();
     writer.variables(purpose);
+    writer.fill_locals();
     writer.tasks(purpose);
     writer.clock_edge();
     writer.inputs(purpose);

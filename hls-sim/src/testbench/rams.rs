@@ -1,10 +1,24 @@
-//! The testbench's side of a RAM argument.
+//! The testbench's side of a RAM argument, and the garbage in the module's own RAMs.
 
 use super::{Writer, noise};
 use crate::fault;
-use crate::layout::{Memory, Role};
+use crate::layout::{Local, Memory, Role};
 
 impl Writer<'_> {
+    /// A read that proves needless may take its address from a word that was never written. That
+    /// address must be within the array whatever the word holds, which `x` would not put to the test.
+    pub(super) fn fill_locals(&mut self) {
+        self.line("`ifndef VERILATOR\n`ifndef HLS_NETLIST");
+        for (index, Local { name, words, .. }) in self.layout.locals.iter().enumerate() {
+            self.line(&format!(
+                "  integer tb$word{index};
+  initial for (tb$word{index} = 0; tb$word{index} < {words}; tb$word{index} = tb$word{index} + 1)
+    tb$dut.{name}[tb$word{index}] = {{$random, $random, $random, $random}};"
+            ));
+        }
+        self.line("`endif\n`endif\n");
+    }
+
     pub(super) fn ram(&mut self, index: usize, memory: &Memory, words: usize, writable: bool) {
         let signals = |n| {
             [Role::Enable, Role::WriteEnable, Role::Address].map(|role| self.port(role(index, n)))

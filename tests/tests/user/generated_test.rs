@@ -99,6 +99,38 @@ fn it_passes_on_a_function_with_many_loops() {
     assert!(design.hardware_source().contains("fn part1("));
 }
 
+/// One reads the table in an arm that is not taken, and one in a trip that is not made.
+#[test]
+#[ignore = "needs iverilog"]
+fn it_passes_in_icarus_where_a_needless_read_follows_an_unwritten_word() {
+    let source = "
+        fn table(k: u8) -> [u8; 41] {
+            let mut t = [0; 41];
+            (0..41).for_each(|j| t[j] = k.wrapping_mul(j as u8));
+            t
+        }
+        #[hls_runtime::hls]
+        pub fn in_an_arm(a: &[u8; 256], k: u8, n: u8) -> u8 {
+            let (t, mut sum) = (table(k), 0);
+            for j in (0..n as usize).map(|i| i * 7 % 64) {
+                if j < 41 { sum ^= a[t[j] as usize] }
+            }
+            sum
+        }
+        #[hls_runtime::hls]
+        pub fn after_the_end(a: &[u8; 100], k: u8) -> u8 {
+            let (t, mut sum) = (table(k), 0);
+            for j in 0..41 {
+                match a[t[j] as usize % 100] { 201 => break, word => sum ^= word }
+            }
+            sum
+        }";
+    let project = Project::new("unwritten");
+    project.write("src/lib.rs", source);
+    let text = tools::run(project.cargo("test --lib").env("HLS_SIM", "icarus"));
+    assert!(text.contains("2 passed"), "{text}");
+}
+
 #[test]
 #[ignore = "needs iverilog"]
 fn its_testbench_runs_alone() {
