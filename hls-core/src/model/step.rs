@@ -2,7 +2,7 @@
 //!
 //! The code calls the pins `p`, the registers `r`, the memories `m`, shared variables `g`, and the
 //! words of flags `s` for this cycle and `t` for the next. Indexing is what costs rustc most,
-//! so registers, variables and words are locals or fields.
+//! so registers, variables and words are fields.
 
 use super::expression::{Code, declare, define, operation, rom_item, rom_word};
 use super::machine::{Cell, Gate, Id, Machine, Place};
@@ -97,9 +97,15 @@ impl Writer<'_> {
         self.open_step();
         self.variables();
         let count = self.machine.layout.registers.len();
-        let _ = writeln!(self.text, "let [{}] = *r;", numbered("mut r", count));
+        let (types, names) = ("u64,".repeat(count), numbered("r", count));
+        // Kept in memory: as locals, the optimiser moves them about at every branch.
+        let _ = writeln!(
+            self.text,
+            "struct R({types}); let [{names}] = *r; let mut copy = R({names});
+{{ let r = ::core::hint::black_box(&mut copy);"
+        );
         self.cycles(|writer| writer.run(&writer.plan.tasks));
-        self.close_step(&format!("*r = [{}];", numbered("r", count)));
+        self.close_step(&format!("}} *r = [{}];", numbered("copy.", count)));
     }
 
     fn step_in_parts(&mut self) {
@@ -261,7 +267,7 @@ let mut s = [all; {count}]; sim::flags::load(r, FLAGS, &mut s); let [{words}] = 
     fn register(&self, slot: usize) -> String {
         match self.parts.are_several() {
             true => in_rows('r', slot),
-            false => format!("r{slot}"),
+            false => format!("r.{slot}"),
         }
     }
 
