@@ -271,3 +271,17 @@ fn a_constant_that_nothing_uses_must_fit_its_width() {
     let refusal = Chain::start(function).unwrap_err();
     assert!(refusal.message.contains("its width"), "{refusal}");
 }
+
+#[test]
+fn a_false_fact_is_refused_even_after_a_true_one() {
+    let below = |limits: [u128; 2]| {
+        verdict(SUM, SUM, |witness| {
+            let header = Block::new(1);
+            let counter = Expr::Value(parse(SUM).unwrap().blocks[header].params[0]);
+            let fact = |limit| Expr::binary(Op::LtU, 1, counter.clone(), Expr::Const(limit, 3));
+            witness.facts.holds.insert(header, limits.map(fact).into());
+        })
+    };
+    assert_eq!(below([7, 6]), "proved");
+    assert!(below([7, 5]).contains("a fact may not hold on entering b1"));
+}
