@@ -6,8 +6,8 @@ use crate::ir::{Block, Memory, Op, Value};
 
 /// The prover's work for all questions, and more for each. While it is spent, the answer is no:
 /// questions about the end of a long chain of arithmetic are slow, and seldom proved.
-const FIRST_CREDIT: u64 = 300_000;
-const CREDIT: u64 = 3_000;
+const FIRST_CREDIT: i64 = 300_000;
+const CREDIT: i64 = 3_000;
 
 pub struct Oracle<'a> {
     pub terms: Terms,
@@ -16,8 +16,7 @@ pub struct Oracle<'a> {
     /// For each exit of the block that was run: whether it is taken.
     pub taken: Vec<Term>,
     block: Option<Block>,
-    credit: u64,
-    spent: u64,
+    credit: i64,
 }
 
 impl<'a> Oracle<'a> {
@@ -34,7 +33,6 @@ impl<'a> Oracle<'a> {
             taken: Vec::new(),
             block: None,
             credit: FIRST_CREDIT,
-            spent: 0,
         }
     }
 
@@ -71,14 +69,14 @@ impl<'a> Oracle<'a> {
 
     pub fn proves(&mut self, given: &[Term], goal: Term) -> bool {
         self.credit += CREDIT;
-        if self.spent > self.credit {
+        if self.credit < 0 {
             return false;
         }
         let (depth, work) = (self.known.len(), self.terms.work());
         self.known.extend(given);
         let verdict = self.terms.prove_quickly(&self.known, goal);
         self.known.truncate(depth);
-        self.spent += self.terms.work() - work;
+        self.credit -= (self.terms.work() - work) as i64;
         verdict.is_proved()
     }
 

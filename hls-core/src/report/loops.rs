@@ -135,11 +135,7 @@ fn measure(subject: &Subject, nest: &Loops, found: &Loop, number: usize) -> Loop
 
 /// Whether a loop's last pass through its header only finds that there is no further trip.
 fn tests_first(subject: &Subject, nest: &Loops, found: &Loop) -> bool {
-    let leaves = |exit: &Exit| match exit.target {
-        Target::Block(next) => !nest.contains(found, next),
-        Target::Return => true,
-        Target::Panic => false,
-    };
+    let leaves = |exit: &Exit| nest.ends(found, exit);
     let rest = &nest.blocks(found)[1..];
     let repeats = subject.function().blocks[found.header]
         .successors()

@@ -114,13 +114,6 @@ pub fn tables(subject: &Subject) -> [Table; 6] {
     .map(|(title, rows)| Table { title, rows })
 }
 
-fn instructions<'a>(subject: &Subject<'a>) -> impl Iterator<Item = Value> + 'a {
-    let (function, order) = (subject.function(), &subject.cfg().order);
-    order
-        .iter()
-        .flat_map(|&block| function.blocks[block].body.iter().copied())
-}
-
 fn arrays(subject: &Subject) -> Vec<Row> {
     let memories = subject.function().memories.iter_enumerated();
     let rows = memories
@@ -191,7 +184,7 @@ fn operators(subject: &Subject) -> Vec<Row> {
     let function = subject.function();
     let mut built: BTreeMap<&str, u64> = BTreeMap::new();
     let mut units = BTreeSet::new();
-    for value in instructions(subject) {
+    for value in function.instructions(&subject.cfg().order) {
         if let Some(noun) = noun(function, value)
             && subject.schedule().slots[value]
                 .unit

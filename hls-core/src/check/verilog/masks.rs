@@ -37,9 +37,14 @@ pub fn needless_masks(machine: &Machine) -> BTreeSet<Value> {
             let mut spread = Spread::new(machine, block, &loads);
             let leaks = spread.leaks(&beyond[block], LEAKS);
             if leaks.is_empty() {
-                all.append(&mut loads);
+                all.extend(loads);
+                break;
             }
+            let count = loads.len();
             spread.blame(leaks, &mut loads);
+            if loads.len() == count {
+                break;
+            }
         }
     }
     all
