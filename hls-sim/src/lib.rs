@@ -9,6 +9,7 @@ pub mod flags;
 pub mod layout;
 pub mod row;
 mod stream;
+pub mod table;
 mod testbench;
 mod transcript;
 mod vcd;

@@ -7,7 +7,6 @@ mod blocks;
 mod caller;
 mod expression;
 mod harness;
-mod interpret;
 mod machine;
 mod needs;
 mod parts;
@@ -15,6 +14,7 @@ mod plan;
 mod ports;
 mod step;
 mod streams;
+mod table;
 
 use crate::ir::netlist::Netlist;
 use crate::ir::{Function, Schedule};
@@ -58,9 +58,11 @@ pub fn run(
     bench: &Bench,
 ) -> Result<Vec<Outcome>, String> {
     let machine = harness::build(netlist, function)?;
-    let mut interpreter = interpret::Interpreter::new(&machine);
+    let written = table::Table::new(&machine);
+    let table = sim::table::Table::new(&written.text);
+    let operate = |number, a, b| written.operate(number, a, b);
     let step = |pins: &mut [u128], registers: &mut [u64], memories: &mut [Vec<u128>]| {
-        interpreter.step(pins, registers, memories);
+        table.step(&operate, pins, registers, memories);
     };
     sim::drive(&machine.layout, step, calls, bench)
 }

@@ -4,7 +4,7 @@
 //! for the cycles in which one of them is 1, and for all cycles of reset or tracing. Outside its
 //! guard a gate or a register may keep an old value, because nothing that is observed depends on it.
 
-use super::machine::{Gate, Id, Machine, Place};
+use super::machine::{Gate, Gates, Id, Machine, Place};
 use crate::ir::Op;
 use hls_sim::layout::pin;
 use index_vec::{IndexVec, index_vec};
@@ -115,6 +115,16 @@ impl Needs {
         match self.guards.tighter(self.implied[a], self.implied[b]) == self.implied[a] {
             true => [a, b],
             false => [b, a],
+        }
+    }
+
+    /// A guard that holds whenever a gate is not 0.
+    pub fn nonzero(&self, gates: &Gates, id: Id) -> Guard {
+        match gates.all[id].0 {
+            Gate::Op(Op::Mux, ref arms) if gates.as_const(arms[2]) == Some(0) => {
+                self.implied[arms[0]]
+            }
+            _ => self.implied[id],
         }
     }
 

@@ -9,14 +9,29 @@ use super::machine::{Cell, Gate, Id, Machine, Place};
 use super::needs::{ALWAYS, Guard, Needs};
 use super::parts::{Parts, groups};
 use super::plan::{Plan, Task, Work, plan};
+use super::table::Table;
 use crate::ir::Op;
 use hls_sim::flags::{self, EVERYTHING, place_of};
 use hls_sim::layout::{Layout, Local, pin};
 use hls_sim::row;
 use std::fmt::Write;
 
+/// Code tests every guard in every cycle. With more flags than this, a table is as quick.
+const MAX_FLAGS: usize = 1000;
+
 /// The functions `layout` and `step`.
 pub fn emit(machine: &Machine) -> String {
+    let mut text = layout(&machine.layout);
+    for (index, (words, width)) in machine.roms.iter().enumerate() {
+        text += &rom_item(&format!("M{index}"), words, *width);
+    }
+    match machine.flags.len() {
+        ..=MAX_FLAGS => text + &code(machine),
+        _ => text + &Table::new(machine).emit(),
+    }
+}
+
+fn code(machine: &Machine) -> String {
     let needs = Needs::new(machine);
     let plan = plan(machine, &needs);
     let mut writer = Writer {
@@ -26,14 +41,11 @@ pub fn emit(machine: &Machine) -> String {
         parts: &Parts::new(machine, &plan.tasks),
         text: String::new(),
     };
-    for (index, (words, width)) in machine.roms.iter().enumerate() {
-        writer.text += &rom_item(&format!("M{index}"), words, *width);
-    }
     match writer.parts.are_several() {
         true => writer.step_in_parts(),
         false => writer.whole_step(),
     }
-    writer.text + &layout(&machine.layout)
+    writer.text
 }
 
 fn layout(layout: &Layout) -> String {

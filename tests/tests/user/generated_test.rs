@@ -99,6 +99,28 @@ fn it_passes_on_a_function_with_many_loops() {
     assert!(design.hardware_source().contains("fn part1("));
 }
 
+/// The simulator of so many states is a table.
+#[test]
+fn it_passes_on_a_function_with_a_thousand_states() {
+    let one = |n: u32| match n % 50 {
+        0 => format!("wide = wide.rotate_left({n}) ^ x as u128; x ^= ODD[wide as usize % 99];\n"),
+        1 => "a[x as usize % 32] = x.wrapping_mul(x);\n".into(),
+        _ => format!("x = a[x as usize % 32] ^ {n};\n"),
+    };
+    let steps: String = (0..1100).map(one).collect();
+    let odd = Vec::from_iter((0..99).map(|n| 2 * n * n + 1));
+    let source = format!(
+        "#![deny(warnings)] const ODD: [u32; 99] = {odd:?};
+        #[hls_runtime::hls] pub fn top(a: &mut [u32; 32], mut x: u32, mut wide: u128) -> u128 {{
+        {steps} wide ^ x as u128 }}"
+    );
+    let project = Project::new("long");
+    project.write("src/lib.rs", &source);
+    assert!(project.run("test --lib").contains("1 passed"));
+    let design = hls_core::compile_str(&source, "top").unwrap();
+    assert!(design.hardware_source().contains("TABLE.step("));
+}
+
 /// One reads the table in an arm that is not taken, and one in a trip that is not made.
 #[test]
 #[ignore = "needs iverilog"]

@@ -1,0 +1,242 @@
+//! Writes a machine as the text of a [`hls_sim::table::Table`].
+
+use super::expression::{Code, operation, rom_word};
+use super::machine::{Cell, Gate, Id, Machine, Place};
+use super::needs::{ALWAYS, Guard, Needs};
+use crate::ir::Op;
+use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
+use std::fmt::Write;
+
+/// An *or* with more operands looks only at those whose guards hold.
+const SHORT_SUM: usize = 3;
+
+/// How deeply the interpreter recurses.
+const MAX_DEPTH: u32 = 200;
+
+/// What a table leaves to its caller, with the widths of the result and the operands.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Operation {
+    Op(Op, u32, [u32; 2]),
+    Rom(usize, u32),
+}
+
+pub struct Table<'a> {
+    machine: &'a Machine,
+    pub text: String,
+    operations: Vec<Operation>,
+}
+
+impl<'a> Table<'a> {
+    pub fn new(machine: &'a Machine) -> Self {
+        let mut writer = Writer {
+            table: Self {
+                machine,
+                text: String::new(),
+                operations: Vec::new(),
+            },
+            needs: &Needs::new(machine),
+            numbers: FxHashMap::default(),
+            rows: index_vec![0; machine.gates.all.len()],
+            depths: Vec::new(),
+            guarded: BTreeMap::new(),
+        };
+        writer.gates();
+        writer.updates();
+        writer.guards();
+        writer.table
+    }
+
+    /// What an operation gives.
+    pub fn operate(&self, number: usize, a: u128, b: u128) -> u128 {
+        match self.operations[number] {
+            Operation::Op(op, width, [x, y]) => op.eval(width, &[(a, x), (b, y)]),
+            Operation::Rom(rom, _) => self.machine.roms[rom].0[a as usize],
+        }
+    }
+
+    /// The function `step`, in Rust.
+    pub fn emit(&self) -> String {
+        let operand = |n: usize, width| Code::from_integer(["a", "b"][n].into(), 128, width);
+        let mut arms = String::new();
+        for (number, &kind) in self.operations.iter().enumerate() {
+            let code = match kind {
+                Operation::Op(op, width, widths) => {
+                    let operands = (0..op.arity()).map(|n| operand(n, widths[n]));
+                    operation(op, width, &Vec::from_iter(operands))
+                }
+                Operation::Rom(rom, address) => {
+                    let (words, width) = &self.machine.roms[rom];
+                    rom_word(
+                        &format!("M{rom}"),
+                        words.len(),
+                        &operand(0, address),
+                        *width,
+                    )
+                }
+            };
+            let _ = writeln!(arms, "{number} => {},", code.integer(128));
+        }
+        format!(
+            "static TABLE: sim::table::Lazy = sim::table::Lazy::new(|| sim::table::Table::new(\"{}\"));
+#[inline] pub fn step(pins: &mut [u128], registers: &mut [u64], memories: &mut [sim::Words]) {{
+TABLE.step(&|number, a, b| match number {{ {arms} _ => sim::wrong_call() }}, pins, registers, memories) }}\n",
+            self.text
+        )
+    }
+}
+
+struct Writer<'a, 'b> {
+    table: Table<'a>,
+    needs: &'b Needs,
+    numbers: FxHashMap<Operation, usize>,
+    /// Each gate's number in the table.
+    rows: IndexVec<Id, usize>,
+    /// By that number, how deeply computing a gate recurses.
+    depths: Vec<u32>,
+    /// The rows that belong to each guard.
+    guarded: BTreeMap<Guard, String>,
+}
+
+fn row(text: &mut String, letter: char, numbers: &[usize]) {
+    text.push(letter);
+    for number in numbers {
+        let _ = write!(text, " {number}");
+    }
+    text.push('\n');
+}
+
+impl Writer<'_, '_> {
+    fn gates(&mut self) {
+        let machine = self.table.machine;
+        let (all, uses) = (&machine.gates.all, machine.uses());
+        let is_or = |id: Id| matches!(all[id].0, Gate::Op(Op::Or, _));
+        let mut inner: IndexVec<Id, bool> = index_vec![false; all.len()];
+        for id in all.indices().filter(|&id| uses[id] > 0 && is_or(id)) {
+            for &operand in all[id].0.operands() {
+                inner[operand] = is_or(operand) && uses[operand] == 1;
+            }
+        }
+        for id in all.indices().filter(|&id| uses[id] > 0 && !inner[id]) {
+            self.rows[id] = match is_or(id) {
+                true => self.sum(id, &inner),
+                false => self.gate(id),
+            };
+        }
+        row(&mut self.table.text, 's', &[self.rows[machine.stop]]);
+    }
+
+    /// Numbers the gate whose row was just written.
+    fn number(&mut self, operands: &[Id]) -> usize {
+        let depths = operands.iter().map(|&id| self.depths[self.rows[id]]);
+        let (number, depth) = (self.depths.len(), depths.max().unwrap_or(0) + 1);
+        if depth == MAX_DEPTH {
+            row(&mut self.table.text, 'e', &[number]);
+        }
+        self.depths.push(depth % MAX_DEPTH);
+        number
+    }
+
+    fn add(&mut self, letter: char, numbers: &[usize], operands: &[Id]) -> usize {
+        row(&mut self.table.text, letter, numbers);
+        self.number(operands)
+    }
+
+    fn gate(&mut self, id: Id) -> usize {
+        let gates = &self.table.machine.gates;
+        let (ref gate, width) = gates.all[id];
+        let operands = gate.operands();
+        let nth = |n: usize| operands[n.min(operands.len() - 1)];
+        let operation = match *gate {
+            Gate::Const(bits) => {
+                let _ = writeln!(self.table.text, "c {bits}");
+                return self.number(&[]);
+            }
+            Gate::Pin(pin) => return self.place(Place::Pin(pin), width),
+            Gate::Flag(flag) => return self.place(Place::Flag(flag), width),
+            Gate::Register(slot) => return self.place(Place::Register(slot), width),
+            Gate::Word(cell) => return self.place(Place::Word(cell), width),
+            Gate::Op(Op::And, _) => {
+                let both = self.needs.leader_first(nth(0), nth(1));
+                return self.add('&', &both.map(|id| self.rows[id]), operands);
+            }
+            Gate::Op(Op::Mux, _) => {
+                return self.add('?', &[0, 1, 2].map(|n| self.rows[nth(n)]), operands);
+            }
+            Gate::Op(op, _) => Operation::Op(op, width, [0, 1].map(|n| gates.width(nth(n)))),
+            Gate::Rom(rom, address) => Operation::Rom(rom, gates.width(address)),
+        };
+        let number = *self.numbers.entry(operation).or_insert_with(|| {
+            self.table.operations.push(operation);
+            self.table.operations.len() - 1
+        });
+        let [a, b] = [0, 1].map(|n| self.rows[nth(n)]);
+        self.add('o', &[number, a, b], operands)
+    }
+
+    fn place(&mut self, place: Place, width: u32) -> usize {
+        match place {
+            Place::Pin(pin) => self.add('p', &[pin], &[]),
+            Place::Flag(flag) => self.add('f', &[flag], &[]),
+            Place::Register(slot) => self.add(if width > 64 { 'R' } else { 'r' }, &[slot], &[]),
+            Place::Word(Cell {
+                memory,
+                address,
+                lanes,
+                lane,
+            }) => self.add('w', &[memory, self.rows[address], lanes, lane], &[address]),
+        }
+    }
+
+    /// An *or*, with the `inner` ones beneath it.
+    fn sum(&mut self, root: Id, inner: &IndexVec<Id, bool>) -> usize {
+        let gates = &self.table.machine.gates;
+        let (mut open, mut terms) = (vec![root], Vec::new());
+        while let Some(id) = open.pop() {
+            for &operand in gates.all[id].0.operands() {
+                if inner[operand] {
+                    &mut open
+                } else {
+                    &mut terms
+                }
+                .push(operand);
+            }
+        }
+        let (sum, mut plain) = (self.depths.len(), Vec::new());
+        for &term in &terms {
+            let guard = self.needs.nonzero(gates, term);
+            if guard == ALWAYS || terms.len() <= SHORT_SUM {
+                plain.push(self.rows[term]);
+            } else {
+                let rows = self.guarded.entry(guard).or_default();
+                row(rows, 't', &[sum, self.rows[term]]);
+            }
+        }
+        self.add('+', &plain, &terms)
+    }
+
+    fn updates(&mut self) {
+        let machine = self.table.machine;
+        for (order, update) in machine.updates.iter().enumerate() {
+            let place = self.place(update.place, machine.gates.width(update.value));
+            let (enable, value) = (self.rows[update.enable], self.rows[update.value]);
+            let rows = self.guarded.entry(self.needs.updates[order]).or_default();
+            row(rows, 'u', &[order, enable, value, place]);
+        }
+    }
+
+    fn guards(&mut self) {
+        let text = &mut self.table.text;
+        for flag in &self.table.machine.flags {
+            row(text, 'F', &[flag.slot, flag.after_reset.into()]);
+        }
+        for (&guard, rows) in &self.guarded {
+            match guard {
+                ALWAYS => row(text, 'a', &[]),
+                _ => row(text, 'g', &self.needs.guards.sets[guard]),
+            }
+            *text += rows;
+        }
+    }
+}
