@@ -9,6 +9,7 @@ mod expression;
 mod harness;
 mod machine;
 mod needs;
+mod nest;
 mod parts;
 mod plan;
 mod ports;

@@ -33,6 +33,17 @@ pub struct Guards {
 }
 
 impl Guards {
+    /// Each guard's place when they are sorted by their last flags.
+    pub fn ranks(&self) -> Vec<usize> {
+        let mut sorted = Vec::from_iter(0..self.sets.len());
+        sorted.sort_by_key(|&guard| (self.sets[guard].last(), self.sets[guard].len()));
+        let mut ranks = vec![0; sorted.len()];
+        for (rank, guard) in sorted.into_iter().enumerate() {
+            ranks[guard] = rank;
+        }
+        ranks
+    }
+
     fn of(&mut self, flags: Vec<usize>) -> Guard {
         if flags.len() > MAX_FLAGS {
             return ALWAYS;

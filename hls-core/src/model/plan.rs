@@ -56,7 +56,7 @@ pub fn plan(machine: &Machine, needs: &Needs) -> Plan {
         list.push(task(Work::Update(index), needs.updates[index]));
     }
     tasks.append(&mut stores);
-    let order = Sorter::new(machine, &tasks).run(&mut named);
+    let order = Sorter::new(machine, needs, &tasks).run(&mut named);
     let is_copied = |&id: &Id| named[id] && matches!(machine.gates.all[id].0, Gate::Register(_));
     let copies = named.indices().filter(is_copied).map(|id| Task {
         work: Work::Gate(id),
@@ -151,20 +151,22 @@ struct Sorter<'a> {
     overwrites: FxHashMap<Id, Overwrite>,
     /// The registers whose first update still waits for readers.
     held: BTreeSet<Id>,
-    ready: BTreeSet<usize>,
-    by_guard: BTreeSet<(Guard, usize)>,
+    /// Each guard's place in the order of the states.
+    ranks: Vec<usize>,
+    /// Each task after its guard's rank, or after [`ALWAYS`].
+    ready: BTreeSet<(usize, usize)>,
 }
 
 impl<'a> Sorter<'a> {
-    fn new(machine: &Machine, tasks: &'a [Task]) -> Self {
+    fn new(machine: &Machine, needs: &Needs, tasks: &'a [Task]) -> Self {
         let mut sorter = Self {
             tasks,
             after: vec![Vec::new(); tasks.len()],
             waiting: vec![0; tasks.len()],
             overwrites: FxHashMap::default(),
             held: BTreeSet::new(),
+            ranks: needs.guards.ranks(),
             ready: BTreeSet::new(),
-            by_guard: BTreeSet::new(),
         };
         sorter.follow_values(machine);
         sorter.follow_writes(machine);
@@ -244,15 +246,15 @@ impl<'a> Sorter<'a> {
     fn release(&mut self, task: usize) {
         self.waiting[task] -= 1;
         if self.waiting[task] == 0 {
-            self.ready.insert(task);
-            self.by_guard.insert((self.tasks[task].guard, task));
+            let rank = self.ranks.get(self.tasks[task].guard);
+            self.ready.insert((*rank.unwrap_or(&ALWAYS), task));
         }
     }
 
-    /// Keeps to one guard for as long as it has a task that is ready, and otherwise goes backwards,
-    /// as the stages of a pipeline read what earlier ones overwrite.
+    /// Sweeps backwards through the states, as the stages of a pipeline read what earlier ones
+    /// overwrite. A task without a guard comes as soon as the present guard has none ready.
     fn run(mut self, copied: &mut IndexVec<Id, bool>) -> Vec<usize> {
-        let (mut order, mut guard) = (Vec::new(), ALWAYS);
+        let (mut order, mut rank) = (Vec::new(), ALWAYS);
         while order.len() < self.tasks.len() {
             let Some(&last) = self.ready.last() else {
                 let register = self
@@ -263,13 +265,14 @@ impl<'a> Sorter<'a> {
                 self.release(self.overwrites[&register].task);
                 continue;
             };
-            let first_of = |guard| self.by_guard.range((guard, 0)..=(guard, usize::MAX)).next();
-            let next = first_of(guard)
-                .or_else(|| first_of(ALWAYS))
-                .map_or(last, |found| found.1);
-            guard = self.tasks[next].guard;
-            self.ready.remove(&next);
-            self.by_guard.remove(&(guard, next));
+            let (its_rank, next) = match self.ready.range(..=(rank, usize::MAX)).next_back() {
+                Some(&earlier) if earlier.0 == rank || last.0 != ALWAYS => earlier,
+                _ => last,
+            };
+            self.ready.remove(&(its_rank, next));
+            if its_rank != ALWAYS {
+                rank = its_rank;
+            }
             order.push(next);
             self.finish(next);
         }

@@ -7,7 +7,8 @@
 use super::expression::{Code, declare, define, operation, rom_item, rom_word};
 use super::machine::{Cell, Gate, Id, Machine, Place};
 use super::needs::{ALWAYS, Guard, Needs};
-use super::parts::{Parts, groups};
+use super::nest::{Nest, nest};
+use super::parts::Parts;
 use super::plan::{Plan, Task, Work, plan};
 use super::table::Table;
 use crate::ir::Op;
@@ -94,6 +95,18 @@ fn in_rows(name: char, n: usize) -> String {
 
 fn pin_value(pin: usize, width: u32) -> Code {
     Code::from_integer(format!("p[{pin}usize]"), 128, width)
+}
+
+/// Whether one of these sorted flags, or one of the `extra` bits of their words, is 1.
+fn any_flag(flags: &[usize], extra: u64) -> String {
+    let word = |flags: &[usize]| {
+        let mask = flags.iter().fold(extra, |all, &it| all | place_of(it).1);
+        let word = flags.first().map_or(0, |&flag| place_of(flag).0);
+        format!("s.{word} & {mask}u64")
+    };
+    let words = flags.chunk_by(|&a, &b| place_of(a).0 == place_of(b).0);
+    let any = words.map(word).reduce(|a, b| a + " | " + &b);
+    format!("({} != 0u64)", any.unwrap_or_else(|| word(&[])))
 }
 
 struct Writer<'a> {
@@ -235,8 +248,19 @@ let mut s = [all; {count}]; sim::flags::load(r, FLAGS, &mut s); let [{words}] = 
             _ => None,
         };
         self.text += &declare(&Vec::from_iter(tasks.iter().filter_map(local)));
-        for tasks in groups(tasks) {
-            self.text += &self.group(tasks);
+        self.nests(&nest(self.needs, tasks, self.machine.flags.len()));
+    }
+
+    fn nests(&mut self, nests: &[Nest]) {
+        for nest in nests {
+            match nest {
+                Nest::Group(tasks) => self.text += &self.group(tasks),
+                Nest::Within(flags, within) => {
+                    let _ = writeln!(self.text, "if {} {{", any_flag(flags, EVERYTHING));
+                    self.nests(within);
+                    self.text += "}\n";
+                }
+            }
         }
     }
 
@@ -283,16 +307,8 @@ let mut s = [all; {count}]; sim::flags::load(r, FLAGS, &mut s); let [{words}] = 
         }
     }
 
-    /// Whether one of a guard's flags, or one of the `extra` bits of their words, is 1.
     fn test(&self, guard: Guard, extra: u64) -> String {
-        let word = |flags: &[usize]| {
-            let mask = flags.iter().fold(extra, |all, &it| all | place_of(it).1);
-            let word = flags.first().map_or(0, |&flag| place_of(flag).0);
-            format!("s.{word} & {mask}u64")
-        };
-        let words = self.needs.guards.sets[guard].chunk_by(|&a, &b| place_of(a).0 == place_of(b).0);
-        let any = words.map(word).reduce(|a, b| a + " | " + &b);
-        format!("({} != 0u64)", any.unwrap_or_else(|| word(&[])))
+        any_flag(&self.needs.guards.sets[guard], extra)
     }
 
     /// The element of `g` that holds a variable, if one does.
