@@ -19,19 +19,21 @@ pub mod options;
 mod report;
 pub mod rtl;
 pub mod schedule;
+mod threads;
 pub mod verilog;
 
 pub use design::Design;
 pub use error::Error;
+pub use threads::on_large_stack;
 
 use check::{Chain, Scheduled};
 use diagnostic::Diagnostic;
 use error::{guarded, unproved};
 use front::{Files, Program, Request};
-use std::{panic, thread};
+use threads::side_by_side;
 
 /// Is told of each step as it ends, with the function as it then is.
-pub type Observer<'a> = dyn FnMut(&str, &ir::Function) + 'a;
+pub type Observer<'a> = dyn FnMut(&str, &ir::Function) + Send + 'a;
 
 /// Compiles the function called `name` in the text of one Rust file.
 ///
@@ -79,17 +81,19 @@ fn hardware(program: &Program, observe: &mut Observer) -> Result<Design, Diagnos
         Scheduled::new(chain, plan.schedule.clone()).map_err(unproved("the schedule"))?;
     observe("check the schedule", scheduled.function());
 
-    let bound = analysis::timing::bound(&scheduled, options);
-    analysis::timing::enforce(&scheduled, bound.as_ref(), options)?;
+    let print_and_check = || {
+        let module = rtl::build(scheduled.function(), scheduled.schedule());
+        let text = verilog::print(&module, &program.sources);
+        observe("print", scheduled.function());
+        let proved = scheduled.verilog(text, &module.witness);
+        observe("check the Verilog", scheduled.function());
+        (module.witness, proved)
+    };
+    let find_bound = || analysis::timing::bound(&scheduled, options);
+    let ((witness, proved), bound) = side_by_side(print_and_check, find_bound);
     observe("bound", scheduled.function());
-
-    let module = rtl::build(scheduled.function(), scheduled.schedule());
-    let text = verilog::print(&module, &program.sources);
-    observe("print", scheduled.function());
-    let proved = scheduled
-        .verilog(text, &module.witness)
-        .map_err(unproved("the Verilog"))?;
-    observe("check the Verilog", scheduled.function());
+    analysis::timing::enforce(&scheduled, bound.as_ref(), options)?;
+    let proved = proved.map_err(unproved("the Verilog"))?;
 
     let registers = options
         .axi_lite
@@ -101,23 +105,12 @@ fn hardware(program: &Program, observe: &mut Observer) -> Result<Design, Diagnos
     Ok(Design {
         verilog: proved.text().to_owned() + wrapper.as_deref().unwrap_or_default(),
         program: program.clone(),
-        witness: module.witness,
+        witness,
         log,
         plan,
         scheduled,
         bound,
         proved,
         registers,
-    })
-}
-
-/// Runs `work` with the stack that the compiler's deepest recursion needs.
-pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    const BYTES: usize = 1 << if usize::BITS < 64 { 28 } else { 30 };
-    thread::scope(|scope| {
-        let worker = thread::Builder::new().name("hls".into()).stack_size(BYTES);
-        let worker = worker.spawn_scoped(scope, work);
-        let ended = worker.expect("cannot start the compiler's thread").join();
-        ended.unwrap_or_else(|payload| panic::resume_unwind(payload))
     })
 }

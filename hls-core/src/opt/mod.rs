@@ -1,5 +1,6 @@
 //! The optimiser: a list of passes, none of them trusted.
 
+mod ahead;
 mod balance;
 mod build;
 mod carry;
@@ -40,7 +41,7 @@ mod unroll;
 mod window;
 mod words;
 
-pub use pipeline::Observer;
+pub use ahead::Observer;
 pub use source::Step;
 
 use crate::check::{Chain, Refusal};
@@ -69,13 +70,16 @@ pub fn optimise(chain: &mut Chain, options: &Options) -> Result<Log, Diagnostic>
 }
 
 /// As [`optimise`], showing each step to `observer`.
-pub fn optimise_observed<'a>(
-    chain: &'a mut Chain,
+pub fn optimise_observed(
+    chain: &mut Chain,
     options: &Options,
-    observer: &'a mut Observer<'a>,
+    observer: &mut Observer,
 ) -> Result<Log, Diagnostic> {
+    ahead::run(chain, observer, |passes| all_passes(passes, options))
+}
+
+fn all_passes(mut passes: Pipeline, options: &Options) -> Result<Log, Diagnostic> {
     let period = crate::device::budget(options.clock_mhz);
-    let mut passes = Pipeline::new(chain, observer);
     passes.run("simplify", simplify_deeply);
     for _ in 0..ROUNDS {
         if !passes.run_then("thread jumps", thread::thread_jumps, simplify_deeply) {

@@ -2,26 +2,28 @@
 
 use super::{Log, Source, Step};
 use crate::analysis::{add_recalls, keep_in_scope, recall_all, weaken};
-use crate::check::{Chain, Cut, Refusal};
+use crate::check::{Cut, Refusal};
 use crate::ir::{Block, Cfg, Def, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::atomic::{AtomicBool, Ordering};
 
-/// Is shown each step before the checker is. Tests break steps with it, and tools print them.
-pub type Observer<'a> = dyn FnMut(&'static str, &Chain, &Step) + 'a;
+/// Puts a step to the checker.
+type Prove<'a> = dyn FnMut(&'static str, &Step) -> Result<(), Refusal> + 'a;
 
 pub struct Pipeline<'a> {
-    chain: &'a mut Chain,
-    observer: &'a mut Observer<'a>,
+    prove: &'a mut Prove<'a>,
+    /// Once this is set, nobody wants the result, and the passes that are left do nothing.
+    abandoned: &'a AtomicBool,
     pub source: Source,
     log: Log,
 }
 
 impl<'a> Pipeline<'a> {
-    pub fn new(chain: &'a mut Chain, observer: &'a mut Observer<'a>) -> Self {
+    pub fn new(source: Source, prove: &'a mut Prove<'a>, abandoned: &'a AtomicBool) -> Self {
         Self {
-            source: Source::new(chain.function().clone(), chain.facts().clone()),
-            chain,
-            observer,
+            prove,
+            abandoned,
+            source,
             log: Log::default(),
         }
     }
@@ -70,6 +72,9 @@ impl<'a> Pipeline<'a> {
         name: &'static str,
         attempt: &dyn Fn(&mut Self) -> Result<bool, Refusal>,
     ) -> bool {
+        if self.abandoned.load(Ordering::Relaxed) {
+            return false;
+        }
         let outcome = attempt(self).or_else(|refusal| match self.source.with_proved_facts() {
             Some(source) => {
                 self.source = source;
@@ -121,8 +126,7 @@ impl<'a> Pipeline<'a> {
             });
             step.witness.facts = believed.clone();
         }
-        (self.observer)(name, self.chain, &step);
-        if let Err(refusal) = self.chain.step(name, &step.function, &step.witness) {
+        if let Err(refusal) = (self.prove)(name, &step) {
             if !step.needs_facts {
                 return Err(refusal);
             }
@@ -130,9 +134,7 @@ impl<'a> Pipeline<'a> {
             // know more than the prover can follow.
             recall_all(&cfg, &mut step.witness.facts);
             weaken(&step.function, &cfg, &mut step.witness.facts, true);
-            self.chain
-                .step(name, &step.function, &step.witness)
-                .map_err(|_| refusal)?;
+            (self.prove)(name, &step).map_err(|_| refusal)?;
             believed = step.witness.facts;
         }
         self.log.notes.extend(step.notes);

@@ -25,6 +25,7 @@ pub struct Source {
 }
 
 /// The result of a pass.
+#[derive(Clone)]
 pub struct Step {
     pub function: Function,
     pub witness: Witness,
