@@ -1,6 +1,8 @@
-//! The text form, the verifier and the interpreter.
+//! The text form, the verifier, the interpreter and dominance.
 
-use hls_core::ir::{Ending, interpret, parse};
+use hls_core::ir::{Block, BlockData, Cfg, Ending, Exit, Target, interpret, parse};
+use petgraph::algo::dominators::simple_fast;
+use petgraph::graph::{DiGraph, NodeIndex};
 
 const SUM: &str = "
 function sum
@@ -42,5 +44,30 @@ fn ill_formed_functions_are_refused_at_their_line() {
             error.starts_with(&format!("line {line}:")),
             "{new}: {error}"
         );
+    }
+}
+
+#[test]
+fn dominators_are_those_that_petgraph_finds() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let pattern = parse(SUM).unwrap();
+    for _ in 0..500 {
+        let (mut function, count) = (pattern.clone(), rng.usize(1..14));
+        let mut graph = DiGraph::<(), ()>::new();
+        (0..count).for_each(|_| _ = graph.add_node(()));
+        function.blocks = (0..count).map(|_| BlockData::default()).collect();
+        for _ in 0..rng.usize(..3 * count) {
+            let (from, to) = (rng.usize(..count), rng.usize(..count));
+            graph.add_edge(NodeIndex::new(from), NodeIndex::new(to), ());
+            function.blocks[from].exits.push(Exit {
+                target: Target::Block(Block::new(to)),
+                ..pattern.blocks[0].exits[0].clone()
+            });
+        }
+        let (ours, theirs) = (Cfg::new(&function), simple_fast(&graph, NodeIndex::new(0)));
+        for block in 0..count {
+            let parent = theirs.immediate_dominator(NodeIndex::new(block));
+            assert_eq!(ours.parent[block], parent.map(|it| Block::new(it.index())));
+        }
     }
 }

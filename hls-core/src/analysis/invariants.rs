@@ -3,7 +3,8 @@
 use super::{Loops, Ranges};
 use crate::check::{Claim, Expr, Facts};
 use crate::ir::{Block, Cfg, Def, Function, Op, Value, mask};
-use rustc_hash::{FxHashMap, FxHashSet};
+use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
 
 /// How many values are followed in the search for what bears on a block.
 const CONE: usize = 96;
@@ -166,8 +167,9 @@ pub fn add_recalls(
     facts: &mut Facts,
     also: &dyn Fn(Block) -> Vec<Value>,
 ) {
-    let mut speakers: FxHashMap<Value, Vec<Block>> = FxHashMap::default();
-    let mut topics: FxHashMap<Block, Vec<Value>> = FxHashMap::default();
+    let mut speakers: IndexVec<Value, Vec<Block>> = index_vec![Vec::new(); function.values.len()];
+    let mut topics: IndexVec<Block, Vec<Value>> = index_vec![Vec::new(); function.blocks.len()];
+    let mut seen_for: IndexVec<Value, Option<Block>> = index_vec![None; function.values.len()];
     facts.recalls.clear();
     for &block in &cfg.order {
         let own = subjects(function, cfg, facts, block);
@@ -177,18 +179,18 @@ pub fn add_recalls(
         }
         function.for_uses(block, |value| queue.push(value));
         queue.retain(|&value| cfg.home[value] != Some(block) || *function.def(value) == Def::Param);
-        let (mut seen, mut recalled) = (FxHashSet::default(), Vec::new());
+        let mut recalled = Vec::new();
         let limit = queue.len() + CONE;
         let mut next = 0;
         while let Some(&value) = queue.get(next).filter(|_| next < limit) {
             next += 1;
-            if function.as_const(value).is_some() || !seen.insert(value) {
+            if function.as_const(value).is_some() || seen_for[value].replace(block) == Some(block) {
                 continue;
             }
             if let Def::Op(_, operands) = function.def(value) {
                 queue.extend(operands);
             }
-            let all = speakers.get(&value).map_or(&[][..], Vec::as_slice);
+            let all = &speakers[value];
             let dominates = |above: &&Block| cfg.dominates(**above, block);
             let nearest = all
                 .iter()
@@ -200,7 +202,7 @@ pub fn add_recalls(
             for &above in nearest.chain(all.iter().take(2).filter(dominates)) {
                 if !recalled.contains(&above) {
                     recalled.push(above);
-                    queue.extend(&topics[&above]);
+                    queue.extend(&topics[above]);
                 }
             }
         }
@@ -208,9 +210,8 @@ pub fn add_recalls(
             recalled.sort_by_key(|&above| cfg.rank[above]);
             facts.recalls.insert(block, recalled);
         }
-        own.iter()
-            .for_each(|&value| speakers.entry(value).or_default().push(block));
-        topics.insert(block, own);
+        own.iter().for_each(|&value| speakers[value].push(block));
+        topics[block] = own;
     }
 }
 

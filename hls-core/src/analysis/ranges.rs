@@ -26,7 +26,7 @@ pub struct Ranges {
     cfg: Rc<Cfg>,
     own: IndexVec<Value, Option<Interval>>,
     /// What the conditions for entering a block say about a value.
-    refined: FxHashMap<Value, Vec<(Block, Interval)>>,
+    refined: IndexVec<Value, Vec<(Block, Interval)>>,
     /// The blocks within which one value is known to be at most another.
     ordered: FxHashMap<(Value, Value), Vec<Block>>,
     /// For each block, whether each of its exits may be taken; empty if it is never reached.
@@ -50,7 +50,7 @@ impl Ranges {
             ranges: Self {
                 cfg: cfg.clone(),
                 own: index_vec![None; function.values.len()],
-                refined: FxHashMap::default(),
+                refined: index_vec![Vec::new(); function.values.len()],
                 ordered: orders(function, cfg, prior),
                 feasible: index_vec![Vec::new(); function.blocks.len()],
             },
@@ -73,11 +73,14 @@ impl Ranges {
 
     /// The interval of `value` within `block`.
     pub fn at(&self, function: &Function, value: Value, block: Block) -> Interval {
-        let refined = self.refined.get(&value).and_then(|list| {
-            let mut latest = list.iter().rev().take(REFINEMENTS);
-            latest.find(|(above, _)| self.cfg.dominates(*above, block))
-        });
-        refined.map_or_else(|| self.of(function, value), |&(_, interval)| interval)
+        if let Some(list) = self.refined.get(value).filter(|list| !list.is_empty()) {
+            for &(above, interval) in list.iter().rev().take(REFINEMENTS) {
+                if self.cfg.dominates(above, block) {
+                    return interval;
+                }
+            }
+        }
+        self.of(function, value)
     }
 
     /// The interval of an instruction that is, or might be, in `block`.
@@ -292,19 +295,11 @@ impl Solver<'_> {
             blocks.contains(&block)
         });
         for value in self.refinements[block].drain(..) {
-            self.ranges
-                .refined
-                .entry(value)
-                .or_default()
-                .retain(|(b, _)| *b != block);
+            self.ranges.refined[value].retain(|(b, _)| *b != block);
         }
         for (value, interval) in learnt {
             self.refinements[block].push(value);
-            self.ranges
-                .refined
-                .entry(value)
-                .or_default()
-                .push((block, interval));
+            self.ranges.refined[value].push((block, interval));
         }
     }
 

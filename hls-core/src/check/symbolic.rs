@@ -55,7 +55,9 @@ pub struct Symbolic<'a> {
     earlier: IndexVec<Value, Option<Term>>,
     pub(super) arguments: FxHashMap<u32, Term>,
     arrays: FxHashMap<(Mem, u32), Array>,
-    current: FxHashMap<Value, Term>,
+    /// Values of this run, and those that have had one.
+    current: IndexVec<Value, Option<Term>>,
+    bound: Vec<Value>,
     pub(super) writes: FxHashMap<Mem, Vec<Effect>>,
     /// What was done to streams, in order.
     pub(super) transfers: Vec<Effect>,
@@ -85,7 +87,8 @@ impl<'a> Symbolic<'a> {
             earlier: index_vec![None; function.values.len()],
             arguments: FxHashMap::default(),
             arrays: FxHashMap::default(),
-            current: FxHashMap::default(),
+            current: index_vec![None; function.values.len()],
+            bound: Vec::new(),
             writes: FxHashMap::default(),
             transfers: Vec::new(),
             takes: FxHashMap::default(),
@@ -134,7 +137,9 @@ impl<'a> Symbolic<'a> {
     }
 
     pub(super) fn forget(&mut self) {
-        self.current.clear();
+        for value in self.bound.drain(..) {
+            self.current[value] = None;
+        }
         self.writes.clear();
         self.transfers.clear();
         self.takes.clear();
@@ -159,15 +164,16 @@ impl<'a> Symbolic<'a> {
 
     /// The latest term of `value`, which must be available.
     pub fn value(&mut self, terms: &mut Terms, value: Value) -> Term {
-        match self.current.get(&value) {
-            Some(&term) => term,
+        match self.current[value] {
+            Some(term) => term,
             None => self.earlier(terms, value),
         }
     }
 
     /// Lets `term` stand for `value` from here on.
     pub fn bind(&mut self, value: Value, term: Term) {
-        self.current.insert(value, term);
+        self.current[value] = Some(term);
+        self.bound.push(value);
     }
 
     /// `expr` in the present state; `None` if it is ill formed.
@@ -241,16 +247,17 @@ impl<'a> Symbolic<'a> {
     /// Binds the parameters of `block`, and gives what [`Self::restore`] needs to undo that.
     pub fn enter(&mut self, block: Block, args: &[Term]) -> Saved {
         let pairs = self.function.blocks[block].params.iter().zip(args);
-        let swap = |(&param, &term): (&Value, &Term)| (param, self.current.insert(param, term));
+        let swap = |(&param, &term): (&Value, &Term)| {
+            let old = self.current[param];
+            self.bind(param, term);
+            (param, old)
+        };
         Saved(pairs.map(swap).collect())
     }
 
     pub fn restore(&mut self, saved: Saved) {
         for (value, old) in saved.0 {
-            match old {
-                Some(term) => self.current.insert(value, term),
-                None => self.current.remove(&value),
-            };
+            self.current[value] = old;
         }
     }
 

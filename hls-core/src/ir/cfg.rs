@@ -2,8 +2,6 @@
 
 use super::{Block, Def, ENTRY, Function, Target, Value};
 use index_vec::{IndexVec, index_vec};
-use petgraph::algo::dominators;
-use petgraph::graph::{DiGraph, NodeIndex};
 
 /// Facts about the blocks that can be reached from the entry.
 #[derive(Clone, Debug)]
@@ -32,10 +30,8 @@ impl Cfg {
         let mut entries = index_vec![Vec::new(); count];
         let mut home = index_vec![None; function.values.len()];
         let (mut age, mut defined) = (index_vec![0; function.values.len()], 0);
-        let mut graph: DiGraph<(), ()> = DiGraph::new();
         for (position, &block) in order.iter().enumerate() {
             rank[block] = position;
-            graph.add_node(());
         }
         for &block in &order {
             let data = &function.blocks[block];
@@ -46,16 +42,14 @@ impl Cfg {
             for (index, exit) in data.exits.iter().enumerate() {
                 if let Target::Block(next) = exit.target {
                     entries[next].push((block, index));
-                    graph.add_edge(NodeIndex::new(rank[block]), NodeIndex::new(rank[next]), ());
                 }
             }
         }
-        let tree = dominators::simple_fast(&graph, NodeIndex::new(0));
+        let tree = dominators(&order, &rank, &entries);
         let mut parent = index_vec![None; count];
         let mut spans: IndexVec<Block, (usize, usize)> = index_vec![(usize::MAX, 1); count];
         for &block in order[1..].iter().rev() {
-            let above = tree.immediate_dominator(NodeIndex::new(rank[block]));
-            let above = order[above.expect("a reachable block has a dominator").index()];
+            let above = order[tree[rank[block]]];
             parent[block] = Some(above);
             spans[above].1 += spans[block].1;
         }
@@ -122,6 +116,34 @@ impl Cfg {
             _ => false,
         }
     }
+}
+
+/// The rank of each block's immediate dominator, by its own rank, as Cooper, Harvey and Kennedy
+/// find it. `petgraph` does the same with hash maps, which are slow unoptimised.
+fn dominators(
+    order: &[Block],
+    rank: &IndexVec<Block, usize>,
+    entries: &IndexVec<Block, Vec<(Block, usize)>>,
+) -> Vec<usize> {
+    let mut above = vec![0];
+    let mut changed = true;
+    while std::mem::take(&mut changed) {
+        for (own, &block) in order.iter().enumerate().skip(1) {
+            // In the first round, only earlier blocks have been seen. There is always one.
+            let from = entries[block].iter().rev().map(|&(from, _)| rank[from]);
+            let common = from.filter(|&it| it < above.len()).reduce(|mut a, mut b| {
+                while a != b {
+                    let later = if a > b { &mut a } else { &mut b };
+                    *later = above[*later];
+                }
+                a
+            });
+            let common = common.expect("the block is reached");
+            above.resize(above.len().max(own + 1), usize::MAX);
+            changed |= std::mem::replace(&mut above[own], common) != common;
+        }
+    }
+    above
 }
 
 /// Of a block's successors, those of earlier exits come earlier.

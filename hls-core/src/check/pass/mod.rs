@@ -148,13 +148,16 @@ impl<'a> Checker<'a, '_> {
             (old, new) => old == new,
         });
         let is_twin = |old: &&&Arrival| twin.is_some_and(|twin| std::ptr::eq(twin, **old));
+        // Each partner costs a proof of the whole relation, so those that look alike come first.
+        let mut alike = partners.clone();
+        alike.retain(|old| old.pos == new.pos && old.args == new.args);
         if let Some(&twin) = partners.iter().find(is_twin) {
             partners = vec![twin];
+        } else if (1..partners.len()).contains(&alike.len()) && self.any_taken(&alike).is_proved() {
+            partners = alike;
         } else {
-            let ways: Vec<Term> = partners.iter().map(|old| old.taken).collect();
-            let any = self.terms.any(&ways);
             let from = self.witness.cuts[self.index].after;
-            demand(self.terms.prove(&self.known, any), new.pos, || {
+            demand(self.any_taken(&partners), new.pos, || {
                 format!(
                     "from {from}, the way to {:?} has no counterpart",
                     new.target
@@ -168,6 +171,12 @@ impl<'a> Checker<'a, '_> {
             self.known.truncate(self.known.len() - further);
         }
         Ok(())
+    }
+
+    fn any_taken(&mut self, arrivals: &[&Arrival]) -> Verdict {
+        let ways: Vec<Term> = arrivals.iter().map(|it| it.taken).collect();
+        let any = self.terms.any(&ways);
+        self.terms.prove(&self.known, any)
     }
 
     fn arrive(

@@ -12,6 +12,8 @@ use hls_tests::tools;
 use std::process::Command;
 use std::{env, fs};
 
+const ROUNDS: usize = 5;
+
 /// A name, and a measurement that takes a filter of names.
 type Part = (&'static str, fn(&Project, &dyn Fn(&str) -> bool));
 
@@ -84,6 +86,17 @@ fn start_cold(project: &Project, source: &str) {
 fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
+}
+
+/// Several measurements of each subject. They take turns, since a machine's speed drifts.
+fn in_turn<S: Copy, T, const N: usize>(subjects: [S; N], measure: impl Fn(S) -> T) -> [Vec<T>; N] {
+    let mut results = subjects.map(|_| Vec::new());
+    for _ in 0..ROUNDS {
+        for (results, subject) in results.iter_mut().zip(subjects) {
+            results.push(measure(subject));
+        }
+    }
+    results
 }
 
 /// The name and text of each kernel and workload. The helpers of PolyBench go into `project`.

@@ -1,6 +1,6 @@
 //! The three simulators side by side, on the same Verilog.
 
-use crate::{HELPERS, cost, kernels, median, start_cold};
+use crate::{HELPERS, cost, in_turn, kernels, median, start_cold};
 use hls_tests::project::Project;
 
 /// Each with a profile, and enough cycles to run for a second or so.
@@ -86,8 +86,7 @@ pub fn verdicts(project: &Project, chosen: &dyn Fn(&str) -> bool) {
             start_cold(project, &(text.replace("#[hls]", &renamed) + HELPERS));
             test(simulator)
         };
-        let theirs = edited("verilator");
-        let ours = median((0..3).map(|_| edited("builtin")).collect());
+        let [theirs, ours] = in_turn(["verilator", "builtin"], edited).map(median);
         let (ratio, alone) = (theirs / ours, test("builtin"));
         println!("{name:17}{ours:10.2}{theirs:10.2}{ratio:10.1}{alone:11.2}");
         ratios.push(ratio);
