@@ -6,7 +6,7 @@ use crate::ir::{Block, Cfg, Def, ENTRY, Function, Op, Target, Value, mask};
 use index_vec::{IndexVec, index_vec};
 use petgraph::unionfind::UnionFind;
 use rustc_hash::FxHashMap;
-use std::rc::Rc;
+use std::sync::Arc;
 
 /// How often a parameter may grow before only the ends of its type are tried.
 const PATIENCE: u32 = 12;
@@ -23,7 +23,7 @@ const COMPARISONS: usize = 16;
 
 #[derive(Clone)]
 pub struct Ranges {
-    cfg: Rc<Cfg>,
+    cfg: Arc<Cfg>,
     own: IndexVec<Value, Option<Interval>>,
     /// What the conditions for entering a block say about a value.
     refined: IndexVec<Value, Vec<(Block, Interval)>>,
@@ -35,7 +35,7 @@ pub struct Ranges {
 
 impl Ranges {
     /// No parameter gets a wider range than it has in `prior`.
-    pub fn new(function: &Function, cfg: &Rc<Cfg>, loops: &Loops, prior: &Facts) -> Self {
+    pub fn new(function: &Function, cfg: &Arc<Cfg>, loops: &Loops, prior: &Facts) -> Self {
         let mut solver = Solver {
             function,
             loops,

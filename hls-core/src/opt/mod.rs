@@ -78,7 +78,7 @@ pub fn optimise_observed(
     ahead::run(chain, observer, |passes| all_passes(passes, options))
 }
 
-fn all_passes(mut passes: Pipeline, options: &Options) -> Result<Log, Diagnostic> {
+fn all_passes(passes: &mut Pipeline, options: &Options) -> Result<(), Diagnostic> {
     let period = crate::device::budget(options.clock_mhz);
     passes.run("simplify", simplify_deeply);
     for _ in 0..ROUNDS {
@@ -121,7 +121,7 @@ fn all_passes(mut passes: Pipeline, options: &Options) -> Result<Log, Diagnostic
     passes.run("balance", balance::balance);
     passes.run("narrow", narrow::narrow);
     passes.run("pair divisions", |source| divide::pair(source, options));
-    divide::within_limit(&passes.source, options)?;
+    passes.require(|source| divide::within_limit(source, options))?;
     passes.run_then("divide", |source| divide::divide(source, options), simplify);
     passes.run("copy tails", regions::copy_tails);
     passes.run("if-convert", convert::convert);
@@ -134,5 +134,6 @@ fn all_passes(mut passes: Pipeline, options: &Options) -> Result<Log, Diagnostic
     if passes.run("multiply", |source| multiply::multiply(source, options)) {
         passes.run("tidy", simplify::tidy);
     }
-    Ok(passes.finish("confine", confine::confine))
+    passes.finish("confine", confine::confine);
+    Ok(())
 }

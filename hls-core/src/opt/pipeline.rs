@@ -3,44 +3,83 @@
 use super::{Log, Source, Step};
 use crate::analysis::{add_recalls, keep_in_scope, recall_all, weaken};
 use crate::check::{Cut, Refusal};
+use crate::diagnostic::Diagnostic;
 use crate::ir::{Block, Cfg, Def, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// Puts a step to the checker.
-type Prove<'a> = dyn FnMut(&'static str, &Step) -> Result<(), Refusal> + 'a;
+/// Puts a step to the checker, with the progress before it.
+type Prove<'a> = dyn FnMut(&'static str, &Step, &Progress) -> Result<(), Refusal> + 'a;
 
+/// How far the passes have come.
+#[derive(Clone)]
+pub struct Progress {
+    source: Arc<Source>,
+    pub log: Log,
+    /// What [`Pipeline::run`] gave for each pass so far.
+    outcomes: Vec<bool>,
+}
+
+impl Progress {
+    pub fn new(source: Source) -> Self {
+        Self {
+            source: source.into(),
+            log: Log::default(),
+            outcomes: Vec::new(),
+        }
+    }
+}
+
+/// Is given all the passes, and runs those that come after its progress.
 pub struct Pipeline<'a> {
+    pub progress: Progress,
+    /// How many passes it has been given.
+    given: usize,
     prove: &'a mut Prove<'a>,
-    /// Once this is set, nobody wants the result, and the passes that are left do nothing.
-    abandoned: &'a AtomicBool,
-    pub source: Source,
-    log: Log,
+    /// Once this is set, no further pass is begun.
+    stop: &'a AtomicBool,
 }
 
 impl<'a> Pipeline<'a> {
-    pub fn new(source: Source, prove: &'a mut Prove<'a>, abandoned: &'a AtomicBool) -> Self {
+    pub fn new(progress: Progress, prove: &'a mut Prove<'a>, stop: &'a AtomicBool) -> Self {
         Self {
+            progress,
+            given: 0,
             prove,
-            abandoned,
-            source,
-            log: Log::default(),
+            stop,
+        }
+    }
+
+    /// Whether the function is as the passes given so far leave it, and more are wanted.
+    fn is_due(&self) -> bool {
+        self.given == self.progress.outcomes.len() && !self.stop.load(Ordering::Relaxed)
+    }
+
+    /// Gives what `test` has against the function at this point.
+    pub fn require(
+        &self,
+        test: impl Fn(&Source) -> Result<(), Diagnostic>,
+    ) -> Result<(), Diagnostic> {
+        match self.is_due() {
+            true => test(&self.progress.source),
+            false => Ok(()),
         }
     }
 
     /// Gives whether the pass found work to do, and was proved.
     pub fn run(&mut self, name: &'static str, pass: impl Fn(&Source) -> Option<Step>) -> bool {
         self.persist(name, &|this| {
-            let Some(step) = pass(&this.source) else {
+            let Some(step) = pass(&this.progress.source) else {
                 return Ok(false);
             };
-            let (new, old) = (&step.function, &this.source.function);
+            let (new, old) = (&step.function, &this.progress.source.function);
             if new.blocks != old.blocks || new.values != old.values {
                 return this.check(name, step);
             }
             // The chain already has this function, and later steps prove the facts that they use.
-            this.source = Source::new(step.function, step.witness.facts);
-            this.log.notes.extend(step.notes);
+            this.progress.source = Source::new(step.function, step.witness.facts).into();
+            this.progress.log.notes.extend(step.notes);
             Ok(false)
         })
     }
@@ -60,9 +99,8 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Checks the last step even if it changes nothing, which leaves the chain with its facts.
-    pub fn finish(mut self, name: &'static str, pass: impl Fn(&Source) -> Step) -> Log {
-        self.persist(name, &|this| this.check(name, pass(&this.source)));
-        self.log
+    pub fn finish(&mut self, name: &'static str, pass: impl Fn(&Source) -> Step) {
+        self.persist(name, &|this| this.check(name, pass(&this.progress.source)));
     }
 
     /// If `attempt` is refused, it may have rested on a belief that is true but can't be proved.
@@ -72,25 +110,30 @@ impl<'a> Pipeline<'a> {
         name: &'static str,
         attempt: &dyn Fn(&mut Self) -> Result<bool, Refusal>,
     ) -> bool {
-        if self.abandoned.load(Ordering::Relaxed) {
-            return false;
+        let is_due = self.is_due();
+        self.given += 1;
+        if !is_due {
+            return self.progress.outcomes.get(self.given - 1) == Some(&true);
         }
-        let outcome = attempt(self).or_else(|refusal| match self.source.with_proved_facts() {
-            Some(source) => {
-                self.source = source;
-                attempt(self)
-            }
-            None => Err(refusal),
-        });
-        outcome.unwrap_or_else(|refusal| {
-            self.log.dropped.push((name, refusal));
+        let outcome =
+            attempt(self).or_else(|refusal| match self.progress.source.with_proved_facts() {
+                Some(source) => {
+                    self.progress.source = source.into();
+                    attempt(self)
+                }
+                None => Err(refusal),
+            });
+        let outcome = outcome.unwrap_or_else(|refusal| {
+            self.progress.log.dropped.push((name, refusal));
             false
-        })
+        });
+        self.progress.outcomes.push(outcome);
+        outcome
     }
 
     /// For each block after a step, the values that stand for those which it used before.
     fn used_before(&self, step: &Step) -> FxHashMap<Block, Vec<Value>> {
-        let old = &self.source.function;
+        let old = &self.progress.source.function;
         let of_cut = |cut: &Cut| {
             let mut used = FxHashSet::default();
             cut.before_path
@@ -126,7 +169,7 @@ impl<'a> Pipeline<'a> {
             });
             step.witness.facts = believed.clone();
         }
-        if let Err(refusal) = (self.prove)(name, &step) {
+        if let Err(refusal) = (self.prove)(name, &step, &self.progress) {
             if !step.needs_facts {
                 return Err(refusal);
             }
@@ -134,11 +177,11 @@ impl<'a> Pipeline<'a> {
             // know more than the prover can follow.
             recall_all(&cfg, &mut step.witness.facts);
             weaken(&step.function, &cfg, &mut step.witness.facts, true);
-            (self.prove)(name, &step).map_err(|_| refusal)?;
+            (self.prove)(name, &step, &self.progress).map_err(|_| refusal)?;
             believed = step.witness.facts;
         }
-        self.log.notes.extend(step.notes);
-        self.source = Source::new(step.function, believed);
+        self.progress.log.notes.extend(step.notes);
+        self.progress.source = Source::new(step.function, believed).into();
         Ok(true)
     }
 }

@@ -7,8 +7,7 @@ use crate::analysis::{
 use crate::check::{Cut, Expr, Facts, Witness};
 use crate::diagnostic::Pos;
 use crate::ir::{Block, Cfg, Def, Function, Mem, Op, Value, signed};
-use std::cell::OnceCell;
-use std::rc::Rc;
+use std::sync::{Arc, OnceLock};
 
 /// A function without its dead code, and its analyses.
 ///
@@ -17,11 +16,11 @@ pub struct Source {
     pub function: Function,
     /// Believed; they are proved again by each step that relies on them.
     pub facts: Facts,
-    pub cfg: Rc<Cfg>,
+    pub cfg: Arc<Cfg>,
     pub loops: Loops,
     pub live: Liveness,
-    ranges: OnceCell<Ranges>,
-    recalled_facts: OnceCell<Facts>,
+    ranges: OnceLock<Ranges>,
+    recalled_facts: OnceLock<Facts>,
 }
 
 /// The result of a pass.
@@ -67,9 +66,9 @@ impl Source {
             live: Liveness::new(&function, &cfg),
             function,
             facts,
-            cfg: Rc::new(cfg),
-            ranges: OnceCell::new(),
-            recalled_facts: OnceCell::new(),
+            cfg: Arc::new(cfg),
+            ranges: OnceLock::new(),
+            recalled_facts: OnceLock::new(),
         }
     }
 
