@@ -36,6 +36,7 @@ impl Liveness {
         Self { entering }
     }
 
+    /// The block's parameters come last.
     pub fn entering(&self, block: Block) -> &[Value] {
         &self.entering[block]
     }

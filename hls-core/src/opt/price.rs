@@ -144,12 +144,10 @@ impl<'a> Price<'a> {
         &mut self,
         source: &Source,
         block: Block,
-        state: &FxHashMap<Value, Interval>,
+        entering: &[Interval],
     ) -> Option<()> {
-        let params = source.function.blocks[block]
-            .params
-            .iter()
-            .map(|param| state[param]);
+        let count = source.function.blocks[block].params.len();
+        let params = entering.iter().copied().rev().take(count);
         let bits: u32 = params
             .filter(|range| range.span > 0)
             .map(Interval::bits)

@@ -11,6 +11,7 @@ use super::{Source, Step};
 use crate::analysis::{Interval, Loop, Ranges, Scope};
 use crate::ir::{Block, Def, Mem, Target, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::Cell;
 use std::collections::VecDeque;
 
 /// The LUTs that may be spent to make a loop innermost.
@@ -45,6 +46,7 @@ pub fn unroll(source: &Source) -> Option<Step> {
         wanted: registers::wanted(source),
         plan: Plan::default(),
         dissolved: FxHashSet::default(),
+        known: &vec![Cell::new(None); source.function.values.len()],
     };
     let outermost: Vec<Block> = source
         .loops
@@ -72,6 +74,9 @@ pub fn unroll(source: &Source) -> Option<Step> {
     Some(step)
 }
 
+/// By value, the intervals of the block that is being visited.
+type Known = [Cell<Option<Interval>>];
+
 struct Planner<'a> {
     source: &'a Source,
     ranges: &'a Ranges,
@@ -79,6 +84,7 @@ struct Planner<'a> {
     wanted: FxHashSet<Mem>,
     plan: Plan,
     dissolved: FxHashSet<Block>,
+    known: &'a Known,
 }
 
 impl Planner<'_> {
@@ -173,7 +179,9 @@ struct Run<'a> {
     /// The values on which it depends whether those loops go on.
     steering: FxHashSet<Value>,
     price: Price<'a>,
-    states: FxHashMap<Node, FxHashMap<Value, Interval>>,
+    /// The intervals of the values that enter each copy, in their order.
+    states: FxHashMap<Node, Vec<Interval>>,
+    known: &'a Known,
     queue: VecDeque<Node>,
     trips: FxHashMap<Block, u32>,
     plan: Plan,
@@ -193,6 +201,7 @@ impl<'a> Run<'a> {
             loops,
             price,
             states: FxHashMap::default(),
+            known: planner.known,
             queue: VecDeque::new(),
             trips: FxHashMap::default(),
             plan: Plan::default(),
@@ -223,46 +232,48 @@ impl<'a> Run<'a> {
             // Ranges that keep growing at one header are going round a loop that remains.
             (*count <= MOST_TRIPS || !self.source.cfg.is_header(node.0)).then_some(())?;
             let first_time = !node.1.laps.is_empty() && *count == 1;
-            self.visit(node, first_time)?;
+            let (block, went_on) = (node.0, self.visit(node, first_time));
+            let body = &self.source.function.blocks[block].body;
+            for value in self.source.live.entering(block).iter().chain(body) {
+                self.known[value.index()].set(None);
+            }
+            went_on?;
         }
         (self.price.is_worthwhile() && self.is_acyclic()).then_some(self.plan)
     }
 
     fn visit(&mut self, node: Node, first_time: bool) -> Option<()> {
         let (function, ranges, block) = (&self.source.function, self.ranges, node.0);
-        let mut state = self.states.get(&node).cloned().unwrap_or_default();
-        let lookup = |state: &FxHashMap<Value, Interval>, value: Value| {
-            state
-                .get(&value)
-                .copied()
-                .unwrap_or_else(|| ranges.at(function, value, block))
+        let (known, state) = (self.known, self.states.get(&node).into_iter().flatten());
+        for (value, &range) in self.source.live.entering(block).iter().zip(state) {
+            known[value.index()].set(Some(range));
+        }
+        let lookup = |value: Value| match known[value.index()].get() {
+            Some(range) => range,
+            None => ranges.at(function, value, block),
         };
         for &value in &function.blocks[block].body {
             let width = function.width(value);
             if width > 0 {
-                let outer = |value: Value| lookup(&state, value);
-                let range = Scope::new(function, &outer).evaluate(function.def(value), width);
-                state.insert(value, range);
+                let range = Scope::new(function, &lookup).evaluate(function.def(value), width);
+                known[value.index()].set(Some(range));
             }
             if first_time {
-                self.price
-                    .add(self.source, value, &|value| lookup(&state, value))?;
+                self.price.add(self.source, value, &lookup)?;
             }
         }
         let around = self.source.loops.around(block).filter(|_| first_time);
         let mut ways = [false; 2];
         for (index, exit) in function.blocks[block].exits.iter().enumerate() {
-            let outer = |value: Value| lookup(&state, value);
-            let mut scope = Scope::new(function, &outer);
+            let mut scope = Scope::new(function, &lookup);
             let (Target::Block(next), Some(())) = (exit.target, scope.take(block, index)) else {
                 continue;
             };
             ways[usize::from(around.is_some_and(|l| self.source.loops.contains(l, next)))] = true;
-            let live = self.source.live.entering(next).iter();
-            let mut entering: FxHashMap<Value, Interval> =
-                live.map(|&v| (v, scope.get(v))).collect();
+            let live = self.source.live.entering(next);
+            let passing = live[..live.len() - exit.args.len()].iter();
             let args = exit.args.iter().map(|&arg| scope.revised(arg));
-            entering.extend(function.blocks[next].params.iter().copied().zip(args));
+            let entering = passing.map(|&it| scope.get(it)).chain(args).collect();
             self.follow(&node, index, next, entering)?;
         }
         self.price.uncertain |= ways == [true; 2];
@@ -274,7 +285,7 @@ impl<'a> Run<'a> {
         from: &Node,
         exit: usize,
         next: Block,
-        state: FxHashMap<Value, Interval>,
+        state: Vec<Interval>,
     ) -> Option<()> {
         let loops = &self.source.loops;
         let last = self
@@ -286,15 +297,11 @@ impl<'a> Run<'a> {
         if !heads_one && (self.source.cfg.is_header(next) || Some(loops.position(next)) >= last) {
             return Some(());
         }
-        let steering = self
-            .source
-            .live
-            .entering(next)
-            .iter()
-            .filter(|v| self.steering.contains(v));
+        let entering = self.source.live.entering(next).iter().zip(&state);
+        let constants = entering.filter_map(|(&value, range)| Some((value, range.as_const()?)));
         let mut context = Context {
-            constants: steering
-                .filter_map(|v| Some((*v, state[v].as_const()?)))
+            constants: constants
+                .filter(|it| self.steering.contains(&it.0))
                 .collect(),
             laps: from.1.laps.clone(),
         };
@@ -323,17 +330,12 @@ impl<'a> Run<'a> {
             .any(|&(value, _)| self.source.cfg.home[value] == Some(header))
     }
 
-    fn merge(
-        &mut self,
-        node: Node,
-        state: FxHashMap<Value, Interval>,
-        is_trip: bool,
-    ) -> Option<()> {
+    fn merge(&mut self, node: Node, state: Vec<Interval>, is_trip: bool) -> Option<()> {
         let mut grew = false;
         if let Some(known) = self.states.get_mut(&node) {
-            for (value, range) in known.iter_mut() {
-                grew |= !range.contains(state[value]);
-                *range = range.union(state[value]);
+            for (range, &arriving) in known.iter_mut().zip(&state) {
+                grew |= !range.contains(arriving);
+                *range = range.union(arriving);
             }
         } else {
             let trips = self.trips.entry(node.0).or_default();

@@ -21,6 +21,8 @@ struct Counter {
     step: i128,
     stays: bool,
     restarts: bool,
+    /// It takes steps up and steps down.
+    wanders: bool,
 }
 
 struct Guesser<'a> {
@@ -36,8 +38,8 @@ pub fn find(control: &Control, ranks: &mut Ranks, around: &Loop) {
     let guesser = Guesser::new(control, around);
     let mut guesses = guesser.by_counters();
     guesses.extend(guesser.by_nest());
-    guesses.extend(guesser.by_comparisons(ranks));
-    guesses.extend(guesser.by_pairs());
+    let distances = [guesser.by_comparisons(ranks), guesser.by_pairs()].concat();
+    guesses.extend(distances.into_iter().filter(|it| guesser.is_steady(&it[0])));
     let knowable = |expr: &Expr| {
         expr.all(&mut |part| !matches!(*part, Expr::Value(value) if !control.knowable[value]))
     };
@@ -187,6 +189,7 @@ impl<'a> Guesser<'a> {
                     .flatten()
                     .chain([counter.step])
                     .filter(|&step| step != 0);
+                counter.wanders |= steps.clone().any(|it| it < 0) && steps.clone().any(|it| it > 0);
                 counter.step = steps.min_by_key(|step| step.unsigned_abs()).unwrap_or(0);
             }
         }
@@ -231,6 +234,12 @@ impl<'a> Guesser<'a> {
         offsets.sort();
         offsets.dedup();
         offsets
+    }
+
+    /// Whether no parameter in `expr` wanders.
+    fn is_steady(&self, expr: &Expr) -> bool {
+        let mut wanderers = self.params.iter().filter(|it| it.1.wanders);
+        wanderers.all(|it| expr.all(&mut |part| *part != Expr::Value(it.0)))
     }
 
     /// The steps that a parameter has left in its range, and the most that this can be.
