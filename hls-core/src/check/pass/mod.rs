@@ -176,7 +176,7 @@ impl<'a> Checker<'a, '_> {
     fn any_taken(&mut self, arrivals: &[&Arrival]) -> Verdict {
         let ways: Vec<Term> = arrivals.iter().map(|it| it.taken).collect();
         let any = self.terms.any(&ways);
-        self.terms.prove(&self.known, any)
+        self.terms.prove_branching(&self.known, any)
     }
 
     fn arrive(

@@ -304,6 +304,18 @@ impl Terms {
         self.stack.prove(&mut self.graph, goal)
     }
 
+    /// As [`Self::prove`], for a goal that is likely to follow from the last assumption whatever
+    /// the comparisons in the two mean.
+    pub fn prove_branching(&mut self, assumptions: &[Term], goal: Term) -> Verdict {
+        if let Some(last) = assumptions.last()
+            && !self.is_plain(assumptions, goal)
+            && self.graph.follows_by_logic(last.id, goal.id)
+        {
+            return Verdict::Proved;
+        }
+        self.prove(assumptions, goal)
+    }
+
     pub fn prove_equal(&mut self, assumptions: &[Term], mut a: Term, mut b: Term) -> Verdict {
         if a == b {
             return Verdict::Proved;

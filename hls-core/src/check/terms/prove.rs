@@ -338,10 +338,13 @@ impl Graph {
     /// wherever it is 1. Unlike making a context, this costs no more for deep terms.
     pub fn chooses_alike(&mut self, premise: Id, a: Id, b: Id) -> bool {
         let difference = self.difference(a, b);
-        let claims = [
-            (self.lift(difference), Range::FALSE),
-            (premise, Range::TRUE),
-        ];
+        let equal = self.lift(difference);
+        self.follows_by_logic(premise, equal)
+    }
+
+    /// Whether the logic at the top of two bits shows that `goal` is 1 wherever `premise` is.
+    pub fn follows_by_logic(&mut self, premise: Id, goal: Id) -> bool {
+        let claims = [(goal, Range::FALSE), (premise, Range::TRUE)];
         Context::default().rules_out(self, &claims, TOP_LOGIC, 1_000)
     }
 }
