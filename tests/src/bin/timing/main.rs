@@ -128,7 +128,8 @@ fn rebuild(project: &Project, chosen: &dyn Fn(&str) -> bool) {
     );
     let (mut ratios, mut most) = (Vec::new(), 0.0f64);
     for (name, text) in kernels(project).into_iter().filter(|it| chosen(&it.0)) {
-        let [with, _, plain] = with_and_without(project, &format!("{text}{HELPERS}"));
+        let source = format!("{text}{HELPERS}");
+        let [with, plain] = builds(project, [&source, &without(&source)]).map(|it| it.seconds);
         println!(
             "{name:16}{plain:9.2}{with:9.2}{:9.2}{:7.1}",
             with - plain,
@@ -140,32 +141,44 @@ fn rebuild(project: &Project, chosen: &dyn Fn(&str) -> bool) {
     println!("median ratio {:.1}, most added {most:.2} s", median(ratios));
 }
 
-/// The seconds and megabytes of a build of `source` with the attribute, then the seconds without.
-/// Each is the median of three.
-fn with_and_without(project: &Project, source: &str) -> [f64; 3] {
-    let [with, plain] = [source, &source.replace("#[hls", "// ")].map(|source| {
-        let once = |_| {
-            start_cold(project, source);
-            cost(&project.cargo("build"))
-        };
-        let mut costs: [Cost; 3] = std::array::from_fn(once);
+fn without(source: &str) -> String {
+    source.replace("#[hls", "// ")
+}
+
+/// For each source, the build that took the median time.
+fn builds<const N: usize>(project: &Project, sources: [&str; N]) -> [Cost; N] {
+    let build = |source: &str| {
+        start_cold(project, source);
+        cost(&project.cargo("build"))
+    };
+    in_turn(sources, build).map(|mut costs| {
         costs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
-        let [_, middle, _] = costs;
-        middle
-    });
-    [with.seconds, with.megabytes, plain.seconds]
+        costs.swap_remove(ROUNDS / 2)
+    })
 }
 
 fn scale(project: &Project, chosen: &dyn Fn(&str) -> bool) {
-    let columns = ["with hls, s", "MB", "plain, s", "added, s"].map(|it| format!("{it:>23}"));
+    let columns = ["with hls, s", "by the clock", "MB", "plain, s", "added, s"];
+    let columns = columns.map(|it| format!("{it:>23}"));
     println!("{:20}{}", "N, 10 N and ratio", columns.concat());
+    let figures = |with: &Cost, plain: &Cost| {
+        let added = with.seconds - plain.seconds;
+        [
+            with.seconds,
+            with.elapsed,
+            with.megabytes,
+            plain.seconds,
+            added,
+        ]
+    };
     for (name, body) in shapes::SHAPES.into_iter().filter(|it| chosen(it.0)) {
         for size in [30, 100] {
-            let [small, large] = [size, 10 * size].map(|size| {
-                let source = shapes::source(&body(size));
-                let [with, megabytes, plain] = with_and_without(project, &source);
-                [with, megabytes, plain, with - plain]
-            });
+            let [small, large] = [size, 10 * size].map(|size| shapes::source(&body(size)));
+            let [small, small_plain, large, large_plain] = builds(
+                project,
+                [&small, &without(&small), &large, &without(&large)],
+            );
+            let (small, large) = (figures(&small, &small_plain), figures(&large, &large_plain));
             print!("{name:10}{size:10}");
             for (small, large) in small.into_iter().zip(large) {
                 print!("{small:9.2}{large:8.2}{:6.1}", large / small);
@@ -182,7 +195,8 @@ fn fft(project: &Project, _: &dyn Fn(&str) -> bool) {
     for points in [64, 256] {
         let array = format!("[Complex; {points}]");
         let top = format!("#[hls(comb)]\npub fn top(x: {array}) -> {array} {{ transform(x) }}");
-        let [with, megabytes, _] = with_and_without(project, &format!("{helpers}{top}"));
+        let [cost] = builds(project, [&format!("{helpers}{top}")]);
+        let (with, megabytes) = (cost.seconds, cost.megabytes);
         println!("FFT of {points:3} points{with:8.2} s{megabytes:7.0} MB");
     }
 }
