@@ -269,3 +269,14 @@ fn seed_faults() {
     }
     assert!(refused >= 100, "{refused}");
 }
+
+#[test]
+fn a_loop_with_very_many_checks_keeps_its_bound() {
+    let checks: String = (1..60)
+        .map(|k| format!("s = s.rotate_left({k}) ^ a[i]; assert!(s != {k} << 20);"))
+        .collect();
+    let design = design(&format!("for i in 0..50 {{ {checks} }}"));
+    let (returning, most) = observed(&design);
+    let bound = design.max_cycles().unwrap();
+    assert!(!returning.is_empty() && (most..most + most / 10).contains(&bound));
+}

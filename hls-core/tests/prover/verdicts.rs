@@ -74,7 +74,12 @@ fn examine(program: &mut Program, rng: &mut Rng, widths: &[u32], tally: &mut Tal
         let wrong = if holds {
             refuted
         } else {
-            verdict.is_proved() || program.terms.prove_quickly(&assumptions, term).is_proved()
+            verdict.is_proved()
+                || program.terms.prove_quickly(&assumptions, term).is_proved()
+                || program
+                    .terms
+                    .prove_branching(&assumptions, term)
+                    .is_proved()
         };
         assert!(
             !wrong,

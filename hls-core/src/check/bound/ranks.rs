@@ -135,7 +135,7 @@ impl<'a> Ranks<'a> {
                     let back = (exit.target == Target::Block(header))
                         .then(|| self.state.args(&mut self.terms, exit));
                     edges.push(Edge {
-                        known: [&known[..], &[taken]].concat(),
+                        known: [&known[..], &[self.terms.abridge(taken)]].concat(),
                         back,
                     });
                 }

@@ -44,6 +44,10 @@ use std::sync::Arc;
 /// An assumption that is deeper than this costs more as a context than as a small circuit.
 const DEEP: u32 = 100;
 
+/// See [`Terms::abridge`].
+const SHALLOW_PARTS: usize = 40;
+const DEEP_PARTS: usize = 4;
+
 /// A bit vector that depends on variables and arrays. Equal terms have equal values.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Term {
@@ -180,6 +184,19 @@ impl Terms {
     pub fn any(&mut self, bits: &[Term]) -> Term {
         let start = self.truth(false);
         bits.iter().fold(start, |a, &b| self.or(a, b))
+    }
+
+    /// A bit that is 1 wherever `bit` is, and that is quick to assume: of a long conjunction, only
+    /// the shallowest and the deepest parts.
+    pub fn abridge(&mut self, bit: Term) -> Term {
+        let mut parts = prove::conjuncts(&self.graph, bit.id);
+        if parts.len() <= SHALLOW_PARTS + DEEP_PARTS {
+            return bit;
+        }
+        parts.sort_by_key(|&id| self.graph.at(id).depth);
+        parts.drain(SHALLOW_PARTS..parts.len() - DEEP_PARTS);
+        let id = self.graph.gate(Kind::And, &parts);
+        Term { id, ..bit }
     }
 
     /// `term` cut or extended with zeros.

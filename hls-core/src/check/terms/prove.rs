@@ -251,7 +251,7 @@ pub fn as_given(graph: &mut Graph, roots: &[Id]) -> Verdict {
 }
 
 /// The bits whose conjunction `goal` is.
-fn conjuncts(graph: &Graph, goal: Id) -> Vec<Id> {
+pub fn conjuncts(graph: &Graph, goal: Id) -> Vec<Id> {
     let is_conjunction = |id: Id| {
         let node = graph.at(id);
         matches!(node.kind, Kind::And) && node.operands.iter().all(|&x| graph.at(x).is_bit())
