@@ -32,7 +32,7 @@ use error::{guarded, unproved};
 use front::{Files, Program, Request};
 use threads::side_by_side;
 
-/// Is told of each step as it ends, with the function as it then is.
+/// Is told of each step, with the function that it left; of a pass, when its check begins.
 pub type Observer<'a> = dyn FnMut(&str, &ir::Function) + Send + 'a;
 
 /// Compiles the function called `name` in the text of one Rust file.

@@ -15,15 +15,10 @@ pub struct Chain {
     steps: Vec<&'static str>,
 }
 
-fn well_formed(function: &Function) -> Result<Arc<Cfg>, Refusal> {
-    let cfg = verify(function).map_err(|flaw| Refusal::new(flaw.pos, flaw.message))?;
-    Ok(Arc::new(cfg))
-}
-
 impl Chain {
     pub fn start(function: Function) -> Result<Self, Refusal> {
         Ok(Self {
-            cfg: well_formed(&function)?,
+            cfg: Arc::new(verify(&function)?),
             function,
             facts: Facts::default(),
             steps: Vec::new(),
@@ -54,7 +49,7 @@ impl Chain {
         function: &Function,
         witness: &Witness,
     ) -> Result<(), Refusal> {
-        let cfg = well_formed(function)?;
+        let cfg = Arc::new(verify(function)?);
         // The first try sums up distant stores, which is quicker but may lose the proof.
         let summed_up = Rc::<Cell<bool>>::default();
         let check = |in_full: bool| {

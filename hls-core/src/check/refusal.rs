@@ -1,6 +1,7 @@
 //! Why a step was not accepted.
 
 use crate::diagnostic::Pos;
+use crate::ir::Flaw;
 
 /// A claim that the checker could not prove.
 #[derive(Clone, Debug, PartialEq)]
@@ -33,5 +34,11 @@ impl std::fmt::Display for Refusal {
             )?;
         }
         Ok(())
+    }
+}
+
+impl From<Flaw> for Refusal {
+    fn from(flaw: Flaw) -> Self {
+        Self::new(flaw.pos, flaw.message)
     }
 }

@@ -257,7 +257,10 @@ impl<'a> Symbolic<'a> {
 
     pub fn restore(&mut self, saved: Saved) {
         for (value, old) in saved.0 {
-            self.current[value] = old;
+            match old {
+                Some(term) => self.bind(value, term),
+                None => self.current[value] = None,
+            }
         }
     }
 

@@ -4,7 +4,7 @@ use super::{Log, Source, Step};
 use crate::analysis::{add_recalls, keep_in_scope, recall_all, weaken};
 use crate::check::{Cut, Refusal};
 use crate::diagnostic::Diagnostic;
-use crate::ir::{Block, Cfg, Def, Value};
+use crate::ir::{Block, Def, Value, verify};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -154,7 +154,8 @@ impl<'a> Pipeline<'a> {
 
     /// Goes on from `step` if it is proved.
     fn check(&mut self, name: &'static str, mut step: Step) -> Result<bool, Refusal> {
-        let cfg = Cfg::new(&step.function);
+        // Later passes may not wait for the checker, and could loop on what is ill formed.
+        let cfg = verify(&step.function)?;
         for (block, data) in step.function.blocks.iter_mut_enumerated() {
             data.header = data
                 .header

@@ -166,12 +166,11 @@ fn its_testbench_runs_alone() {
                 .args(arguments),
         )
     };
-    run(
-        "iverilog",
-        &["-g2005", "-o", "plain", "plain_tb.v", "plain.v"],
-    );
-    let text = run("vvp", &["plain"]);
-    assert!(text.contains("PASS"), "{text}");
+    for flag in ["-g2005", "-DHLS_NETLIST"] {
+        run("iverilog", &[flag, "-o", "plain", "plain_tb.v", "plain.v"]);
+        let text = run("vvp", &["plain"]);
+        assert!(text.contains("PASS"), "{text}");
+    }
 
     let mut bench = std::fs::read_to_string(project.output("plain_tb.v")).unwrap();
     bench.insert(bench.rfind("128'h").unwrap(), '~');
