@@ -89,7 +89,7 @@ cases! {
         an_impl_from_a_macro_in_another_function;
     places: assigning_a_reference_starts_on_the_left an_index_may_change_the_reference
         cells_in_temporaries sorted_references_keep_their_places literals_outlive_their_statement
-        constants_outlive_their_statement;
+        constants_outlive_their_statement a_temporary_that_is_known_in_the_first_trip;
     overrides: a_reborrow_takes_the_mutable_form a_call_of_fn_mut_takes_the_mutable_form
         containers_pass_clone_from_on containers_pass_relations_on
         ties_of_an_order_that_is_never_equal adaptors_call_an_iterators_own_methods
@@ -112,6 +112,18 @@ fn len_panics_without_an_exact_size_hint() {
         fn top() -> usize { Endless.len() }";
     let program = lower(&[("src/lib.rs", source)], &request("top")).unwrap();
     assert_eq!(run(&program, &[]), Ending::Panic(1));
+}
+
+/// Not among the cases, since Rust 1.89 has no `if let` guards.
+#[test]
+fn a_temporary_that_is_known_in_one_alternative() {
+    let source = "fn top(a: u32, b: u32) -> u64 {
+            match (1, a) {
+                (_, x) | (x, _) if let 0..8 = x + 1 && let sum = x + b => sum.into(),
+                _ => 0,
+            }
+        }";
+    agree(source, "top", |a, b| (if a < 7 { a } else { 1 } + b).into());
 }
 
 #[test]

@@ -155,10 +155,12 @@ impl Evaluator<'_> {
                 let value = value?;
                 let is_empty = matches!(expr.ty.as_array(), Some((_, 0)));
                 let is_fixed = is_empty || !(mutable || self.has_cell(&value, &expr.ty)?);
-                Pointer::to(match is_fixed && value.is_static() {
-                    true => Root::Const(Rc::new(value)),
-                    false => Root::Slot(self.temporary(expr, value)),
-                })
+                if !(is_fixed && value.is_static()) {
+                    return Ok(Pointer::to(Root::Slot(self.temporary(expr, value))));
+                }
+                // Later variables must get the same slots whether or not this value is known.
+                self.temporary(expr, Val::Undefined);
+                Pointer::to(Root::Const(Rc::new(value)))
             }
         })
     }
@@ -425,8 +427,7 @@ Val::Varying => Err(self.refuse("this reference is to a temporary that, in hardw
         let root = self.slots.get(slot).clone();
         let value = self.get(&root, path)?;
         if let Val::Array(array) = &value {
-            let ty = Ty::array(array.element.clone(), array.items.len() as u64);
-            let stored = self.new_array(&ty)?;
+            let stored = self.new_array(&array.ty())?;
             self.name_slot(slot, &stored);
             self.conform(&stored, &value, &mut Vec::new())?;
             self.put_slot(slot, path, &stored)?;

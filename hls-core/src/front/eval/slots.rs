@@ -1,4 +1,7 @@
 //! The stack of variables and temporaries. It is cheap to copy at a branch and compare at a join.
+//!
+//! Code that is evaluated again gives each variable the slot that it had before. The plans of loops
+//! rely on that, and so does a guard that is tried after each alternative of its pattern.
 
 use std::rc::Rc;
 

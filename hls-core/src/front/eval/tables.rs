@@ -68,8 +68,7 @@ impl Evaluator<'_> {
         if array.items.iter().all(|item| *item == array.items[0]) && array.element.is_scalar() {
             return Ok(None);
         }
-        let ty = Ty::array(array.element.clone(), array.items.len() as u64);
-        let rom = self.new_rom(&ty, &Val::Array(array.clone()))?;
+        let rom = self.new_rom(&array.ty(), &Val::Array(array.clone()))?;
         if let Some((name, pos)) = self.tables.entry(array).name.clone() {
             self.name_memories(&rom, &name, pos);
         }

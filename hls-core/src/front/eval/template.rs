@@ -121,7 +121,9 @@ impl Evaluator<'_> {
             (Val::Enum(a), Val::Enum(b)) => self.widen_enum(a, b, how)?,
             (Val::Ref(a), Val::Ref(b)) => Val::reference(widen_pointer(a, b, how)),
             (Val::Stored(_), _) => mine.clone(),
-            (Val::Array(_), Val::Stored(like)) if how == Widen::Like => {
+            (Val::Array(array), Val::Stored(like))
+                if how == Widen::Like && like.ty == array.ty() =>
+            {
                 self.new_array_like(like)?
             }
             _ if how == Widen::Like => mine.clone(),

@@ -134,6 +134,12 @@ impl Pointer {
     }
 }
 
+impl Array {
+    pub fn ty(&self) -> Ty {
+        Ty::array(self.element.clone(), self.items.len() as u64)
+    }
+}
+
 impl Enum {
     pub fn fields(&self, variant: usize) -> Option<&Val> {
         let found = self.variants.iter().find(|(index, _)| *index == variant);

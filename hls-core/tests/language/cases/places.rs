@@ -93,3 +93,22 @@ pub fn constants_outlive_their_statement(a: u32, b: u32) -> u64 {
     let at = a as usize % 4;
     none.is_some() as u64 + (first + nested.0.0 * 2 + rows[at].1 * 16 + sums[at] * 256) as u64
 }
+
+pub fn a_temporary_that_is_known_in_the_first_trip(a: u32, b: u32) -> u64 {
+    let mut sum = 0;
+    for i in 0..4 {
+        match i % 2 {
+            0 => {
+                let mut long = [a; 40];
+                long[39] = b;
+                let mut short = [0; 20];
+                for k in 0..b % 8 {
+                    short[(k + a % 4) as usize] += k;
+                }
+                sum += long[39] + short[3];
+            }
+            _ => sum += 1,
+        }
+    }
+    sum.into()
+}
