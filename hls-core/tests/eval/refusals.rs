@@ -74,6 +74,18 @@ fn arguments_that_the_options_rule_out() {
 }
 
 #[test]
+fn swapped_streams() {
+    refused_top(
+        "use hls_runtime::stream::Output;
+        #[hls] fn top(a: &mut Output<u8>, b: &mut Output<u8>) {
+            core::mem::swap(a, b); // here
+            a.push_last(1);
+        }",
+        "a port can't be moved",
+    );
+}
+
+#[test]
 fn hints_need_constants() {
     let looped = |n| format!("#[hls] fn top(n: u32) {{ loop {{\nhint::unroll({n}); // here\n}} }}");
     refused_top(&looped("n"), "run-time value");

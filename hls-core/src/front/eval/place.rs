@@ -474,6 +474,12 @@ Val::Varying => Err(self.refuse("this reference is to a temporary that, in hardw
     }
 
     pub(super) fn write(&mut self, pointer: &Pointer, value: &Val, ty: &Ty) -> Res<()> {
+        if matches!(value.part(0), Val::Handle(_)) && self.stream_type(ty)?.is_some() {
+            return Err(self.refuse(
+                "this puts one stream in the place of another, and a port can't be moved",
+                "swap the references, as in `swap(&mut a, &mut b)`",
+            ));
+        }
         let several = pointer.places.len() > 1;
         self.through(pointer, &mut |this, place| {
             let value = match several {

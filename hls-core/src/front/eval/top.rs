@@ -180,7 +180,7 @@ impl Evaluator<'_> {
         }
     }
 
-    fn stream_type(&mut self, ty: &Ty) -> Res<Option<(MemoryKind, Ty)>> {
+    pub(super) fn stream_type(&mut self, ty: &Ty) -> Res<Option<(MemoryKind, Ty)>> {
         let TyKind::Adt(_, args) = ty.kind() else {
             return Ok(None);
         };
