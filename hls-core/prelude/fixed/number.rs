@@ -1,12 +1,23 @@
 //! The fixed-point types, and the wrappers that change what an overflow does.
 
 use crate::outcome::Rule;
+use crate::traits::{FixedSigned, FixedUnsigned};
 use crate::types::extra::{Diff, Sum, Unsigned, Width};
 use core::num::kinds::Int;
+use core::ops::operand::Arithmetic;
 
-#[derive(Clone, Copy, Hash)]
+#[derive(Hash)]
 pub struct FixedPoint<B, Frac> {
     pub bits: B,
+}
+
+/// A derive would ask the same of `Frac`, and a closure would then move what Rust lets it borrow.
+impl<B, Frac> Copy for FixedPoint<B, Frac> {}
+
+impl<B, Frac> Clone for FixedPoint<B, Frac> {
+    fn clone(&self) -> Self {
+        *self
+    }
 }
 
 #[derive(Clone, Copy, Hash)]
@@ -20,9 +31,9 @@ pub struct Strict<F>(pub F);
 
 /// An integer times a power of two.
 pub trait Scaled {
-    type Bits: Int;
-    type Signed;
-    type Unsigned;
+    type Bits: Int + Copy + Default + Ord + Arithmetic;
+    type Signed: FixedSigned;
+    type Unsigned: FixedUnsigned;
     const FRAC_NBITS: u32;
     const __RULE: Rule;
     fn from_bits(bits: Self::Bits) -> Self;

@@ -7,8 +7,8 @@ use crate::outcome::{Outcome, rescaled, with_sign};
 use core::intrinsics::shl;
 use core::num::kinds::{Float, Int};
 use core::ops::{
-    Add, AddAssign, BitAnd, BitOr, BitXor, Div, DivAssign, Mul, MulAssign, Neg, Not, Rem, Shl, Shr,
-    Sub, SubAssign,
+    Add, AddAssign, BitAnd, BitOr, BitXor, Div, DivAssign, Mul, MulAssign, Neg, Not, Rem,
+    RemAssign, Shl, Shr, Sub, SubAssign,
 };
 
 pub trait Fixed:
@@ -34,6 +34,27 @@ pub trait Fixed:
     + SubAssign
     + MulAssign
     + DivAssign
+    + RemAssign
+    + Mul<Self::Bits, Output = Self>
+    + Div<Self::Bits, Output = Self>
+    + Rem<Self::Bits, Output = Self>
+    + MulAssign<Self::Bits>
+    + DivAssign<Self::Bits>
+    + RemAssign<Self::Bits>
+    + PartialOrd<i8>
+    + PartialOrd<i16>
+    + PartialOrd<i32>
+    + PartialOrd<i64>
+    + PartialOrd<i128>
+    + PartialOrd<isize>
+    + PartialOrd<u8>
+    + PartialOrd<u16>
+    + PartialOrd<u32>
+    + PartialOrd<u64>
+    + PartialOrd<u128>
+    + PartialOrd<usize>
+    + PartialOrd<f32>
+    + PartialOrd<f64>
     + Not<Output = Self>
     + BitAnd<Output = Self>
     + BitOr<Output = Self>

@@ -2,10 +2,10 @@
 
 use crate::probe::{Digest, Family, Operand, hashed};
 use fixed::prelude::*;
-use fixed::traits::Fixed;
-use fixed::types::extra::U3;
+use fixed::traits::{Fixed, FixedSigned};
+use fixed::types::extra::{LeEqU32, U3};
 use fixed::types::*;
-use fixed::{FixedI16, Saturating, Strict, Wrapping};
+use fixed::{FixedI16, FixedI32, Saturating, Strict, Wrapping};
 
 macro_rules! numbers {
     ($($t:ty: $bits:ty),*) => {$(
@@ -123,6 +123,35 @@ fn square_plus<F: Fixed>(x: F, y: F) -> F {
     x.saturating_mul(x).wrapping_add(y) >> 1u32
 }
 
+/// The value of a variable after a closure has read it and assigned to it.
+macro_rules! updated {
+    ($first:expr, $next:expr) => {{
+        let mut value = $first;
+        (0..2).for_each(|_| value = $next(value));
+        value
+    }};
+}
+
+#[derive(Clone, Copy)]
+struct Tap<Frac>(FixedI32<Frac>);
+
+fn with_any_point<Frac>(x: FixedI32<Frac>) -> FixedI32<Frac> {
+    updated!(x, |sum| x.wrapping_add(sum))
+}
+
+fn in_a_struct<Frac: LeEqU32>(x: FixedI32<Frac>) -> FixedI32<Frac> {
+    updated!(Tap(x), |Tap(sum)| Tap(x.wrapping_add(sum))).0
+}
+
+fn of_any_type<F: Fixed>(x: F) -> F::Bits {
+    updated!(x.to_bits(), |bits: F::Bits| (bits >> 1) ^ x.to_bits())
+}
+
+fn beside_plain_numbers<F: FixedSigned>(x: F, divisor: F::Bits) -> F::Unsigned {
+    let part = if x > 0 && x != 1.5 { x / divisor } else { x };
+    part.unsigned_abs() >> 1
+}
+
 family!(others(a => I64F64, b => I32F32, c => I16F16, data) {
     (GAIN, I4F4::lit("0.09375"), U3F5::lit("0x1.8p1")); (I32F32::lit("0.1"), U0F8::lit("0b.011"), I16F16::const_from_int(3));
     (I16F16::PI, I64F64::SQRT_2, U4F12::ONE); (fixed::consts::GAMMA.to_bits(), fixed::consts::CATALAN.to_bits(), fixed::consts::LOG10_E.to_bits());
@@ -130,6 +159,7 @@ family!(others(a => I64F64, b => I32F32, c => I16F16, data) {
     (b.overflowing_mul(b), b.checked_div(I32F32::from(c)), I64F64::from(b).checked_add(b.wide_mul(b)));
     (c.overflowing_mul_add(I32F32::lossy_from(c).wrapping_to_num::<I2F30>(), c), c.overflowing_add_prod(I32F0::from_bits(3), I31F1::from_bits(c.to_bits())));
     (square_plus(c, GAIN), I16F16::from(7u8), FixedI16::<U3>::saturating_from_num(c).to_bits());
+    with_any_point(c); in_a_struct(c); of_any_type(c); beside_plain_numbers(c, 3).to_bits();
     (I16F16::lossless_try_from(b.to_bits() as u8), i32::lossy_from(c), c.wide_mul(c).to_num::<I32F32>());
     (Wrapping::<I16F16>::from_num(b).abs().0, Saturating(c).round().to_bits(), I16F16::default()); hashed((c, Wrapping(b)));
 });

@@ -3,7 +3,7 @@
 #[derive(Clone, Copy, Hash)]
 struct Count<const N: u32>;
 
-pub trait Unsigned {
+pub trait Unsigned: Copy {
     const U32: u32;
     const I32: i32 = Self::U32 as i32;
     const USIZE: usize = Self::U32 as usize;
@@ -14,8 +14,8 @@ impl<const N: u32> Unsigned for Count<N> {
 }
 
 trait Plus<Other> {
-    type __Sum;
-    type __Diff;
+    type __Sum: Copy;
+    type __Diff: Copy;
 }
 
 /// The trait solver knows these two names, and puts the result for `A`.
@@ -29,7 +29,7 @@ pub type Diff<A, B> = <A as Plus<B>>::__Diff;
 
 /// The width of an array of bytes.
 trait Width {
-    type Count;
+    type Count: Copy;
 }
 
 impl Width for [u8; 1] {

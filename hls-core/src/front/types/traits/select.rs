@@ -74,9 +74,7 @@ impl Solver<'_, '_> {
         );
         match &*wanted.name {
             _ if !wanted.site.in_prelude => {}
-            "Copy" if !self.has_unstated_bounds(subject) && !self.is_copy(subject) => {
-                return Ok(Outcome::Fails);
-            }
+            "Copy" if !self.is_copy(subject) => return Ok(Outcome::Fails),
             "Copy" | "Eq" => return Ok(Outcome::Found(Source::Builtin)),
             "Clone" if is_function => return Ok(Outcome::Found(Source::Builtin)),
             name if self.types.is_without(subject, name) => return Ok(Outcome::Fails),
@@ -105,12 +103,6 @@ impl Solver<'_, '_> {
         self.types.is_usable(&self.types.def(chosen))?;
         needs.append(&mut own);
         Ok(Outcome::Found(Source::Impl(chosen, args)))
-    }
-
-    /// Whether this is an associated type of a crate whose stand-in leaves some bounds out.
-    fn has_unstated_bounds(&self, ty: &Ty) -> bool {
-        matches!(ty.kind(), TyKind::Open(Open::Projection(def, _))
-            if self.types.prelude_crate(*def).is_some_and(|name| &*name != "core"))
     }
 
     /// Up to two of the impls that apply, which is enough to tell whether there is a choice.
