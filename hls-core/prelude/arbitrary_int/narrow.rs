@@ -6,7 +6,7 @@ use core::intrinsics::{select, shl, shr, wrapping_add, wrapping_mul, wrapping_su
 use core::num::kinds::Int;
 use core::num::lossless::Holds;
 use core::num::overflow::checked;
-use core::ops::operand::Arithmetic;
+use core::ops::operand::{Arithmetic, Shifts};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Narrow<T, const BITS: usize> {
@@ -400,6 +400,8 @@ impl<T: Int, const BITS: usize> Arithmetic for Narrow<T, BITS> {
         ))
     }
 }
+
+impl<T, A, const BITS: usize> Shifts<A> for Narrow<T, BITS> {}
 
 impl<T: Int, const BITS: usize> PartialOrd for Narrow<T, BITS> {
     fn partial_cmp(&self, other: &Self) -> Option<core::cmp::Ordering> {

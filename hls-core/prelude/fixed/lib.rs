@@ -14,6 +14,7 @@ mod outcome;
 mod overflowing;
 mod plain;
 mod saturating;
+mod source;
 mod strict;
 pub mod traits;
 pub mod types;

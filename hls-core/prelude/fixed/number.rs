@@ -4,7 +4,7 @@ use crate::outcome::Rule;
 use crate::traits::{FixedSigned, FixedUnsigned};
 use crate::types::extra::{Diff, Sum, Unsigned, Width};
 use core::num::kinds::Int;
-use core::ops::operand::Arithmetic;
+use core::ops::operand::Shifts;
 
 #[derive(Hash)]
 pub struct FixedPoint<B, Frac> {
@@ -31,7 +31,7 @@ pub struct Strict<F>(pub F);
 
 /// An integer times a power of two.
 pub trait Scaled {
-    type Bits: Int + Copy + Default + Ord + Arithmetic;
+    type Bits: Int + Copy + Default + Ord + Shifts<u32>;
     type Signed: FixedSigned;
     type Unsigned: FixedUnsigned;
     const FRAC_NBITS: u32;

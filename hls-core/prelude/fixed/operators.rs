@@ -3,11 +3,12 @@
 use crate::exact;
 use crate::number::{FixedPoint, Scaled};
 use crate::outcome::Rule;
+use crate::source::Fits;
 use crate::traits::ToFixed;
 use core::cmp::Ordering;
 use core::num::kinds::Int;
 use core::num::lossless::Holds;
-use core::ops::operand::{Arithmetic, Operand};
+use core::ops::operand::{Arithmetic, Operand, Shifts};
 use core::ops::{Div, DivAssign, Mul, MulAssign, Rem, RemAssign};
 
 fn shift_amount<S: Scaled, A>(amount: A) -> u32 {
@@ -66,6 +67,8 @@ impl<S: Scaled> Arithmetic for S {
         S::from_bits(self.to_bits().wrapping_shr(shift_amount::<S, A>(amount)))
     }
 }
+
+impl<S: Scaled, A> Shifts<A> for S {}
 
 /// A number or a reference to one, beside an integer.
 pub trait Factor {
@@ -133,14 +136,14 @@ impl<S: Scaled, N: Operand<S::Bits>> RemAssign<N> for S {
     }
 }
 
-impl<B: Int, Frac> Mul<FixedPoint<B, Frac>> for B {
+impl<B: Int, Frac, N: Operand<B>> Mul<FixedPoint<B, Frac>> for N {
     type Output = FixedPoint<B, Frac>;
     fn mul(self, other: FixedPoint<B, Frac>) -> FixedPoint<B, Frac> {
         other * self
     }
 }
 
-impl<B: Int, Frac> Mul<&FixedPoint<B, Frac>> for B {
+impl<B: Int, Frac, N: Operand<B>> Mul<&FixedPoint<B, Frac>> for N {
     type Output = FixedPoint<B, Frac>;
     fn mul(self, other: &FixedPoint<B, Frac>) -> FixedPoint<B, Frac> {
         *other * self
@@ -248,7 +251,7 @@ impl<A: Int, B: Int + Holds<A>, Source, Frac> From<FixedPoint<A, Source>> for Fi
     }
 }
 
-impl<N: core::num::kinds::Scalar, B: Int, Frac> From<N> for FixedPoint<B, Frac> {
+impl<N: core::num::kinds::Scalar + Fits<B, Frac>, B: Int, Frac> From<N> for FixedPoint<B, Frac> {
     fn from(number: N) -> Self {
         Self::wrapping_from_num(number)
     }

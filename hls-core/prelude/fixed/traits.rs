@@ -4,11 +4,12 @@ use crate::exact::convert;
 use crate::inherent::{Basic, Checked, Overflowing, Panics, Plain, Saturates, Unwraps, Wraps};
 use crate::number::{FixedPoint, Scaled};
 use crate::outcome::{Outcome, rescaled, with_sign};
+use crate::source::Fits;
 use core::intrinsics::shl;
 use core::num::kinds::{Float, Int};
 use core::ops::{
     Add, AddAssign, BitAnd, BitOr, BitXor, Div, DivAssign, Mul, MulAssign, Neg, Not, Rem,
-    RemAssign, Shl, Shr, Sub, SubAssign,
+    RemAssign, Shl, ShlAssign, Shr, ShrAssign, Sub, SubAssign,
 };
 
 pub trait Fixed:
@@ -61,6 +62,8 @@ pub trait Fixed:
     + BitXor<Output = Self>
     + Shl<u32, Output = Self>
     + Shr<u32, Output = Self>
+    + ShlAssign<u32>
+    + ShrAssign<u32>
 {
 }
 pub trait FixedSigned: Fixed + Neg<Output = Self> {}
@@ -211,9 +214,9 @@ pub trait LosslessTryInto<B> {
     fn lossless_try_into(self) -> Option<B>;
 }
 
-impl<A: ToFixed, S: Scaled> LossyFrom<A> for S {
-    fn lossy_from(number: A) -> S {
-        S::wrapping_from_num(number)
+impl<A: ToFixed + Fits<B, Frac>, B: Int, Frac> LossyFrom<A> for FixedPoint<B, Frac> {
+    fn lossy_from(number: A) -> Self {
+        Self::wrapping_from_num(number)
     }
 }
 

@@ -90,6 +90,7 @@ pub const FILES: &[(&str, &str)] = embed![
     "fixed/overflowing.rs",
     "fixed/plain.rs",
     "fixed/saturating.rs",
+    "fixed/source.rs",
     "fixed/strict.rs",
     "fixed/traits.rs",
     "fixed/types/extra.rs",

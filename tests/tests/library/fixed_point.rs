@@ -160,6 +160,8 @@ family!(others(a => I64F64, b => I32F32, c => I16F16, data) {
     (c.overflowing_mul_add(I32F32::lossy_from(c).wrapping_to_num::<I2F30>(), c), c.overflowing_add_prod(I32F0::from_bits(3), I31F1::from_bits(c.to_bits())));
     (square_plus(c, GAIN), I16F16::from(7u8), FixedI16::<U3>::saturating_from_num(c).to_bits());
     with_any_point(c); in_a_struct(c); of_any_type(c); beside_plain_numbers(c, 3).to_bits();
+    { let all = !0; (U8F8::from(all).to_bits(), all as u32) }; { let top = 1 << 7; (I8F8::lossy_from(top).to_bits(), top < 0) };
+    { let taps = [3, -2]; taps.iter().map(|tap| tap * c).next_back() };
     (I16F16::lossless_try_from(b.to_bits() as u8), i32::lossy_from(c), c.wide_mul(c).to_num::<I32F32>());
     (Wrapping::<I16F16>::from_num(b).abs().0, Saturating(c).round().to_bits(), I16F16::default()); hashed((c, Wrapping(b)));
 });

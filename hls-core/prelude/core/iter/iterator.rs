@@ -404,7 +404,10 @@ pub trait Iterator {
     fn cmp<U: IntoIterator<Item = Self::Item>>(self, other: U) -> Ordering {
         collect::compare(self, other, |a, b| Some(Ord::cmp(&a, &b))).unwrap_or(Ordering::Equal)
     }
-    fn partial_cmp<U: IntoIterator>(self, other: U) -> Option<Ordering> {
+    fn partial_cmp<U: IntoIterator>(self, other: U) -> Option<Ordering>
+    where
+        Self::Item: PartialOrd<U::Item>,
+    {
         collect::compare(self, other, |a, b| PartialOrd::partial_cmp(&a, &b))
     }
     fn eq<U: IntoIterator>(self, other: U) -> bool
@@ -430,16 +433,28 @@ pub trait Iterator {
     {
         !Iterator::eq(self, other)
     }
-    fn lt<U: IntoIterator>(self, other: U) -> bool {
+    fn lt<U: IntoIterator>(self, other: U) -> bool
+    where
+        Self::Item: PartialOrd<U::Item>,
+    {
         Iterator::partial_cmp(self, other).is_some_and(|order| order.is_lt())
     }
-    fn le<U: IntoIterator>(self, other: U) -> bool {
+    fn le<U: IntoIterator>(self, other: U) -> bool
+    where
+        Self::Item: PartialOrd<U::Item>,
+    {
         Iterator::partial_cmp(self, other).is_some_and(|order| order.is_le())
     }
-    fn gt<U: IntoIterator>(self, other: U) -> bool {
+    fn gt<U: IntoIterator>(self, other: U) -> bool
+    where
+        Self::Item: PartialOrd<U::Item>,
+    {
         Iterator::partial_cmp(self, other).is_some_and(|order| order.is_gt())
     }
-    fn ge<U: IntoIterator>(self, other: U) -> bool {
+    fn ge<U: IntoIterator>(self, other: U) -> bool
+    where
+        Self::Item: PartialOrd<U::Item>,
+    {
         Iterator::partial_cmp(self, other).is_some_and(|order| order.is_ge())
     }
     fn is_sorted(self) -> bool {

@@ -1,7 +1,7 @@
 //! `Wrapping` and `Saturating`.
 
 use crate::num::kinds::Int;
-use crate::ops::operand::Arithmetic;
+use crate::ops::operand::{Arithmetic, Shifts};
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Wrapping<T>(pub T);
@@ -53,6 +53,8 @@ impl<T> Arithmetic for Wrapping<T> {
         Wrapping(self.0.wrapping_shr(amount as u32))
     }
 }
+
+impl<T> Shifts<usize> for Wrapping<T> {}
 
 impl<T> Arithmetic for Saturating<T> {
     fn __zero() -> Self {

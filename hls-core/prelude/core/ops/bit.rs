@@ -1,6 +1,6 @@
 //! The bitwise operators and shifts.
 
-use crate::ops::operand::{Amount, Arithmetic, Operand};
+use crate::ops::operand::{Amount, Arithmetic, Operand, Shifts};
 
 pub trait BitAnd<Rhs = Self> {
     type Output;
@@ -98,21 +98,21 @@ pub trait ShlAssign<Rhs = Self> {
     fn shl_assign(&mut self, other: Rhs);
 }
 
-impl<T: Arithmetic, B: Amount> Shl<B> for T {
+impl<T: Shifts<B::Plain>, B: Amount> Shl<B> for T {
     type Output = T;
     fn shl(self, other: B) -> T {
         T::__shl(self, B::__amount(other))
     }
 }
 
-impl<T: Arithmetic, B: Amount> Shl<B> for &T {
+impl<T: Shifts<B::Plain>, B: Amount> Shl<B> for &T {
     type Output = T;
     fn shl(self, other: B) -> T {
         T::__shl(*self, B::__amount(other))
     }
 }
 
-impl<T: Arithmetic, B: Amount> ShlAssign<B> for T {
+impl<T: Shifts<B::Plain>, B: Amount> ShlAssign<B> for T {
     fn shl_assign(&mut self, other: B) {
         *self = T::__shl(*self, B::__amount(other));
     }
@@ -127,21 +127,21 @@ pub trait ShrAssign<Rhs = Self> {
     fn shr_assign(&mut self, other: Rhs);
 }
 
-impl<T: Arithmetic, B: Amount> Shr<B> for T {
+impl<T: Shifts<B::Plain>, B: Amount> Shr<B> for T {
     type Output = T;
     fn shr(self, other: B) -> T {
         T::__shr(self, B::__amount(other))
     }
 }
 
-impl<T: Arithmetic, B: Amount> Shr<B> for &T {
+impl<T: Shifts<B::Plain>, B: Amount> Shr<B> for &T {
     type Output = T;
     fn shr(self, other: B) -> T {
         T::__shr(*self, B::__amount(other))
     }
 }
 
-impl<T: Arithmetic, B: Amount> ShrAssign<B> for T {
+impl<T: Shifts<B::Plain>, B: Amount> ShrAssign<B> for T {
     fn shr_assign(&mut self, other: B) {
         *self = T::__shr(*self, B::__amount(other));
     }

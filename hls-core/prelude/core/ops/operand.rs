@@ -72,6 +72,11 @@ impl<T: Arithmetic> Operand<T> for &T {
     }
 }
 
+/// A number that an `A` can shift. If only one type can, a literal amount gets that type.
+pub trait Shifts<A>: Arithmetic {}
+
+impl<T: Int, A> Shifts<A> for T {}
+
 /// The right operand of a shift.
 pub trait Amount {
     type Plain;

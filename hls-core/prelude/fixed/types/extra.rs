@@ -48,6 +48,10 @@ impl Width for [u8; 8] {
     type Count = U64;
 }
 
+impl Width for [u8; 16] {
+    type Count = U128;
+}
+
 pub use self::Unsigned as LeEqU8;
 pub use self::Unsigned as LeEqU16;
 pub use self::Unsigned as LeEqU32;

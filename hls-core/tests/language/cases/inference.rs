@@ -297,3 +297,16 @@ pub fn bounds_on_operators_choose_a_method(_: u32, _: u32) -> u64 {
     ];
     answers.iter().fold(0, |all, answer| 2 * all + answer)
 }
+
+pub fn a_wrapping_number_is_shifted_by_a_usize(a: u32, b: u32) -> u64 {
+    let (mut word, mut sum) = (std::num::Wrapping(a), u64::from(b));
+    for step in 0..5 {
+        word ^= word << step;
+        sum += (step * 1_000_000_000) as u64;
+    }
+    sum + u64::from(word.0)
+}
+
+pub fn compared_iterators_have_one_item_type(a: u32, _: u32) -> u64 {
+    (0..3).lt([0, 1, a]).into()
+}
