@@ -65,11 +65,17 @@ pub trait Fixed:
     + ShlAssign<u32>
     + ShrAssign<u32>
 {
+    type Frac: crate::types::extra::Unsigned;
+    const TRY_ONE: Option<Self> = Self::checked_from_num(1i8);
 }
-pub trait FixedSigned: Fixed + Neg<Output = Self> {}
+pub trait FixedSigned: Fixed + Neg<Output = Self> {
+    const TRY_NEG_ONE: Option<Self> = Self::checked_from_num(-1i8);
+}
 pub trait FixedUnsigned: Fixed {}
 
-impl<B: Int, Frac> Fixed for FixedPoint<B, Frac> {}
+impl<B: Int, Frac> Fixed for FixedPoint<B, Frac> {
+    type Frac = Frac;
+}
 impl<B: core::num::kinds::Signed, Frac> FixedSigned for FixedPoint<B, Frac> {}
 impl<B: core::num::kinds::Unsigned, Frac> FixedUnsigned for FixedPoint<B, Frac> {}
 

@@ -3,7 +3,7 @@
 use crate::probe::{Digest, Family, Operand, hashed};
 use fixed::prelude::*;
 use fixed::traits::{Fixed, FixedSigned};
-use fixed::types::extra::{LeEqU32, U3};
+use fixed::types::extra::{LeEqU32, U3, Unsigned};
 use fixed::types::*;
 use fixed::{FixedI16, FixedI32, Saturating, Strict, Wrapping};
 
@@ -152,6 +152,10 @@ fn beside_plain_numbers<F: FixedSigned>(x: F, divisor: F::Bits) -> F::Unsigned {
     part.unsigned_abs() >> 1
 }
 
+fn units<F: FixedSigned>() -> (Option<F>, Option<F>, u32) {
+    (F::TRY_ONE, F::TRY_NEG_ONE, <F::Frac as Unsigned>::U32)
+}
+
 family!(others(a => I64F64, b => I32F32, c => I16F16, data) {
     (GAIN, I4F4::lit("0.09375"), U3F5::lit("0x1.8p1")); (I32F32::lit("0.1"), U0F8::lit("0b.011"), I16F16::const_from_int(3));
     (I16F16::PI, I64F64::SQRT_2, U4F12::ONE); (fixed::consts::GAMMA.to_bits(), fixed::consts::CATALAN.to_bits(), fixed::consts::LOG10_E.to_bits());
@@ -160,6 +164,7 @@ family!(others(a => I64F64, b => I32F32, c => I16F16, data) {
     (c.overflowing_mul_add(I32F32::lossy_from(c).wrapping_to_num::<I2F30>(), c), c.overflowing_add_prod(I32F0::from_bits(3), I31F1::from_bits(c.to_bits())));
     (square_plus(c, GAIN), I16F16::from(7u8), FixedI16::<U3>::saturating_from_num(c).to_bits());
     with_any_point(c); in_a_struct(c); of_any_type(c); beside_plain_numbers(c, 3).to_bits();
+    (units::<I0F8>(), units::<I1F7>(), units::<I16F16>());
     { let all = !0; (U8F8::from(all).to_bits(), all as u32) }; { let top = 1 << 7; (I8F8::lossy_from(top).to_bits(), top < 0) };
     { let taps = [3, -2]; taps.iter().map(|tap| tap * c).next_back() };
     (I16F16::lossless_try_from(b.to_bits() as u8), i32::lossy_from(c), c.wide_mul(c).to_num::<I32F32>());
