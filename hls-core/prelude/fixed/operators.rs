@@ -3,7 +3,7 @@
 use crate::exact;
 use crate::number::{FixedPoint, Scaled};
 use crate::outcome::Rule;
-use crate::source::Fits;
+use crate::source::{Fits, primitive};
 use crate::traits::ToFixed;
 use core::cmp::Ordering;
 use core::num::kinds::Int;
@@ -259,6 +259,6 @@ impl<N: core::num::kinds::Scalar + Fits<B, Frac>, B: Int, Frac> From<N> for Fixe
 
 impl<N: core::num::kinds::Scalar, B: Int, Frac> From<FixedPoint<B, Frac>> for N {
     fn from(number: FixedPoint<B, Frac>) -> N {
-        number.wrapping_to_num::<N>()
+        primitive(number)
     }
 }

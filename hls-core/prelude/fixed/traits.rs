@@ -4,7 +4,7 @@ use crate::exact::convert;
 use crate::inherent::{Basic, Checked, Overflowing, Panics, Plain, Saturates, Unwraps, Wraps};
 use crate::number::{FixedPoint, Scaled};
 use crate::outcome::{Outcome, rescaled, with_sign};
-use crate::source::Fits;
+use crate::source::{Fits, primitive};
 use core::intrinsics::shl;
 use core::num::kinds::{Float, Int};
 use core::ops::{
@@ -228,7 +228,7 @@ impl<A: ToFixed + Fits<B, Frac>, B: Int, Frac> LossyFrom<A> for FixedPoint<B, Fr
 
 impl<S: Scaled, N: core::num::kinds::Scalar> LossyFrom<S> for N {
     fn lossy_from(number: S) -> N {
-        number.wrapping_to_num::<N>()
+        primitive(number)
     }
 }
 

@@ -127,6 +127,10 @@ fn what_only_the_library_s_inner_workings_decide() {
             "one round",
         ),
         ("v[0] = size_of::<Option<bool>>() as u8;", "layout"),
+        (
+            "let mut k = 0; k = fixed::types::I128F0::ONE.into();",
+            "only from the width",
+        ),
         ("(n..).count();", "has none"),
         ("core::cell::RefCell::new(n);", "destructors"),
     ] {
