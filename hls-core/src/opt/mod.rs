@@ -134,6 +134,7 @@ fn all_passes(passes: &mut Pipeline, options: &Options) -> Result<(), Diagnostic
     if passes.run("multiply", |source| multiply::multiply(source, options)) {
         passes.run("tidy", simplify::tidy);
     }
-    passes.finish("confine", confine::confine);
+    // Each further round starts from fewer facts, so this ends.
+    while passes.finish("confine", confine::confine) {}
     Ok(())
 }

@@ -17,7 +17,7 @@ type Prove<'a> = dyn FnMut(&'static str, &Step, &Progress) -> Result<(), Refusal
 pub struct Progress {
     source: Arc<Source>,
     pub log: Log,
-    /// What [`Pipeline::run`] gave for each pass so far.
+    /// What was answered for each pass so far.
     outcomes: Vec<bool>,
 }
 
@@ -75,7 +75,7 @@ impl<'a> Pipeline<'a> {
             };
             let (new, old) = (&step.function, &this.progress.source.function);
             if new.blocks != old.blocks || new.values != old.values {
-                return this.check(name, step);
+                return this.check(name, step).map(|_| true);
             }
             // The chain already has this function, and later steps prove the facts that they use.
             this.progress.source = Source::new(step.function, step.witness.facts).into();
@@ -99,8 +99,9 @@ impl<'a> Pipeline<'a> {
     }
 
     /// Checks the last step even if it changes nothing, which leaves the chain with its facts.
-    pub fn finish(&mut self, name: &'static str, pass: impl Fn(&Source) -> Step) {
-        self.persist(name, &|this| this.check(name, pass(&this.progress.source)));
+    /// Gives whether some had to be dropped, though the pass may have relied on them.
+    pub fn finish(&mut self, name: &'static str, pass: impl Fn(&Source) -> Step) -> bool {
+        self.persist(name, &|this| this.check(name, pass(&this.progress.source)))
     }
 
     /// If `attempt` is refused, it may have rested on a belief that is true but can't be proved.
@@ -152,7 +153,7 @@ impl<'a> Pipeline<'a> {
         step.witness.cuts.iter().map(of_cut).collect()
     }
 
-    /// Goes on from `step` if it is proved.
+    /// Goes on from `step` if it is proved. Gives whether that took weaker facts.
     fn check(&mut self, name: &'static str, mut step: Step) -> Result<bool, Refusal> {
         // Later passes may not wait for the checker, and could loop on what is ill formed.
         let cfg = verify(&step.function)?;
@@ -170,6 +171,7 @@ impl<'a> Pipeline<'a> {
             });
             step.witness.facts = believed.clone();
         }
+        let mut weakened = false;
         if let Err(refusal) = (self.prove)(name, &step, &self.progress) {
             if !step.needs_facts {
                 return Err(refusal);
@@ -177,12 +179,14 @@ impl<'a> Pipeline<'a> {
             // The proof may need a condition that seemed beside the point, and the analyses may
             // know more than the prover can follow.
             recall_all(&cfg, &mut step.witness.facts);
+            let claimed = step.witness.facts.clone();
             weaken(&step.function, &cfg, &mut step.witness.facts, true);
+            weakened = step.witness.facts != claimed;
             (self.prove)(name, &step, &self.progress).map_err(|_| refusal)?;
             believed = step.witness.facts;
         }
         self.progress.log.notes.extend(step.notes);
         self.progress.source = Source::new(step.function, believed).into();
-        Ok(true)
+        Ok(weakened)
     }
 }

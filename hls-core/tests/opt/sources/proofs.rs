@@ -121,3 +121,27 @@ fn wide_and_narrow(a: u128, b: u32) -> (u128, u32) {
 fn one_multiplier(a: [u32; 12], b: [u32; 12]) -> u32 {
     a.iter().zip(b).map(|(a, b)| a * b).sum()
 }
+
+/// A range that keeps the read within `a` is true, but is not proved once the nest is flattened.
+#[hls]
+pub fn within_by_a_lost_fact(go: i16, mut x: i32, a: &mut [i32; 11]) {
+    for _ in 0..x as u8 as usize % 6 {
+        x *= x;
+    }
+    let mut sum = -6 | x;
+    match sum & 3 {
+        0 => {
+            for i in (0..8).rev() {
+                let mut trips = 0u8;
+                while trips < 6 && 1 > go {
+                    trips += 1;
+                    sum = sum - 7 + a[(i + 2) % 11];
+                    let _idle: [i32; 20] = core::array::from_fn(|_| x + 1);
+                }
+            }
+            a[0] |= sum;
+        }
+        1 | 2 if true => {}
+        _ => {}
+    }
+}
