@@ -55,6 +55,8 @@ pub fn align_of<T: ?Sized>() -> usize {}
 pub fn size_bounds<T>() -> (usize, usize) {}
 
 pub fn is_copy<T>() -> bool {}
+/// Whether another crate's macro may implement traits for a part of `T`.
+pub fn has_unseen_impls<T>() -> bool {}
 /// Whether `T` implements `FusedIterator`.
 pub fn is_fused<T>() -> bool {}
 

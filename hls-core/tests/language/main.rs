@@ -84,20 +84,24 @@ cases! {
         bounds_on_operators_choose_a_method a_wrapping_number_is_shifted_by_a_usize
         compared_iterators_have_one_item_type;
     closures: closures_move_what_they_use_up a_call_of_fn_once_copies a_closure_clones_its_captures
-        patterns_capture_single_fields a_where_clause_makes_a_capture_copy;
+        patterns_capture_single_fields a_where_clause_makes_a_capture_copy copy_under_another_name
+        copy_from_within_a_const;
     macros: casts_reach_through_macros concatenated_literals fragments_are_passed_on_whole
         fragments_keep_their_shape a_repetition_leaves_what_follows_it
-        an_impl_from_a_macro_in_another_function;
+        an_impl_from_a_macro_in_another_function tokens_are_matched_whole fragments_keep_their_kind
+        a_module_lends_its_macros;
     places: assigning_a_reference_starts_on_the_left an_index_may_change_the_reference
         cells_in_temporaries sorted_references_keep_their_places literals_outlive_their_statement
         constants_outlive_their_statement a_temporary_that_is_known_in_the_first_trip;
     overrides: a_reborrow_takes_the_mutable_form a_call_of_fn_mut_takes_the_mutable_form
         containers_pass_clone_from_on containers_pass_relations_on
         ties_of_an_order_that_is_never_equal adaptors_call_an_iterators_own_methods
-        adaptors_call_an_iterators_own_len;
+        adaptors_call_an_iterators_own_len a_derived_eq_compares_scalars_first
+        a_derived_clone_sees_no_later_copy;
     names: imports shadowing expression_macros hygiene item_macros configured
         items_hide_generic_parameters a_glob_passes_on_only_what_is_visible
-        a_glob_of_core_brings_no_helpers self_imports_no_function;
+        a_glob_of_core_brings_no_helpers self_imports_no_function a_name_hides_a_trait_of_a_glob
+        a_private_constructor_is_not_imported;
     patterns: binding_modes slices_and_ranges chains destructuring_assignment disjoint_captures
         nested_closures open_ranges_in_slices;
     traits: bounds_hide_inherent_members where_clauses opaque_results const_generics operator_impls
@@ -138,4 +142,24 @@ fn a_method_of_fixed_hides_a_traits_where_the_real_type_has_it() {
         }";
     let program = lower(&[("src/lib.rs", source)], &request("top")).unwrap();
     assert_eq!(run(&program, &[]), Ending::Return(vec![3, 7]));
+}
+
+#[test]
+fn negating_the_lowest_literal_overflows() {
+    let request = Request {
+        arguments: Some("overflow = \"panic\"".into()),
+        ..request("top")
+    };
+    for (body, ending) in [
+        ("-(128)", Ending::Return(vec![128])),
+        ("-(-127)", Ending::Return(vec![127])),
+        ("-(-128)", Ending::Panic(1)),
+        ("negated!(-128)", Ending::Panic(1)),
+    ] {
+        let source = format!(
+            "macro_rules! negated {{ ($x:literal) => {{ -$x }} }} fn top() -> i8 {{ {body} }}"
+        );
+        let program = lower(&[("src/lib.rs", &*source)], &request).unwrap();
+        assert_eq!(run(&program, &[]), ending, "{body}");
+    }
 }

@@ -43,6 +43,15 @@ fn each_unsupported_construct_is_named() {
         ("cfg!(debug_assertions) as u8", "cfg(debug_assertions)"),
         ("cfg!(target_os = \"linux\") as u8", "target_os"),
         ("#[cfg(not(test))] let x = 1; x", "cfg(not(test))"),
+        (
+            "use core::assert_ne as assert_eq; assert_eq!(x, 1); x",
+            "`assert_eq!`",
+        ),
+        ("#[macro_use] mod m {} x", "`macro_use`"),
+        (
+            "#[derive(Clone)] struct S(u8); fn f() { impl Copy for S {} } let mut s = S(x); (|| { s.0 = 1; s })(); s.0",
+            "the body of `f`",
+        ),
         ("other::hash!(x)", "`other::hash!`"),
         (
             "struct G; impl Drop for G { fn drop(&mut self) {} } let _g = G; x",
@@ -238,4 +247,59 @@ fn an_unchecked_bound_does_not_choose_an_inherent_method() {
     let source = source.replace("Eq", "DoubleEndedIterator");
     let source = source.replace("0.5", "(0u8..).map(|x| x)");
     assert_refused(&source, &[(5, "may depend on a bound")]);
+}
+
+/// The ways in which another crate may give `S` impls, each with how an error names it.
+const UNSEEN: [(&str, &str); 4] = [
+    (
+        "#[derive(Clone, other::Plain)] struct S(u8);",
+        "other::Plain",
+    ),
+    ("#[derive(Clone, other::Copy)] struct S(u8);", "other::Copy"),
+    (
+        "use other::Clone; #[derive(Clone)] struct S(u8);",
+        "(Clone)",
+    ),
+    ("#[derive(Clone)] struct S(u8); other::plain!(S);", "plain!"),
+];
+
+#[test]
+fn an_unseen_impl_decides_no_capture_and_no_method() {
+    let traits = "trait Kind { fn kind(&self) -> u8; }
+        impl<T: Copy> Kind for (T,) { fn kind(&self) -> u8 { 1 } }
+        trait Any { fn kind(&mut self) -> u8 { 2 } } impl<T> Any for T {}
+        impl core::ops::Deref for S { type Target = u8; fn deref(&self) -> &u8 { &self.0 } }";
+    let bodies = [
+        "(|| { s.0 = 1; s })(); 0",
+        "let mut f = move || { x += 1; drop(s); x }; (|| f())()",
+        "(s,).kind()",
+        "s.reverse_bits()",
+    ];
+    for body in bodies {
+        let source = |item| {
+            format!("{item} {traits}\nfn top(mut x: u8) -> u8 {{ let mut s = S(x); {body} }}")
+        };
+        for (item, named) in UNSEEN {
+            assert_refused(&source(item), &[(5, named)]);
+        }
+        let harmless = source("#[derive(Debug, serde::Serialize)] struct S(u8);");
+        assert!(lower(&[("src/lib.rs", &*harmless)], &request("top")).is_ok());
+    }
+}
+
+#[test]
+fn another_crates_derive_is_not_taken_for_the_standard_one() {
+    let source = "use other::Default; #[derive(Default, other::Clone)] struct S(u8);
+        fn top() -> u8 { BODY }";
+    let cloned = source.replace("BODY", "(&S(1)).clone().0");
+    assert_refused(&cloned, &[(2, "which `clone`")]);
+    let made = failure(&source.replace("BODY", "S::default().0"));
+    assert!(messages(&made)[0].contains("`default`"));
+}
+
+#[test]
+fn an_unseen_impl_decides_no_order_of_ties() {
+    let source = "#[derive(other::Plain)] struct S(u8, u8);
+        fn top(a: &mut [S; 24]) { a.sort_unstable_by_key(|it| it.0) }";
+    assert_refused(source, &[(2, "leaves ties")]);
 }

@@ -6,7 +6,7 @@
 
 use crate::cmp::Ordering;
 use crate::intrinsics::{
-    as_mut, capacity, element, has_identity, implies_equality, is_copy, is_derived,
+    as_mut, capacity, element, has_identity, has_unseen_impls, implies_equality, is_copy, is_derived,
     is_shared_mutable, len, refuse, seal, select, size_bounds, subslice, uninit, wrapping_add,
     wrapping_mul, wrapping_sub,
 };
@@ -182,7 +182,8 @@ fn too_odd() -> ! {
 
 /// Moves the elements as Rust's quicksort does, up to its last stable steps.
 fn presort<T, F: FnMut(&T, &T) -> bool>(slice: &[T], mut less: F) {
-    if !fits::<T>(85) || is_shared_mutable::<T>() {
+    let may_be_copy = !is_copy::<T>() && has_unseen_impls::<T>();
+    if !fits::<T>(85) || is_shared_mutable::<T>() || (may_be_copy && fits::<T>(8)) {
         too_odd();
     }
     let (total, most) = (len(slice), capacity(slice));

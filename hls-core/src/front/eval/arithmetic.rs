@@ -1,7 +1,7 @@
 //! Rust's operators and casts on integers, with their checks.
 
 use super::{Evaluator, Res, Ty, Val, Wire};
-use crate::front::tree::{BinOp, Expr, ExprKind, TyKind, UnOp};
+use crate::front::tree::{BinOp, Expr, TyKind, UnOp};
 use crate::ir::{MAX_WIDTH, Op};
 
 fn minimum(width: u32) -> Wire {
@@ -55,7 +55,7 @@ impl Evaluator<'_> {
         if op == UnOp::Not {
             return Ok(Val::Bits(self.build.not(a)));
         }
-        if self.checks_overflow() && !matches!(operand.kind, ExprKind::Int(_)) {
+        if self.checks_overflow() {
             let overflows = self.build.equal(a, minimum(width));
             self.overflow(overflows, "negate")?;
         }

@@ -83,6 +83,7 @@ impl Evaluator<'_> {
             }
             ("size_of" | "align_of" | "size_bounds", []) => self.measure(name, &types[0])?,
             ("is_copy", []) => Val::bool(self.types.is_copy(&types[0])),
+            ("has_unseen_impls", []) => Val::bool(self.types.unseen_impls(&types[0]).is_some()),
             ("is_derived", [of]) => self.answer(self.types.is_derived(&types[0], &text(of)))?,
             ("overrides", [of]) => self.answer(self.types.overrides(&types[0], &text(of)))?,
             ("wraps_override", [of]) => {

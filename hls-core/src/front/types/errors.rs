@@ -105,6 +105,12 @@ pub fn too_deep(pos: Pos) -> Errors {
     refused(pos, cause, "split it up with `let`")
 }
 
+/// `source` is what `Types::unseen_impls` gives.
+pub fn unseen_impl(pos: Pos, question: &str, source: &str, remedy: &str) -> Errors {
+    let cause = format!("{question} depends on what {source}, which can't be seen");
+    refused(pos, cause, remedy)
+}
+
 pub fn unknown_macro(pos: Pos, name: &str) -> Errors {
     let cause = format!(
         "the macro `{name}!` is not a `macro_rules!` macro of this crate, so its expansion is unknown"

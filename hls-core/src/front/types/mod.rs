@@ -52,6 +52,7 @@ pub struct Types<'a> {
     /// `cfg` predicates that have a known value wherever the top function exists.
     assumed: RefCell<Vec<(String, bool)>>,
     macro_budget: Cell<usize>,
+    seals: syntax::seals::Seals,
     depth: Cell<usize>,
     adts: Cache<Ty, Rc<Adt>>,
     concrete: Cache<Ty, Ty>,
@@ -74,6 +75,7 @@ impl<'a> Types<'a> {
             items: RefCell::default(),
             assumed: RefCell::default(),
             macro_budget: Cell::new(limits::MACRO_TOKENS),
+            seals: Default::default(),
             depth: Cell::new(0),
             adts: Cache::default(),
             concrete: Cache::default(),

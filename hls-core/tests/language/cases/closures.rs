@@ -117,3 +117,35 @@ pub fn a_where_clause_makes_a_capture_copy(a: u32, b: u32) -> u64 {
     }
     second((a, b)).into()
 }
+
+pub fn copy_under_another_name(a: u32, b: u32) -> u64 {
+    use core::marker::Copy as Cp;
+    use names::Twin;
+    mod names {
+        pub use std::clone::Clone as Twin;
+    }
+    #[derive(Twin, Cp)]
+    struct Renamed(u32);
+    let mut value = Renamed(a);
+    let mut set = || {
+        value.0 = b;
+        value
+    };
+    (set().clone().0 + 3 * value.0).into()
+}
+
+#[derive(Clone)]
+struct Late(u32);
+
+const UNUSED: () = {
+    impl Copy for Late {}
+};
+
+pub fn copy_from_within_a_const(a: u32, b: u32) -> u64 {
+    let mut value = Late(a);
+    let mut set = || {
+        value.0 = b;
+        value
+    };
+    (set().0 + 3 * value.0).into()
+}

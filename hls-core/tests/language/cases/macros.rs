@@ -159,3 +159,66 @@ fn never_called() {
 pub fn an_impl_from_a_macro_in_another_function(_: u32, _: u32) -> u64 {
     Gauge.level()
 }
+
+#[rustfmt::skip]
+pub fn tokens_are_matched_whole(a: u32, _: u32) -> u64 {
+    macro_rules! kind {
+        (.. $($rest:tt)*) => { 1 };
+        (<< $x:tt) => { 2 };
+        (=$($rest:tt)*) => { 3 };
+        (type) => { 4 };
+        ('a $($x:literal)&&+) => { 5 };
+        ($one:tt) => { 6 };
+        ($($x:literal)+=* !) => { 7 };
+        (@ $x:expr_2021) => { 9 };
+        (# $x:vis) => { 0 };
+        ($($rest:tt)*) => { 8 };
+    }
+    macro_rules! private { ($v:vis x) => { kind!(# $v) }; }
+    macro_rules! raw { () => { kind!(r#type) }; }
+    let kinds = [
+        kind!(..1), kind!(..=1), kind!(<< 1), kind!(< < 1), kind!(= 1), kind!(== 1), kind!(type),
+        raw!(), kind!('a 1 && 2), kind!('a 1 & & 2), kind!(<-), kind!(@ const { 1 }),
+        kind!(1 += 2 !), kind!(#), private!(x),
+    ];
+    kinds.iter().fold(a.into(), |all, kind| all * 10 + kind)
+}
+
+#[rustfmt::skip]
+pub fn fragments_keep_their_kind(a: u32, _: u32) -> u64 {
+    macro_rules! kind {
+        ($x:literal) => { 1 };
+        ($x:ty) => { 2 };
+        ($x:expr) => { 3 };
+        ($x:pat) => { 4 };
+    }
+    macro_rules! is_expression { ($x:expr) => { 1 }; ($x:tt) => { 0 }; }
+    macro_rules! pass {
+        ($e:expr, $t:ty, $p:pat, $q:path) => {
+            [kind!($e), kind!($t), kind!($p), is_expression!($t), is_expression!($q), kind!($q)]
+        };
+    }
+    pass!(a, u8, 3, u8).iter().fold(a.into(), |all, kind| all * 10 + kind)
+}
+
+mod lending {
+    macro_rules! number { () => { 1 }; }
+    mod lender {
+        #![macro_use]
+        macro_rules! number { () => { 2 }; }
+    }
+    macro_rules! items {
+        ($v:vis $name:ident) => {
+            #[derive(Clone)] $v struct $name($v u64);
+            impl $name { $v const ONE: u64 = 1; #[inline] $v fn get(&self) -> u64 { $v fn id(x: u64) -> u64 { x } id(self.0) } }
+        };
+    }
+    items!(Private);
+    pub fn number() -> u64 {
+        Private(number!()).get() + Private::ONE
+    }
+}
+
+pub fn a_module_lends_its_macros(_: u32, _: u32) -> u64 {
+    lending::number()
+}

@@ -319,3 +319,40 @@ pub fn self_imports_no_function(_: u32, _: u32) -> u64 {
         gain() + gain::UNIT
     }
 }
+
+pub fn a_name_hides_a_trait_of_a_glob(a: u32, _: u32) -> u64 {
+    mod traits {
+        pub trait Near: Sized {
+            fn which(self) -> u64 {
+                1
+            }
+        }
+        pub trait Far {
+            fn which(&self) -> u64 {
+                2
+            }
+        }
+        impl Near for u32 {}
+        impl Far for u32 {}
+    }
+    use traits::*;
+    struct Near;
+    a.which()
+}
+
+pub fn a_private_constructor_is_not_imported(a: u32, _: u32) -> u64 {
+    mod even {
+        pub struct Even(u32);
+        pub fn new(x: u32) -> Even {
+            Even(x & !1)
+        }
+        pub fn get(x: Even) -> u64 {
+            x.0.into()
+        }
+    }
+    use even::Even;
+    fn Even(x: u32) -> Even {
+        even::new(x)
+    }
+    even::get(Even(a))
+}

@@ -233,3 +233,34 @@ pub fn adaptors_call_an_iterators_own_len(a: u32, b: u32) -> u64 {
         .unwrap_or(77);
     u64::from(last) * 100 + Unhinted(0..a % 9).inspect(|_| ()).fuse().len() as u64
 }
+
+pub fn a_derived_eq_compares_scalars_first(a: u32, b: u32) -> u64 {
+    struct Counted<'a>(&'a core::cell::Cell<u64>);
+    impl PartialEq for Counted<'_> {
+        fn eq(&self, _: &Self) -> bool {
+            self.0.replace(self.0.get() + 1) < 9
+        }
+    }
+    #[derive(PartialEq)]
+    struct Record<'a>(Counted<'a>, usize, &'a u32);
+    let calls = core::cell::Cell::new(0);
+    let same = Record(Counted(&calls), 0, &a) == Record(Counted(&calls), b as usize, &b);
+    calls.get() * 2 + u64::from(same)
+}
+
+pub fn a_derived_clone_sees_no_later_copy(a: u32, b: u32) -> u64 {
+    #[derive(Copy)]
+    struct Aging(u32);
+    impl Clone for Aging {
+        fn clone(&self) -> Self {
+            Self(self.0 + 1)
+        }
+    }
+    #[derive(Clone, Copy)]
+    struct Together(Aging);
+    macro_rules! apart {
+        ($(#[$first:meta])* $name:ident) => { $(#[$first])* #[derive(Copy)] struct $name(Aging); };
+    }
+    apart!(#[derive(Clone)] Apart);
+    (Together(Aging(a)).clone().0.0 * 2 + Apart(Aging(b)).clone().0.0).into()
+}

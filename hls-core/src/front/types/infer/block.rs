@@ -9,10 +9,10 @@ use quote::ToTokens;
 use super::written::attributes;
 use super::{Hint, Infer};
 use crate::front::tree::*;
-use crate::front::types::Res;
 use crate::front::types::items::resolve::Path;
 use crate::front::types::syntax::macro_rules::{MacroRules, Macros};
 use crate::front::types::syntax::{called, name};
+use crate::front::types::{Res, errors};
 
 /// A block with `cfg` applied and its statement macros expanded.
 #[derive(Default)]
@@ -94,6 +94,15 @@ impl Infer<'_, '_> {
             syn::Stmt::Item(syn::Item::Macro(item)) if item.ident.is_some() => {
                 self.define_macro(item, expanded);
                 return Ok(());
+            }
+            syn::Stmt::Item(syn::Item::Mod(item))
+                if self.types.parsed_attributes(&item.attrs).macro_use =>
+            {
+                return Err(errors::refused(
+                    self.types.origin(&item.ident),
+                    "`macro_use` on a module inside a function is not supported",
+                    "move the module out of the function",
+                ));
             }
             syn::Stmt::Item(item) => {
                 expanded

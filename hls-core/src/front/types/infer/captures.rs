@@ -11,7 +11,7 @@ use super::finish::Finish;
 use crate::front::tree::*;
 use crate::front::types::traits::Solver;
 use crate::front::types::walk::{Walk, each_binding};
-use crate::front::types::{Res, Types};
+use crate::front::types::{Res, Types, errors};
 
 /// A variable and a chain of its fields.
 type Path = (LocalId, Vec<usize>);
@@ -26,10 +26,12 @@ enum Use {
 }
 
 /// What it takes for one closure to read another, and to call it.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Handling {
     read: Use,
     called: Use,
+    /// See [`Uses::doubt`]. Only a closure with a state of its own has one.
+    doubt: Option<String>,
 }
 
 /// A place outside a closure that is used in it.
@@ -37,6 +39,8 @@ struct Used {
     path: Path,
     place: Expr,
     used: Use,
+    /// Whether any of its uses changes it, which `Use::Moved` would hide.
+    is_changed: bool,
 }
 
 struct Capture {
@@ -58,7 +62,7 @@ impl Finish<'_, '_, '_> {
             open.number,
             self.infer.args.clone(),
         ));
-        let captures = self.captures(&ty, &open, &mut value);
+        let captures = self.captures(&ty, &open, &mut value)?;
         let as_const = Instance::of(&ty).filter(|_| open.is_const);
         let result = signature.as_signature().ok_or_else(Vec::new)?.1.clone();
         let body = self.detached(ty, open, &captures, result, value);
@@ -71,7 +75,7 @@ impl Finish<'_, '_, '_> {
         Ok(as_const.map_or(ExprKind::Tuple(values), ExprKind::Const))
     }
 
-    fn captures(&mut self, ty: &Ty, open: &OpenClosure, body: &mut Expr) -> Vec<Capture> {
+    fn captures(&mut self, ty: &Ty, open: &OpenClosure, body: &mut Expr) -> Res<Vec<Capture>> {
         let mut uses = Uses {
             types: self.infer.types,
             solver: &mut self.infer.solver,
@@ -79,10 +83,23 @@ impl Finish<'_, '_, '_> {
             in_prelude: self.infer.site.in_prelude,
             own: open.locals.clone(),
             found: Vec::new(),
+            doubt: None,
         };
         uses.expr(body);
+        // Were its type `Copy`, such a place would be borrowed, and the change seen outside.
+        let is_open = |it: &&Used| !open.moves && it.used == Use::Moved && it.is_changed;
+        if let (Some(source), Some(used)) = (&uses.doubt, uses.found.iter().find(is_open)) {
+            return Err(errors::unseen_impl(
+                used.place.pos,
+                "whether this closure moves or borrows what it changes",
+                source,
+                "write `move` before the closure, or derive `Copy` with the standard derive",
+            ));
+        }
         let handling = uses.handling_of_whole(open.moves);
-        let capture = |Used { path, place, used }| {
+        let capture = |Used {
+                           path, place, used, ..
+                       }| {
             let by_ref = !open.moves && matches!(used, Use::Borrowed | Use::Changed);
             let value = match by_ref {
                 true => place.borrowed(used == Use::Changed),
@@ -96,7 +113,7 @@ impl Finish<'_, '_, '_> {
         };
         let captures = uses.found.into_iter().map(capture).collect();
         self.handling.insert(ty.clone(), handling);
-        captures
+        Ok(captures)
     }
 
     /// The closure as a function, whose first parameter leads to the captures if there are any.
@@ -169,16 +186,24 @@ struct Uses<'s, 'a, 't> {
     in_prelude: bool,
     own: Range<usize>,
     found: Vec<Used>,
+    /// A macro that may have made a type `Copy` which is taken to be moved.
+    doubt: Option<String>,
 }
 
 impl Uses<'_, '_, '_> {
     fn reading(&mut self, ty: &Ty) -> Use {
         match self.handling.get(ty) {
-            Some(closure) => closure.read,
+            Some(closure) => {
+                self.doubt = self.doubt.take().or(closure.doubt.clone());
+                closure.read
+            }
             _ if ty.is_scalar() || ty.is_reference() => Use::Copied,
             // The prelude may use a value after its move, as in `|item| total = f(total, item)`.
             _ if self.in_prelude || self.solver.is_copy(ty) => Use::Borrowed,
-            _ => Use::Moved,
+            _ => {
+                self.doubt = self.doubt.take().or_else(|| self.types.unseen_impls(ty));
+                Use::Moved
+            }
         }
     }
 
@@ -200,7 +225,13 @@ impl Uses<'_, '_, '_> {
             true if types.iter().all(|ty| self.is_copy(ty)) => (Use::Borrowed, Use::Changed),
             true => (Use::Moved, Use::Changed),
         };
-        Handling { read, called }
+        let has_state = moves && self.found.iter().any(|it| it.is_changed);
+        let doubt = self.doubt.clone().filter(|_| has_state);
+        Handling {
+            read,
+            called,
+            doubt,
+        }
     }
 
     fn is_copy(&mut self, ty: &Ty) -> bool {
@@ -214,7 +245,12 @@ impl Uses<'_, '_, '_> {
     fn place(&mut self, place: &mut Expr, used: Use) {
         if let Some(path) = self.outer_path(place) {
             let place = place.clone();
-            return self.record(Used { path, place, used });
+            return self.record(Used {
+                path,
+                place,
+                used,
+                is_changed: used == Use::Changed,
+            });
         }
         match &mut place.kind {
             ExprKind::Local(_) => {}
@@ -238,27 +274,43 @@ impl Uses<'_, '_, '_> {
             .find(|old| holds(&old.path, &new.path))
         {
             outer.used = outer.used.max(new.used);
+            outer.is_changed |= new.is_changed;
             return;
         }
-        let parts = self.found.extract_if(.., |old| holds(&new.path, &old.path));
-        new.used = parts.map(|part| part.used).fold(new.used, Use::max);
+        for part in self.found.extract_if(.., |old| holds(&new.path, &old.path)) {
+            new.used = new.used.max(part.used);
+            new.is_changed |= part.is_changed;
+        }
         self.found.push(new);
     }
 
     /// Notes that the patterns are matched against the whole of `place`.
     fn matched(&mut self, place: &mut Expr, patterns: &[&mut Pat]) {
         let mut used = self.reading(&place.ty).min(Use::Borrowed);
+        let mut changes = false;
         for pattern in patterns {
             if !place.ty.is_reference() || matches!(pattern.kind, PatKind::Bind { .. }) {
-                each_binding(pattern, &mut |binding| {
-                    used = used.max(match binding.kind {
-                        PatKind::Bind { by_ref: true, .. } => Use::Changed,
-                        _ => self.reading(&binding.ty),
-                    });
+                each_binding(pattern, &mut |binding| match binding.kind {
+                    PatKind::Bind { by_ref: true, .. } => changes = true,
+                    _ => used = used.max(self.reading(&binding.ty)),
                 });
             }
         }
-        self.place(place, used);
+        self.place_that_may_change(place, used, changes);
+    }
+
+    fn place_that_may_change(&mut self, place: &mut Expr, used: Use, changes: bool) {
+        if changes && self.outer_path(place).is_some() {
+            self.place(place, Use::Changed);
+        }
+        self.place(
+            place,
+            if changes {
+                used.max(Use::Changed)
+            } else {
+                used
+            },
+        );
     }
 
     /// Whether the pattern looks at no more than some fields of a record.
@@ -314,7 +366,12 @@ impl Walk for Uses<'_, '_, '_> {
                 self.place(place, Use::Changed);
             }
             ExprKind::CallPtr(callee, args) => {
-                self.place(callee, self.calling(&callee.ty));
+                let doubt = self
+                    .handling
+                    .get(&callee.ty)
+                    .and_then(|it| it.doubt.clone());
+                self.place_that_may_change(callee, self.calling(&callee.ty), doubt.is_some());
+                self.doubt = self.doubt.take().or(doubt);
                 self.exprs(args);
             }
             _ => self.expr_parts(expr),

@@ -26,8 +26,11 @@ impl Infer<'_, '_> {
 
     pub(super) fn is_standard(&self, call: &syn::Macro) -> bool {
         let path = Path::of(&call.path);
-        (path.segments.len() == 1 || ["core", "std", "alloc"].contains(&&*path.segments[0]))
-            && self.types.find_macro(&self.site, &path).is_none()
+        let is_named_so = match &path.segments[..] {
+            [only] => !self.types.is_renamed(self.site.scope, only),
+            path => ["core", "std", "alloc"].contains(&&*path[0]),
+        };
+        is_named_so && self.types.find_macro(&self.site, &path).is_none()
     }
 
     pub(super) fn expanded_expr(&self, call: &syn::Macro) -> Res<syn::Expr> {

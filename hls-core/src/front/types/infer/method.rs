@@ -119,6 +119,7 @@ impl Infer<'_, '_> {
             return Err(self.no_member(&format!("`{}`", self.show(&steps[0])), &word));
         };
         let reached = pick.step + 1 + usize::from(steps[pick.step].is_reference());
+        self.check_passed_over(pick, &steps, &word)?;
         self.check_choice(pick.method, &steps[..reached], &word)?;
         if self.types.has_unchecked_bounds(pick.method) {
             while let Ok(Some(other)) = next(self) {
@@ -151,6 +152,60 @@ impl Infer<'_, '_> {
         Ok((member, args.to_vec()))
     }
 
+    /// Refuses a method that was found beyond a type which may have its own.
+    fn check_passed_over(&self, pick: Pick, steps: &[Ty], word: &str) -> Res<()> {
+        if self.site.in_prelude {
+            return Ok(());
+        }
+        let resolved = |ty| self.solver.table.resolve(ty);
+        let mut passed = steps[..pick.step].iter();
+        let source = match steps[pick.step].kind() {
+            // A reference is cloned only where its target can't be.
+            TyKind::Ref(target, _) if word == "clone" && pick.borrow.is_some() => {
+                self.types.unseen_impls(&resolved(target))
+            }
+            _ => passed.find_map(|ty| self.types.unseen_impls_of(&resolved(ty))),
+        };
+        source.map_or(Ok(()), |source| Err(self.unseen_impl(word, &source)))
+    }
+
+    /// Refuses a member that was chosen over another whose bounds may hold after all.
+    fn check_bounds_of(&mut self, rivals: &[DefId], types: &[Ty], word: &str) -> Res<()> {
+        let owners = self.types.members_named(word).into_iter();
+        let owners = owners.filter_map(|member| self.types.def(member).parent);
+        let inherent = owners.filter(|&id| {
+            let def = self.types.def(id);
+            !def.site.in_prelude && !matches!(def.kind, Kind::Trait)
+        });
+        let rivals: Vec<DefId> = inherent.chain(rivals.iter().copied()).collect();
+        for ty in types {
+            let ty = self.solver.table.resolve(ty);
+            let Some(source) = self.types.unseen_impls(&ty) else {
+                continue;
+            };
+            let fails_by_a_bound = |&id: &DefId| {
+                let header = self.types.header(id);
+                header.is_ok_and(|it| self.solver.resembles(&it.args[0], &ty))
+                    && !self.solver.applies(id, std::slice::from_ref(&ty))
+            };
+            if self.types.may_have_unseen(&ty, word) || rivals.iter().any(fails_by_a_bound) {
+                return Err(self.unseen_impl(word, &source));
+            }
+        }
+        Ok(())
+    }
+
+    fn unseen_impl(&self, word: &str, source: &str) -> Errors {
+        errors::unseen_impl(
+            self.pos,
+            &format!("which `{word}` this calls"),
+            source,
+            &format!(
+                "write the call as `Trait::{word}(..)` or `Type::{word}(..)`, or write the impl out"
+            ),
+        )
+    }
+
     /// Refuses a member of one of `types` where rustc may choose another.
     fn check_choice(&mut self, member: DefId, types: &[Ty], word: &str) -> Res<()> {
         if !self.is_contested(word) {
@@ -175,6 +230,7 @@ impl Infer<'_, '_> {
             let resembles = |own: &Ty| types.iter().any(|ty| self.solver.resembles(own, ty));
             self.types.header(id).is_ok_and(|it| resembles(&it.args[0]))
         });
+        self.check_bounds_of(&rivals, types, word)?;
         match self.types.may_yield_to(member, &rivals) {
             true => Err(self.unchecked_bound(word)),
             false => Ok(()),

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use super::lower::Lower;
 use super::resolve::primitive_type;
-use super::{Def, Kind, Syntax, Visibility};
+use super::{Def, Kind, ScopeId, Syntax, Visibility};
 use crate::diagnostic::Pos;
 use crate::front::tree::{Adt, Variant};
 use crate::front::ty::{DefId, IntTy, Ty, TyKind};
@@ -25,7 +25,7 @@ pub struct VariantDef {
 pub struct FieldDef {
     pub name: Name,
     pub visibility: Visibility,
-    ty: syn::Type,
+    pub(super) ty: syn::Type,
     lowered: super::Memo<Ty>,
 }
 
@@ -125,6 +125,18 @@ impl Types<'_> {
             Kind::Variant(variant) => Some((def.parent?, variant)),
             _ => None,
         }
+    }
+
+    /// Whether this is a struct whose name is no value in `from`, which can't see all its fields.
+    pub(super) fn is_private_constructor(&self, id: DefId, from: ScopeId) -> bool {
+        let def = self.def(id);
+        let is_hidden = |field: &FieldDef| !self.is_visible(field.visibility, from);
+        matches!(def.kind, Kind::Struct)
+            && !def.site.in_prelude
+            && !self.is_visible(Some(self.module_of(def.site.scope)), from)
+            && self
+                .variants(&def)
+                .is_ok_and(|all| all[0].fields.iter().any(is_hidden))
     }
 
     /// In terms of the generic parameters of `adt`.

@@ -430,7 +430,7 @@ impl<'a, 't> Collector<'a, 't> {
             ..Scope::default()
         });
         self.scope.modules.borrow_mut().push(id);
-        if attributes.macro_use
+        if (attributes.macro_use || self.types.lends_macros(id))
             && let Ok(module) = self.types.collected(id)
         {
             self.site.macros = module.macros_at_end.borrow().clone();

@@ -2,8 +2,10 @@
 
 use quote::ToTokens;
 
+use super::resolve::primitive_type;
 use super::{Kind, Site, Syntax};
 use crate::front::ty::{DefId, Ty, TyKind};
+use crate::front::types::syntax::name;
 use crate::front::types::{Res, Types};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -21,6 +23,7 @@ struct Subject {
     type_params: Vec<String>,
     bounds: Vec<String>,
     cases: Vec<Case>,
+    /// Whether `Copy` is derived, and no later than `Clone`, which then copies.
     is_copy: bool,
     /// The expression that orders the variants, with `@` for the value.
     rank: Option<&'static str>,
@@ -32,6 +35,8 @@ struct Case {
     /// `None` for a tuple.
     path: Option<String>,
     fields: Vec<String>,
+    /// The fields that `==` compares before the others.
+    scalars: Vec<usize>,
     is_default: bool,
 }
 
@@ -89,12 +94,7 @@ impl Types<'_> {
             Target::Tuple(length) => (tuple(length), self.prelude_site(), Vec::new()),
             Target::Adt(adt) => {
                 let def = self.def(adt);
-                let Some((_, conditions)) = def
-                    .attributes
-                    .derives
-                    .iter()
-                    .find(|(name, _)| *name == wanted.name)
-                else {
+                let Some(derive) = self.derive_of(&def, &wanted.name) else {
                     return Ok(None);
                 };
                 (
@@ -103,7 +103,7 @@ impl Types<'_> {
                         in_prelude: true,
                         ..def.site.clone()
                     },
-                    conditions.clone(),
+                    derive.conditions.clone(),
                 )
             }
         };
@@ -152,6 +152,9 @@ impl Types<'_> {
                 .iter()
                 .map(|field| raw(&field.name))
                 .collect(),
+            scalars: (0..variant.fields.len())
+                .filter(|&n| is_written_as_scalar(&variant.fields[n].ty))
+                .collect(),
             is_default: variant.is_default || !is_enum,
         });
         let (generics, arguments, bounds) = data.generics.split_for_impl();
@@ -160,6 +163,7 @@ impl Types<'_> {
             .iter()
             .any(|variant| variant.discriminant.is_some());
         let repr = def.discriminant_type().name();
+        let [copy, clone] = ["Copy", "Clone"].map(|name| self.derive_of(&def, name));
         Ok(Subject {
             generics: generics.to_token_stream().to_string(),
             ty: format!("{} {}", data.ident, arguments.to_token_stream()),
@@ -172,7 +176,9 @@ impl Types<'_> {
                 .map(|bound| bound.to_token_stream().to_string())
                 .collect(),
             cases: cases.collect(),
-            is_copy: def.derives("Copy"),
+            is_copy: copy
+                .zip(clone)
+                .is_some_and(|(copy, clone)| copy.after <= clone.after),
             repr,
             rank: is_enum.then_some(match repr {
                 _ if !is_numbered => "::core::intrinsics::variant_index(@)",
@@ -183,10 +189,23 @@ impl Types<'_> {
     }
 }
 
+/// rustc's derive goes by the spelling, and leaves out `usize` and `isize`.
+fn is_written_as_scalar(ty: &syn::Type) -> bool {
+    match ty {
+        syn::Type::Reference(it) => is_written_as_scalar(&it.elem),
+        syn::Type::Group(it) => is_written_as_scalar(&it.elem),
+        syn::Type::Path(it) => it.path.get_ident().map(name).is_some_and(|word| {
+            !word.ends_with("size") && primitive_type(&word).is_some_and(|ty| !ty.is_unsized())
+        }),
+        _ => false,
+    }
+}
+
 fn tuple(length: usize) -> Subject {
     let case = Case {
         path: None,
         fields: vec![String::new(); length],
+        scalars: Vec::new(),
         is_default: true,
     };
     let type_params: Vec<String> = (0..length).map(|n| format!("T{n}")).collect();
@@ -238,7 +257,7 @@ fn default(subject: &Subject) -> String {
 /// A `match` on two values: `same(fields)` where their variants agree, else `by_rank` on their ranks.
 fn pairwise(
     subject: &Subject,
-    same: impl Fn(usize) -> String,
+    same: impl Fn(&Case) -> String,
     by_rank: impl Fn(String, String) -> String,
 ) -> String {
     let cases = subject
@@ -250,7 +269,7 @@ fn pairwise(
             case.with(|n| format!("__a{n}")),
             case.with(|n| format!("__b{n}")),
         );
-        format!("({left}, {right}) => {{ {} }}", same(case.fields.len()))
+        format!("({left}, {right}) => {{ {} }}", same(case))
     });
     let rest = subject.rank.map(|rank| {
         format!(
@@ -266,8 +285,12 @@ fn pairwise(
 }
 
 fn partial_eq(subject: &Subject) -> String {
-    let same = |fields| {
-        (0..fields)
+    let same = |case: &Case| {
+        let others = (0..case.fields.len()).filter(|n| !case.scalars.contains(n));
+        case.scalars
+            .iter()
+            .copied()
+            .chain(others)
             .map(|n| format!("*__a{n} == *__b{n} && "))
             .collect::<String>()
             + "true"
@@ -336,7 +359,7 @@ fn ord(subject: &Subject) -> String {
 
 fn lexicographic(subject: &Subject, compare: &str, equal: &str) -> String {
     let step = |n| format!("::core::cmp::{compare}(__a{n}, __b{n})");
-    let same = |fields: usize| match fields.checked_sub(1) {
+    let same = |case: &Case| match case.fields.len().checked_sub(1) {
         None => equal.to_owned(),
         Some(last) => (0..last).rfold(step(last), |rest, n| {
             format!(

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use proc_macro2::{Ident, TokenStream};
 
 use super::resolve::{Namespace, Path};
-use super::{Kind, Site};
+use super::{Kind, ScopeId, Site};
 use crate::diagnostic::Pos;
 use crate::front::types::syntax::macro_rules::{Failure, MacroRules, Macros};
 use crate::front::types::syntax::source::{directory, join};
@@ -54,6 +54,18 @@ impl Types<'_> {
             Ok(Some(Kind::Macro(found))) => Some(found),
             _ => None,
         }
+    }
+
+    /// Whether `use .. as name` may give this name to another macro.
+    pub(crate) fn is_renamed(&self, scope: ScopeId, name: &str) -> bool {
+        self.lexical(scope).any(|id| {
+            let entries = self.scope(id).names.borrow().get(name).cloned();
+            entries.iter().flatten().any(|entry| {
+                let last = entry.import().and_then(|it| it.path.segments.last());
+                last.is_some_and(|last| **last != *name)
+                    && !matches!(self.follow(id, entry, Namespace::Macro), Ok(None))
+            })
+        })
     }
 
     pub(super) fn latest_macro(&self, macros: &Macros, name: &str) -> Option<Rc<MacroRules>> {
@@ -145,7 +157,7 @@ impl Types<'_> {
         let mark = self.items.borrow().expansions.len();
         self.items.borrow_mut().expansions.push(expansion);
         rules
-            .expand(input, mark, &self.macro_budget)
+            .expand(input, mark, &self.macro_budget, &self.seals)
             .map_err(|failure| match failure {
                 Failure::NoMatch => {
                     errors::invalid(pos, format!("no rule of `{}!` fits this call", rules.name))

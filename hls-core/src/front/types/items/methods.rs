@@ -9,6 +9,7 @@ use super::{Kind, ScopeId};
 use crate::front::prelude::{self, Primitive};
 use crate::front::ty::DefId;
 use crate::front::types::Types;
+use crate::front::types::syntax::Name;
 
 /// The modules of the traits that are in scope everywhere.
 const STANDARD_TRAITS: [&str; 7] = [
@@ -88,7 +89,8 @@ impl Types<'_> {
         }
         let mut traits = Vec::new();
         self.gather_traits(id, id, &mut vec![id], &mut traits);
-        scope.traits.get_or_init(|| traits.into()).clone()
+        let traits = traits.into_iter().map(|(_, def)| def);
+        scope.traits.get_or_init(|| traits.collect()).clone()
     }
 
     fn gather_traits(
@@ -96,7 +98,7 @@ impl Types<'_> {
         id: ScopeId,
         from: ScopeId,
         seen: &mut Vec<ScopeId>,
-        traits: &mut Vec<DefId>,
+        traits: &mut Vec<(Name, DefId)>,
     ) {
         let Ok(scope) = self.collected(id) else {
             return;
@@ -110,18 +112,19 @@ impl Types<'_> {
             .map(|(name, list)| (name.clone(), list.clone()))
             .collect();
         named.sort_by(|a, b| a.0.cmp(&b.0));
-        for entry in named
+        for (name, entry) in named
             .iter()
             .filter(|(name, _)| is_wanted(name))
-            .flat_map(|(_, list)| list)
+            .flat_map(|(name, list)| list.iter().map(move |entry| (name, entry)))
         {
             if self.is_visible(entry.visibility, from)
                 && let Ok(Some(def)) = self.follow(id, entry, Namespace::Type)
                 && matches!(self.def(def).kind, Kind::Trait)
             {
-                traits.push(def);
+                traits.push((name.clone(), def));
             }
         }
+        let (own, visited) = (traits.len(), seen.len());
         let globs = scope.globs.borrow().clone();
         for glob in globs
             .iter()
@@ -137,6 +140,15 @@ impl Types<'_> {
                 seen.push(module);
                 self.gather_traits(module, self.around_both(id, from), seen, traits);
             }
+        }
+        let is_hidden = |(name, _): &mut (Name, DefId)| {
+            let entries = named.iter().filter(|(own, _)| own == name && &**own != "_");
+            let mut entries = entries.flat_map(|(_, list)| list);
+            entries.any(|entry| matches!(self.follow(id, entry, Namespace::Type), Ok(Some(_))))
+        };
+        // Another glob may still bring in a trait that a name of this scope hides.
+        if traits.extract_if(own.., is_hidden).count() > 0 {
+            seen.truncate(visited);
         }
     }
 }

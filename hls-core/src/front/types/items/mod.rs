@@ -12,6 +12,7 @@ mod methods;
 pub mod resolve;
 mod scan;
 mod top;
+mod unseen;
 
 use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
@@ -74,6 +75,8 @@ pub struct Items {
     declared_in: FxHashMap<&'static str, rustc_hash::FxHashSet<&'static str>>,
     derived: FxHashMap<(DefId, derive::Target), Option<DefId>>,
     scanned: bool,
+    /// The item that the search for impls in bodies has reached, while that runs.
+    collecting: Option<DefId>,
     /// The scope of the top function.
     top: Option<ScopeId>,
 }
@@ -224,13 +227,6 @@ impl Def {
 
     pub fn members(&self) -> &[DefId] {
         self.members.get().map_or(&[], |members| members)
-    }
-
-    pub fn derives(&self, name: &str) -> bool {
-        self.attributes
-            .derives
-            .iter()
-            .any(|(derive, _)| **derive == *name)
     }
 }
 
@@ -426,7 +422,7 @@ impl Types<'_> {
             .attributes
             .derives
             .iter()
-            .any(|(name, _)| !STANDARD_DERIVES.contains(&&**name));
+            .any(|derive| !STANDARD_DERIVES.contains(&&**derive.name()));
         let mut foreign = def.attributes.foreign.iter();
         match foreign.find(|attribute| !derived && !self.is_hls(def.site.scope, &attribute.path)) {
             None => Ok(true),

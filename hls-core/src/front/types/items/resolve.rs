@@ -269,7 +269,9 @@ impl Types<'_> {
         let scope = self.collected(id)?;
         let entries = scope.names.borrow().get(name).cloned().unwrap_or_default();
         for entry in entries {
-            if let Some(def) = self.follow(id, &entry, namespace)? {
+            if let Some(def) = self.follow(id, &entry, namespace)?
+                && (namespace != Namespace::Value || !self.is_private_constructor(def, from))
+            {
                 let is_visible = scope.in_prelude || self.is_visible(entry.visibility, from);
                 return Ok(is_visible.then_some(def));
             }

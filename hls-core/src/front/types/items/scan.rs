@@ -1,13 +1,14 @@
 //! Finds the impls and exported macros of the whole crate, which act without being named.
 
-use proc_macro2::{Delimiter, Group};
+use proc_macro2::Delimiter;
 
 use super::collect::{Source, Text};
-use super::{Kind, Scope, ScopeId, Target};
+use super::{Def, Kind, Scope, ScopeId, Target};
 use crate::diagnostic::FileId;
 use crate::front::ty::DefId;
 use crate::front::types::Types;
-use crate::front::types::syntax::group;
+use crate::front::types::syntax::skim::skim;
+use crate::front::types::syntax::{group, is_punct};
 
 impl Types<'_> {
     /// Collects every module that may hold an impl or export a macro.
@@ -17,23 +18,57 @@ impl Types<'_> {
         }
     }
 
-    /// An impl in a function's body acts everywhere, and is collected when that body is inferred.
+    /// An impl in the body of a function or const acts everywhere, and is collected when that body
+    /// is inferred.
     pub fn collect_nested_impls(&self) {
         self.scan_crate();
         let mut next = DefId::new(0);
         while next.index() < self.items.borrow().defs.len() {
-            let def = self.def(next);
-            let has_impl =
-                |body: &Group| self.may_write_impl(&body.span().source_text().unwrap_or_default());
-            if matches!(def.kind, Kind::Fn)
-                && !def.site.in_prelude
-                && def.body.as_ref().is_some_and(has_impl)
-                && self.is_usable(&def) == Ok(true)
-            {
+            self.items.borrow_mut().collecting = Some(next);
+            if self.body_with_impl(&self.def(next)).is_some() {
                 // Its mistakes matter only if it is called.
                 let _ = self.typed(next, &[].into());
             }
             next += 1;
+        }
+        self.items.borrow_mut().collecting = None;
+    }
+
+    /// The text of an item's body, if that may write an impl.
+    pub(super) fn body_with_impl(&self, def: &Def) -> Option<String> {
+        let body = match def.kind {
+            _ if def.site.in_prelude => None,
+            Kind::Fn => def.body.as_ref(),
+            Kind::Const | Kind::Static if &*def.name != "_" => {
+                group(def.head.last(), Delimiter::Brace)
+            }
+            _ => None,
+        };
+        let text = body?.span().source_text()?;
+        (self.may_write_impl(&text) && self.is_usable(def) == Ok(true)).then_some(text)
+    }
+
+    /// Whether a module that is yet to be collected has `#![macro_use]`.
+    pub(super) fn lends_macros(&self, id: ScopeId) -> bool {
+        let scope = self.scope(id);
+        match scope.source.borrow().as_ref().map(|source| &source.text) {
+            _ if scope.in_prelude || !scope.conditions.is_empty() => false,
+            Some(Text::Tokens(tokens)) => {
+                let second = tokens.clone().into_iter().nth(1);
+                is_punct(second.as_ref(), '!')
+                    && self
+                        .attributes(skim(tokens.clone()).inner_attributes)
+                        .macro_use
+            }
+            Some(Text::Files(paths)) => {
+                let file = paths.iter().find_map(|path| self.read(path));
+                file.is_some_and(|file| {
+                    let loaded = self.loaded.borrow();
+                    let mut lines = loaded.sources.files[file].text.lines();
+                    lines.any(|line| line.starts_with("#![macro_use]"))
+                })
+            }
+            None => false,
         }
     }
 

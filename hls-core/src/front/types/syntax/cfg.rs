@@ -71,13 +71,26 @@ pub struct Foreign {
     pub pos: Pos,
 }
 
+#[derive(Clone)]
+pub struct Derive {
+    pub path: Vec<Name>,
+    /// How many derives the item's earlier attributes have.
+    pub after: usize,
+    pub conditions: Vec<Condition>,
+}
+
+impl Derive {
+    pub fn name(&self) -> &Name {
+        self.path.last().expect("a path has a segment")
+    }
+}
+
 #[derive(Clone, Default)]
 pub struct Attributes {
     /// The item is there in no build.
     pub removed: bool,
     pub conditions: Vec<Condition>,
-    /// The last word of each derive.
-    pub derives: Vec<(Name, Vec<Condition>)>,
+    pub derives: Vec<Derive>,
     pub path: Option<String>,
     pub macro_use: bool,
     pub macro_export: bool,
@@ -225,12 +238,15 @@ impl Types<'_> {
                     .for_each(|part| self.apply(part, &under, attributes));
             }
             "derive" => {
-                let derives = arguments(list)
-                    .into_iter()
-                    .filter_map(|derive| words(&derive).pop());
+                let after = attributes.derives.len();
+                let derives = arguments(list).into_iter().map(|path| Derive {
+                    path: words(&path),
+                    after,
+                    conditions: under.to_vec(),
+                });
                 attributes
                     .derives
-                    .extend(derives.map(|derive| (derive, under.to_vec())));
+                    .extend(derives.filter(|it| !it.path.is_empty()));
             }
             "path" => {
                 attributes.path = tokens.get(2).and_then(string);

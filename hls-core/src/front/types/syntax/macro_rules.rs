@@ -10,13 +10,14 @@ use syn::parse::discouraged::Speculative;
 use syn::parse::{ParseStream, Parser};
 
 use super::cfg::Condition;
+use super::seals::Seals;
 use super::transcribe::transcribe;
 use super::{Name, group, is_punct, marked_name, name};
 
 /// Punctuation that counts as one token.
-const COMPOUND: [&str; 24] = [
+const COMPOUND: [&str; 25] = [
     "::", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "<<", ">>", "+=", "-=", "*=", "/=", "%=",
-    "^=", "&=", "|=", "<<=", ">>=", "..", "..=", "...",
+    "^=", "&=", "|=", "<<=", ">>=", "..", "..=", "...", "<-",
 ];
 
 pub struct MacroRules {
@@ -46,6 +47,8 @@ impl Macros {
 
 pub(super) enum Part {
     Token(TokenTree),
+    /// In a matcher, punctuation that is one token to rustc.
+    Symbol(String),
     Group(Group, Vec<Part>),
     /// With its fragment specifier, in a matcher.
     Variable(Ident, Name),
@@ -78,6 +81,7 @@ impl MacroRules {
         input: &TokenStream,
         mark: usize,
         budget: &Cell<usize>,
+        seals: &Seals,
     ) -> Result<TokenStream, Failure> {
         let groups: Vec<Group> = (self.rules.clone().into_iter())
             .filter_map(|token| match token {
@@ -87,7 +91,9 @@ impl MacroRules {
             .collect();
         for rule in groups.chunks_exact(2) {
             let mut bindings = Bindings::default();
-            if match_all(&parts(rule[0].stream(), true), input.clone(), &mut bindings) {
+            let matcher = parts(rule[0].stream(), true);
+            if match_all(&matcher, input.clone(), &mut bindings, seals) {
+                seals.record(&matcher, &bindings);
                 return transcribe(&parts(rule[1].stream(), false), &bindings, mark, budget);
             }
         }
@@ -122,11 +128,34 @@ fn parts(tokens: TokenStream, is_matcher: bool) -> Vec<Part> {
                 inner.clone(),
                 parts(inner.stream(), is_matcher),
             ));
+        } else if is_matcher && matches!(token, TokenTree::Punct(_)) {
+            let symbol = symbol(&tokens[at - 1..]);
+            at += symbol.len() - 1;
+            found.push(Part::Symbol(symbol));
         } else {
             found.push(Part::Token(token.clone()));
         }
     }
     found
+}
+
+/// The punctuation that makes up the first token.
+fn symbol(tokens: &[TokenTree]) -> String {
+    let mut text = String::new();
+    for token in tokens {
+        let TokenTree::Punct(punct) = token else {
+            break;
+        };
+        let longer = format!("{text}{}", punct.as_char());
+        if !text.is_empty() && !COMPOUND.contains(&&*longer) {
+            break;
+        }
+        text = longer;
+        if punct.spacing() == Spacing::Alone {
+            break;
+        }
+    }
+    text
 }
 
 /// The separator and operator at the start of `tokens`.
@@ -136,7 +165,10 @@ fn repetition(tokens: &[TokenTree]) -> (Vec<TokenTree>, char) {
             .into_iter()
             .find(|&c| is_punct(tokens.get(at), c))
     };
-    let length = (0..4).find(|&at| operator(at).is_some()).unwrap_or(0);
+    let length = match symbol(tokens).len() {
+        0 | 1 => (0..4).find(|&at| operator(at).is_some()).unwrap_or(0),
+        compound => compound,
+    };
     let mut separator = tokens[..length].to_vec();
     if let Some(last) = separator.last_mut() {
         *last = alone(last);
@@ -154,28 +186,31 @@ pub(super) fn alone(token: &TokenTree) -> TokenTree {
     copy.into()
 }
 
-fn match_all(parts: &[Part], tokens: TokenStream, bindings: &mut Bindings) -> bool {
+fn match_all(parts: &[Part], tokens: TokenStream, bindings: &mut Bindings, seals: &Seals) -> bool {
     let parser = |input: ParseStream| {
-        let matched = match_parts(parts, input, bindings) && input.is_empty();
+        let matched = match_parts(parts, input, bindings, seals) && input.is_empty();
         input.parse::<TokenStream>().map(|_| matched)
     };
     parser.parse2(tokens).unwrap_or(false)
 }
 
-fn match_parts(parts: &[Part], input: ParseStream, bindings: &mut Bindings) -> bool {
+fn match_parts(parts: &[Part], input: ParseStream, bindings: &mut Bindings, seals: &Seals) -> bool {
     for (at, part) in parts.iter().enumerate() {
         let matches = match part {
             Part::Token(token) => match_token(token, input),
+            Part::Symbol(symbol) => match_symbol(symbol, input),
             Part::Group(wanted, parts) => match input.parse() {
                 Ok(TokenTree::Group(found)) if found.delimiter() == wanted.delimiter() => {
-                    match_all(parts, found.stream(), bindings)
+                    match_all(parts, found.stream(), bindings, seals)
                 }
                 _ => false,
             },
-            Part::Variable(variable, kind) => fragment(kind, input)
+            Part::Variable(variable, kind) => fragment(kind, input, seals)
                 .map(|tokens| bindings.insert(marked_name(variable), Binding::One(tokens)))
                 .is_some(),
-            Part::Repeat(repeat) => return match_repeat(repeat, &parts[at + 1..], input, bindings),
+            Part::Repeat(repeat) => {
+                return match_repeat(repeat, &parts[at + 1..], input, bindings, seals);
+            }
         };
         if !matches {
             return false;
@@ -184,18 +219,20 @@ fn match_parts(parts: &[Part], input: ParseStream, bindings: &mut Bindings) -> b
     true
 }
 
+fn match_symbol(wanted: &str, input: ParseStream) -> bool {
+    // A lifetime is two parts of a matcher.
+    let found = match wanted {
+        "'" => input.parse().ok().map(|quote| vec![quote]),
+        _ => token_tree(input),
+    };
+    found.is_some_and(|found| symbol(&found) == wanted)
+}
+
 fn match_token(wanted: &TokenTree, input: ParseStream) -> bool {
+    let is_raw = |word: &Ident| word.to_string().starts_with("r#");
     match (wanted, input.parse()) {
-        (TokenTree::Ident(wanted), Ok(TokenTree::Ident(found))) => name(wanted) == name(&found),
-        (TokenTree::Punct(wanted), Ok(TokenTree::Punct(found))) => {
-            let joined = |next: char| COMPOUND.contains(&&*format!("{}{next}", found.as_char()));
-            let continues = found.spacing() == Spacing::Joint
-                && input
-                    .cursor()
-                    .punct()
-                    .is_some_and(|(next, _)| joined(next.as_char()));
-            wanted.as_char() == found.as_char()
-                && (wanted.spacing() == Spacing::Joint || !continues)
+        (TokenTree::Ident(wanted), Ok(TokenTree::Ident(found))) => {
+            name(wanted) == name(&found) && is_raw(wanted) == is_raw(&found)
         }
         (TokenTree::Literal(wanted), Ok(TokenTree::Literal(found))) => {
             wanted.to_string() == found.to_string()
@@ -210,18 +247,16 @@ fn match_repeat(
     rest: &[Part],
     input: ParseStream,
     bindings: &mut Bindings,
+    seals: &Seals,
 ) -> bool {
     let (mut rounds, mut starts) = (Vec::new(), Vec::new());
+    let separator = parts(repeat.separator.iter().cloned().collect(), true);
     let mut end = input.fork();
     while !end.is_empty() && (repeat.operator != '?' || rounds.is_empty()) {
         let (ahead, mut round) = (end.fork(), Bindings::default());
-        let separated = rounds.is_empty()
-            || repeat
-                .separator
-                .iter()
-                .all(|token| match_token(token, &ahead));
+        let separated = rounds.is_empty() || match_parts(&separator, &ahead, &mut round, seals);
         if !separated
-            || !match_parts(&repeat.parts, &ahead, &mut round)
+            || !match_parts(&repeat.parts, &ahead, &mut round, seals)
             || ahead.cursor() == end.cursor()
         {
             break;
@@ -230,9 +265,9 @@ fn match_repeat(
         rounds.push(round);
     }
     // The last rounds may have taken tokens that the rest needs. rustc allows that of no fragment.
-    while !match_parts(rest, &end, bindings) {
+    while !match_parts(rest, &end, bindings, seals) {
         match (starts.pop(), rest.first()) {
-            (Some(start), Some(Part::Token(_) | Part::Group(..))) => end = start,
+            (Some(start), Some(Part::Token(_) | Part::Symbol(_) | Part::Group(..))) => end = start,
             _ => return false,
         }
         rounds.pop();
@@ -249,7 +284,7 @@ fn match_repeat(
 
 pub(super) fn variables(parts: &[Part]) -> Vec<Name> {
     let lists = parts.iter().map(|part| match part {
-        Part::Token(_) => Vec::new(),
+        Part::Token(_) | Part::Symbol(_) => Vec::new(),
         Part::Variable(variable, _) => vec![marked_name(variable)],
         Part::Group(_, parts) | Part::Repeat(Repeat { parts, .. }) => variables(parts),
     });
@@ -257,11 +292,18 @@ pub(super) fn variables(parts: &[Part]) -> Vec<Name> {
 }
 
 /// Takes one fragment.
-fn fragment(kind: &str, input: ParseStream) -> Option<Vec<TokenTree>> {
+fn fragment(kind: &str, input: ParseStream, seals: &Seals) -> Option<Vec<TokenTree>> {
+    if let Some((TokenTree::Group(first), _)) = input.cursor().token_tree()
+        && first.delimiter() == Delimiter::None
+        && !seals.may_start(kind, &first)
+    {
+        return None;
+    }
     let ahead = input.fork();
     let parsed = match kind {
         "tt" => return token_tree(input),
         "ident" => matches!(ahead.parse(), Ok(TokenTree::Ident(word)) if word != "_"),
+        "expr_2021" if starts_new_expression(input) => false,
         "expr" | "expr_2021" => !ahead.peek(Token![let]) && ahead.parse::<syn::Expr>().is_ok(),
         "ty" => ahead.parse::<syn::Type>().is_ok(),
         "pat" => syn::Pat::parse_multi_with_leading_vert(&ahead).is_ok(),
@@ -272,7 +314,7 @@ fn fragment(kind: &str, input: ParseStream) -> Option<Vec<TokenTree>> {
         "item" => ahead.parse::<syn::Item>().is_ok(),
         "meta" => ahead.parse::<syn::Meta>().is_ok(),
         "lifetime" => ahead.parse::<syn::Lifetime>().is_ok(),
-        "vis" => ahead.parse::<syn::Visibility>().is_ok(),
+        "vis" => !ahead.is_empty() && ahead.parse::<syn::Visibility>().is_ok(),
         "stmt" => statement(&ahead).is_ok(),
         _ => false,
     };
@@ -292,6 +334,12 @@ fn fragment(kind: &str, input: ParseStream) -> Option<Vec<TokenTree>> {
     Some(sealed(kind, tokens))
 }
 
+/// Whether the input starts as only edition 2024 lets an `expr` start.
+fn starts_new_expression(input: ParseStream) -> bool {
+    let first = input.cursor().token_tree();
+    matches!(first, Some((TokenTree::Ident(word), _)) if word == "_" || word == "const")
+}
+
 /// Puts a fragment in an invisible group, so that it stays one operand, and so that a macro that it
 /// is passed to sees one token that equals no other.
 ///
@@ -302,8 +350,9 @@ fn sealed(kind: &str, tokens: Vec<TokenTree>) -> Vec<TokenTree> {
     {
         return sealed(kind, earlier.stream().into_iter().collect());
     }
+    // An empty visibility is a token too.
     let Some(span) = tokens.first().map(TokenTree::span) else {
-        return tokens;
+        return vec![Group::new(Delimiter::None, TokenStream::new()).into()];
     };
     let within = |delimiter, tokens: Vec<TokenTree>| {
         let mut whole = Group::new(delimiter, tokens.into_iter().collect());

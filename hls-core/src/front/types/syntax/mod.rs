@@ -5,6 +5,7 @@ pub mod cfg;
 pub mod macro_rules;
 mod outline;
 mod ranges;
+pub mod seals;
 pub mod skim;
 pub mod source;
 mod transcribe;

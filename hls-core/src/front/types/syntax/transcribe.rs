@@ -102,6 +102,7 @@ impl<'a> Transcriber<'a> {
             match part {
                 Part::Token(TokenTree::Ident(word)) => output.push(self.marked(word).into()),
                 Part::Token(token) => output.push(token.clone()),
+                Part::Symbol(_) => unreachable!("only a matcher has symbols"),
                 Part::Group(original, parts) => {
                     let mut inner = Vec::new();
                     self.write(parts, &mut inner)?;
@@ -168,10 +169,11 @@ impl<'a> Transcriber<'a> {
         if KEYWORDS.contains(&text.as_str()) {
             return word.clone();
         }
-        Ident::new(
-            &format!("{}{MARK}{}", marked_name(word), self.mark),
-            word.span(),
-        )
+        let marked = format!("{}{MARK}{}", marked_name(word), self.mark);
+        match text.starts_with("r#") {
+            true => Ident::new_raw(&marked, word.span()),
+            false => Ident::new(&marked, word.span()),
+        }
     }
 }
 

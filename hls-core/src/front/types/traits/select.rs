@@ -275,7 +275,12 @@ impl Solver<'_, '_> {
             TyKind::Slice(_) | TyKind::Str => false,
             TyKind::Tuple(members) => members.iter().all(|member| self.is_copy(member)),
             TyKind::Array(element, _) => self.is_copy(element),
-            TyKind::Adt(def, args) if self.types.def(*def).derives("Copy") => {
+            TyKind::Adt(def, args)
+                if self
+                    .types
+                    .derive_of(&self.types.def(*def), "Copy")
+                    .is_some() =>
+            {
                 args.iter().all(|arg| self.is_copy(arg))
             }
             TyKind::Adt(..) => {

@@ -1,0 +1,131 @@
+//! What a type's derives are, and whether another crate's macro may have given it more impls.
+
+use super::resolve::{Namespace, Path};
+use super::{Def, STANDARD_DERIVES};
+use crate::front::ty::{Ty, TyKind};
+use crate::front::types::Types;
+use crate::front::types::syntax::Name;
+use crate::front::types::syntax::cfg::Derive;
+use crate::front::types::syntax::skim::mentions;
+
+/// Other crates' derives that are known to implement only a trait that hardware never calls.
+const HARMLESS: [&str; 10] = [
+    "Arbitrary",
+    "Debug",
+    "Deserialize",
+    "Display",
+    "Error",
+    "Format",
+    "JsonSchema",
+    "Pod",
+    "Serialize",
+    "Zeroable",
+];
+
+impl Types<'_> {
+    /// Where a type has the standard derive with this name, under whatever name it is imported.
+    pub(crate) fn derive_of<'d>(&self, def: &'d Def, name: &str) -> Option<&'d Derive> {
+        let mut derives = def.attributes.derives.iter();
+        derives.find(|derive| self.standard_name(def, derive).as_deref() == Some(name))
+    }
+
+    fn standard_name(&self, def: &Def, derive: &Derive) -> Option<Name> {
+        let standard = |name: &Name| STANDARD_DERIVES.contains(&&**name).then(|| name.clone());
+        let (scope, first) = (def.site.scope, &derive.path[0]);
+        let is_imported = |id| {
+            let scope = self.scope(id);
+            let names = scope.names.borrow();
+            let mut entries = names.get(first).into_iter().flatten();
+            entries.any(|entry| entry.import().is_some())
+        };
+        let written = standard(derive.name());
+        // rustc lets no glob hide a standard derive.
+        let is_plain = || derive.path.len() == 1 && !self.lexical(scope).any(is_imported);
+        if written.is_some()
+            && (def.site.in_prelude || ["core", "std"].contains(&&**first) || is_plain())
+        {
+            return written;
+        }
+        // Each standard derive has the path of its trait.
+        let path = Path {
+            global: false,
+            segments: derive.path.clone(),
+        };
+        let found = self.def(self.resolve_fully(scope, &path, Namespace::Type).ok()??);
+        match found.site.in_prelude {
+            true => standard(&found.name),
+            false => written,
+        }
+    }
+
+    /// A macro that may implement anything for a type within `ty`, as an error would name it.
+    pub(crate) fn unseen_impls(&self, ty: &Ty) -> Option<String> {
+        let mut found = self.unseen_impls_of(ty);
+        ty.kind()
+            .each_part(&mut |part| found = found.take().or_else(|| self.unseen_impls(part)));
+        found
+    }
+
+    /// The same for the outermost type alone.
+    pub(crate) fn unseen_impls_of(&self, ty: &Ty) -> Option<String> {
+        let TyKind::Adt(id, _) = ty.kind() else {
+            return None;
+        };
+        let def = Some(self.def(*id)).filter(|def| !def.site.in_prelude)?;
+        let is_unknown = |derive: &&Derive| {
+            !HARMLESS.contains(&&**derive.name()) && self.standard_name(&def, derive).is_none()
+        };
+        if let Some(derive) = def.attributes.derives.iter().find(is_unknown) {
+            let path = derive.path.join("::");
+            return Some(format!("`#[derive({path})]` implements for `{}`", def.name));
+        }
+        self.scan_crate();
+        if let Some(holder) = self.uncollected_impl(&def) {
+            return Some(format!(
+                "the body of `{holder}` implements for `{}`",
+                def.name
+            ));
+        }
+        let items = self.items.borrow();
+        items.scopes.iter().find_map(|scope| {
+            let calls = scope.unexpanded.borrow();
+            let (_, called, _) = calls.iter().find(|(_, called, input)| {
+                !called.contains("assert") && mentions(input.clone(), &def.name)
+            })?;
+            Some(format!("`{called}!` implements for `{}`", def.name))
+        })
+    }
+
+    /// An item that is yet to be inferred, and whose body seems to hold an impl for this type.
+    fn uncollected_impl(&self, adt: &Def) -> Option<Name> {
+        let next = self.items.borrow().collecting?.index() + 1;
+        let later = self.items.borrow().defs.raw[next..].to_vec();
+        let is_local = self.scope(adt.site.scope).module.is_none();
+        let limit = is_local.then_some(adt.site.scope);
+        let header = format!(" for {}", adt.name);
+        let holder = later.iter().find(|def| {
+            self.is_visible(limit, def.site.scope)
+                && self
+                    .body_with_impl(def)
+                    .is_some_and(|text| text.contains(&header))
+        });
+        holder.map(|def| def.name.clone())
+    }
+
+    /// Whether a macro that is not expanded seems to give this type a function with this name.
+    pub(crate) fn may_have_unseen(&self, ty: &Ty, word: &str) -> bool {
+        let TyKind::Adt(id, _) = ty.kind() else {
+            return false;
+        };
+        let name = &self.def(*id).name;
+        self.items.borrow().scopes.iter().any(|scope| {
+            let calls = scope.unexpanded.borrow();
+            let mut inputs = calls.iter().map(|(.., input)| input);
+            inputs.any(|input| {
+                ["fn", word, name]
+                    .iter()
+                    .all(|it| mentions(input.clone(), it))
+            })
+        })
+    }
+}
