@@ -295,6 +295,18 @@ fn another_crates_derive_is_not_taken_for_the_standard_one() {
     assert_refused(&cloned, &[(2, "which `clone`")]);
     let made = failure(&source.replace("BODY", "S::default().0"));
     assert!(messages(&made)[0].contains("`default`"));
+    let set = failure(
+        "#[macro_use] extern crate other; #[derive(Default)] struct S(#[default(7)] u8);
+        fn top() -> u8 { S::default().0 }",
+    );
+    assert!(messages(&set)[0].contains("`default`"));
+}
+
+#[test]
+fn a_layout_that_depends_on_the_build_is_refused() {
+    let source = "#[cfg_attr(test, repr(u32))] enum E { A, B }
+        fn top() -> usize { size_of::<E>() }";
+    assert!(messages(&failure(source))[0].contains("cfg(test)"));
 }
 
 #[test]

@@ -1,12 +1,14 @@
 //! What a type's derives are, and whether another crate's macro may have given it more impls.
 
+use proc_macro2::{TokenStream, TokenTree};
+
 use super::resolve::{Namespace, Path};
 use super::{Def, STANDARD_DERIVES};
 use crate::front::ty::{Ty, TyKind};
 use crate::front::types::Types;
-use crate::front::types::syntax::Name;
 use crate::front::types::syntax::cfg::Derive;
 use crate::front::types::syntax::skim::mentions;
+use crate::front::types::syntax::{Name, is_punct};
 
 /// Other crates' derives that are known to implement only a trait that hardware never calls.
 const HARMLESS: [&str; 10] = [
@@ -21,6 +23,22 @@ const HARMLESS: [&str; 10] = [
     "Serialize",
     "Zeroable",
 ];
+
+/// Whether a member has an attribute such as `#[partial_eq(skip)]`, which no standard derive takes.
+fn has_settings_for(members: TokenStream, derive: &str) -> bool {
+    let mut after_hash = false;
+    members.into_iter().any(|token| {
+        let is_attribute = std::mem::replace(&mut after_hash, is_punct(Some(&token), '#'));
+        let TokenTree::Group(group) = token else {
+            return false;
+        };
+        let mut parts = group.stream().into_iter();
+        match (is_attribute, parts.next(), parts.next()) {
+            (true, Some(word), Some(_)) => derive.ends_with(&word.to_string().replace('_', "")),
+            _ => has_settings_for(group.stream(), derive),
+        }
+    })
+}
 
 impl Types<'_> {
     /// Where a type has the standard derive with this name, under whatever name it is imported.
@@ -39,6 +57,14 @@ impl Types<'_> {
             entries.any(|entry| entry.import().is_some())
         };
         let written = standard(derive.name());
+        // `#[macro_use] extern crate` may have put another crate's derive in its place.
+        let body = def.body.clone().map(TokenTree::Group);
+        let members = def.head.iter().cloned().chain(body);
+        if let (Some(name), false) = (&written, def.site.in_prelude)
+            && has_settings_for(members.collect(), &name.to_lowercase())
+        {
+            return None;
+        }
         // rustc lets no glob hide a standard derive.
         let is_plain = || derive.path.len() == 1 && !self.lexical(scope).any(is_imported);
         if written.is_some()

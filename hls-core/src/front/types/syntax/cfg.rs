@@ -252,7 +252,10 @@ impl Types<'_> {
                 attributes.path = tokens.get(2).and_then(string);
                 attributes.conditions.extend_from_slice(under);
             }
-            "repr" => attributes.repr.extend(words(&flattened(list))),
+            "repr" => {
+                attributes.repr.extend(words(&flattened(list)));
+                attributes.conditions.extend_from_slice(under);
+            }
             "macro_use" => attributes.macro_use = true,
             "macro_export" => attributes.macro_export = true,
             "default" => attributes.is_default = true,
