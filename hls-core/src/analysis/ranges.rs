@@ -73,7 +73,9 @@ impl Ranges {
 
     /// The interval of `value` within `block`.
     pub fn at(&self, function: &Function, value: Value, block: Block) -> Interval {
-        if let Some(list) = self.refined.get(value).filter(|list| !list.is_empty()) {
+        if let Some(list) = self.refined.get(value)
+            && !list.is_empty()
+        {
             for &(above, interval) in list.iter().rev().take(REFINEMENTS) {
                 if self.cfg.dominates(above, block) {
                     return interval;

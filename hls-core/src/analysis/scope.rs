@@ -28,13 +28,18 @@ impl<'a> Scope<'a> {
     }
 
     pub fn get(&self, value: Value) -> Interval {
-        if let Some(bits) = self.function.as_const(value) {
-            return Interval::constant(bits, self.function.width(value));
+        let data = &self.function.values.raw.as_slice()[value.index()];
+        if let Def::Const(bits) = data.def {
+            return Interval::constant(bits, data.width);
         }
-        match self.learnt.iter().rev().find(|(v, _)| *v == value) {
-            Some(&(_, interval)) => interval,
-            None => (self.outer)(value),
+        let mut learnt = self.learnt.as_slice();
+        while let [earlier @ .., last] = learnt {
+            if last.0 == value {
+                return last.1;
+            }
+            learnt = earlier;
         }
+        (self.outer)(value)
     }
 
     /// As [`Self::get`], with what was learnt about the operands taken into account.
@@ -44,13 +49,26 @@ impl<'a> Scope<'a> {
 
     fn revised_to(&self, value: Value, depth: u32) -> Interval {
         let known = self.get(value);
+        if depth == 0 || known.span == 0 {
+            return known;
+        }
         match self.function.def(value) {
-            Def::Op(op, operands) if depth > 0 && known.span > 0 => {
-                let operands = operands.iter().map(|&v| self.revised_to(v, depth - 1));
-                let again = Interval::apply(*op, known.width, &operands.collect::<Vec<_>>());
+            Def::Op(op, operands) => {
+                let again = self.apply(*op, known.width, operands, depth - 1);
                 known.meet(again).unwrap_or(known)
             }
             _ => known,
+        }
+    }
+
+    /// The results of an operation on operands that are revised to `depth`.
+    fn apply(&self, op: Op, width: u32, operands: &[Value], depth: u32) -> Interval {
+        let of = |value: Value| self.revised_to(value, depth);
+        match *operands {
+            [a] => Interval::apply(op, width, &[of(a)]),
+            [a, b] => Interval::apply(op, width, &[of(a), of(b)]),
+            [a, b, c] => Interval::apply(op, width, &[of(a), of(b), of(c)]),
+            _ => unreachable!("no operation has more operands"),
         }
     }
 
@@ -58,24 +76,20 @@ impl<'a> Scope<'a> {
     pub fn evaluate(&self, def: &Def, width: u32) -> Interval {
         match def {
             Def::Op(Op::Mux, operands) => {
-                let arms = [(true, operands[1]), (false, operands[2])].map(|(truth, arm)| {
+                let arm = |truth: bool, value: Value| {
                     let mut scope = self.clone();
-                    scope
-                        .assume(operands[0], truth)
-                        .map(|()| scope.revised(arm))
-                });
-                let either = arms.into_iter().flatten().reduce(Interval::union);
+                    scope.assume(operands[0], truth)?;
+                    Some(scope.revised(value))
+                };
+                let either = match (arm(true, operands[1]), arm(false, operands[2])) {
+                    (Some(a), Some(b)) => Some(a.union(b)),
+                    (a, b) => a.or(b),
+                };
                 either
                     .filter(|it| !it.is_any_magnitude())
                     .unwrap_or(Interval::full(width))
             }
-            Def::Op(op, operands) => {
-                let mut inputs = [Interval::constant(0, 1); 2];
-                for (input, &operand) in inputs.iter_mut().zip(operands) {
-                    *input = self.get(operand);
-                }
-                Interval::apply(*op, width, &inputs[..operands.len()])
-            }
+            Def::Op(op, operands) => self.apply(*op, width, operands, 0),
             Def::Load {
                 mem,
                 address,
