@@ -3,12 +3,10 @@
 use std::{panic, thread};
 
 const STACK_BYTES: usize = 1 << if usize::BITS < 64 { 28 } else { 30 };
-/// The front end needs the most, and has no second thread.
-const SECOND_STACK_BYTES: usize = STACK_BYTES / 4;
 
 /// Runs `work` with the stack that the compiler needs.
 pub fn on_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
-    both(|| (), work, STACK_BYTES).1
+    side_by_side(|| (), work).1
 }
 
 /// Runs `here` on this thread, while `there` runs on a new one.
@@ -16,17 +14,9 @@ pub(crate) fn side_by_side<A, B: Send>(
     here: impl FnOnce() -> A,
     there: impl FnOnce() -> B + Send,
 ) -> (A, B) {
-    both(here, there, SECOND_STACK_BYTES)
-}
-
-fn both<A, B: Send>(
-    here: impl FnOnce() -> A,
-    there: impl FnOnce() -> B + Send,
-    stack_bytes: usize,
-) -> (A, B) {
     thread::scope(|scope| {
         let worker = thread::Builder::new().name("hls".into());
-        let worker = worker.stack_size(stack_bytes).spawn_scoped(scope, there);
+        let worker = worker.stack_size(STACK_BYTES).spawn_scoped(scope, there);
         let worker = worker.expect("cannot start the compiler's thread");
         let (ours, theirs) = (here(), worker.join());
         (ours, theirs.unwrap_or_else(|it| panic::resume_unwind(it)))

@@ -280,3 +280,20 @@ fn a_loop_with_very_many_checks_keeps_its_bound() {
     let bound = design.max_cycles().unwrap();
     assert!(!returning.is_empty() && (most..most + most / 10).contains(&bound));
 }
+
+const NEST: &str =
+    "for i in 0..9 { for j in 0..=i { s ^= a[j]; } a[i] = s; } a[s as usize % 64] += 1;";
+
+#[test]
+fn a_loop_that_data_ends_after_billions_of_trips_is_not_stepped_through() {
+    let design = design(&format!("for _ in 0..n as u32 {{ {NEST} }}"));
+    let (_, route) = propose(design.scheduled());
+    assert_eq!(route.stepped.len(), 1);
+}
+
+/// The walk recurses for each trip, on whichever thread finds the bound.
+#[test]
+fn a_walk_that_spends_its_budget_fits_the_stack() {
+    let body = format!("let mut k = 0u32; while k < 1 << 31 {{ k += 1 + k % 3; {NEST} }}");
+    assert!(design(&body).bound().is_some());
+}

@@ -29,16 +29,27 @@ pub fn rank_values(ranks: &Ranks, header: Block) -> Vec<Value> {
     values
 }
 
-/// Whether something that changes in the loop, and can be worked out, bears on its end.
-fn ends_knowably(control: &Control, around: &Loop) -> bool {
+/// What changes in the loop, can be worked out, and bears on its end.
+fn knowable_ends(control: &Control, around: &Loop) -> Vec<Value> {
     let is_logic = |value: Value| {
         !control.knowable[value] && control.is_telling(value) && control.is_inside(around, value)
     };
-
     let slice = control.slice(control.guards(around).ending, is_logic);
-    slice
-        .iter()
-        .any(|&value| control.knowable[value] && control.is_inside(around, value))
+    let is_knowable = |&value: &Value| control.knowable[value] && control.is_inside(around, value);
+    slice.into_iter().filter(is_knowable).collect()
+}
+
+fn ends_knowably(control: &Control, around: &Loop) -> bool {
+    !knowable_ends(control, around).is_empty()
+}
+
+/// Whether a test of the loop's own parameters, with no data in it, bears on its end.
+fn tests_itself(control: &Control, around: &Loop) -> bool {
+    let mut tests = knowable_ends(control, around);
+    tests.retain(|&value| control.function.width(value) == 1);
+    let slice = control.slice(tests, |value| control.is_inside(around, value));
+    let mut params = control.function.blocks[around.header].params.iter();
+    params.any(|param| slice.contains(param))
 }
 
 /// Whether some loop is beyond both ranks and stepping.
@@ -77,7 +88,7 @@ pub fn worth_stepping(control: &Control, ranks: &Ranks) -> FxHashSet<Block> {
         let small = count <= if is_one_block { one_block } else { larger };
         // A range may say far more than a loop with a knowable end really takes.
         let loose = proved.is_some_and(|(rank, most)| rank.fall != Fall::ByOne && *most >= LOOSE)
-            && ends_knowably(control, around);
+            && tests_itself(control, around);
         let strides = ranks.stride(header).is_some() && count / ROW <= one_block;
         let steps = worth && (small || loose || strides);
         passes.insert(header, if steps && small { count } else { outer });
