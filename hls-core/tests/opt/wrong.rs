@@ -285,3 +285,18 @@ fn a_false_fact_is_refused_even_after_a_true_one() {
     assert_eq!(below([7, 6]), "proved");
     assert!(below([7, 5]).contains("a fact may not hold on entering b1"));
 }
+
+#[test]
+fn an_exit_that_only_looks_alike_is_no_counterpart() {
+    let before = "function f\nvalue x 8\nresult 8\nblock b0
+        low:1 = ltu arg0 10:8
+        middle:1 = ltu arg0 20:8
+        return 1:8 if low
+        return 2:8 if middle
+        return 3:8";
+    assert_eq!(verdict(before, before, |_| {}), "proved");
+    for (old, new) in [("10:8", "11:8"), ("20:8", "21:8")] {
+        let refusal = verdict(before, &before.replace(old, new), |_| {});
+        assert!(refusal.contains("of the result differs"), "{refusal}");
+    }
+}

@@ -279,6 +279,8 @@ fn a_loop_with_very_many_checks_keeps_its_bound() {
     let (returning, most) = observed(&design);
     let bound = design.max_cycles().unwrap();
     assert!(!returning.is_empty() && (most..most + most / 10).contains(&bound));
+    let may_stall = format!("let mut i = 0; while i < 50 {{ {checks} i += s as usize & 1; }}");
+    assert_eq!(self::design(&may_stall).max_cycles(), None);
 }
 
 const NEST: &str =
