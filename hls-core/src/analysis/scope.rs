@@ -27,6 +27,7 @@ impl<'a> Scope<'a> {
         }
     }
 
+    /// This is called very often, so it avoids calls, which are slow unoptimised.
     pub fn get(&self, value: Value) -> Interval {
         let data = &self.function.values.raw.as_slice()[value.index()];
         if let Def::Const(bits) = data.def {

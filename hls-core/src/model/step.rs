@@ -17,7 +17,7 @@ use hls_sim::layout::{Layout, Local, pin};
 use hls_sim::row;
 use std::fmt::Write;
 
-/// Code tests every guard in every cycle. With more flags than this, a table is as quick.
+/// A cycle of code costs more with each flag. With more than this, a table is about as quick.
 const MAX_FLAGS: usize = 1000;
 
 /// The functions `layout` and `step`.

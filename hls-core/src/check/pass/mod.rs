@@ -148,12 +148,9 @@ impl<'a> Checker<'a, '_> {
             (old, new) => old == new,
         });
         let is_twin = |old: &&&Arrival| twin.is_some_and(|twin| std::ptr::eq(twin, **old));
-        // Each partner costs a proof of the whole relation, so those that look alike come first.
-        let mut alike = partners.clone();
-        alike.retain(|old| old.pos == new.pos && old.args == new.args);
         if let Some(&twin) = partners.iter().find(is_twin) {
             partners = vec![twin];
-        } else if (1..partners.len()).contains(&alike.len()) && self.any_taken(&alike).is_proved() {
+        } else if let Some(alike) = self.covering_alike(new, &partners) {
             partners = alike;
         } else {
             let from = self.witness.cuts[self.index].after;
@@ -171,6 +168,19 @@ impl<'a> Checker<'a, '_> {
             self.known.truncate(self.known.len() - further);
         }
         Ok(())
+    }
+
+    /// The partners that look like `new`, if one of them is taken whenever it is. Each other one
+    /// would cost a proof of the whole relation.
+    fn covering_alike<'p>(
+        &mut self,
+        new: &Arrival,
+        partners: &[&'p Arrival],
+    ) -> Option<Vec<&'p Arrival>> {
+        let mut alike = partners.to_vec();
+        alike.retain(|old| old.pos == new.pos && old.args == new.args);
+        let are_fewer = (1..partners.len()).contains(&alike.len());
+        (are_fewer && self.any_taken(&alike).is_proved()).then_some(alike)
     }
 
     fn any_taken(&mut self, arrivals: &[&Arrival]) -> Verdict {

@@ -58,10 +58,12 @@ impl Types<'_> {
         };
         let written = standard(derive.name());
         // `#[macro_use] extern crate` may have put another crate's derive in its place.
-        let body = def.body.clone().map(TokenTree::Group);
-        let members = def.head.iter().cloned().chain(body);
+        let members = || {
+            let body = def.body.clone().map(TokenTree::Group);
+            def.head.iter().cloned().chain(body).collect()
+        };
         if let (Some(name), false) = (&written, def.site.in_prelude)
-            && has_settings_for(members.collect(), &name.to_lowercase())
+            && has_settings_for(members(), &name.to_lowercase())
         {
             return None;
         }
