@@ -3,14 +3,29 @@
 use crate::layout::{COUNTDOWN, Handshake, Kind, Layout, Local, PATIENCE, Role, State, pin};
 use crate::stream::Stream;
 use crate::vcd::Vcd;
-use crate::{Bench, Call, Ending, Outcome, fault, garbage};
+use crate::{Bench, Call, Calls, Ending, Outcome, Words, fault, garbage};
 use fastrand::Rng;
+use std::iter::Peekable;
 
-/// Like [`crate::run`] with the built-in simulator, for a [`crate::Step`] in any form.
+/// A [`crate::Step`] in any form.
+type AnyStep<'a> = &'a mut dyn FnMut(&mut [u128], &mut [u64], &mut [Words]);
+
+/// Like [`crate::run`] with the built-in simulator.
 pub fn drive(
     layout: &Layout,
-    step: impl FnMut(&mut [u128], &mut [u64], &mut [Vec<u128>]),
+    step: AnyStep,
     calls: &[Call],
+    bench: &Bench,
+) -> Result<Vec<Outcome>, String> {
+    let limited = |call: &Call| (call.clone(), bench.cycle_limit);
+    drive_each(layout, step, &mut calls.iter().map(limited), bench)
+}
+
+/// Like [`drive`], for calls that each come with their cycle limit.
+pub(crate) fn drive_each(
+    layout: &Layout,
+    step: AnyStep,
+    calls: Calls,
     bench: &Bench,
 ) -> Result<Vec<Outcome>, String> {
     let mut rng = Rng::with_seed(bench.seed);
@@ -18,7 +33,8 @@ pub fn drive(
     let mut driver = Driver {
         layout,
         step,
-        calls,
+        calls: Calls::peekable(calls),
+        given: Vec::new(),
         bench,
         state: power_up(layout, &mut rng),
         rng,
@@ -27,9 +43,10 @@ pub fn drive(
         results: layout.lanes(Role::Result),
         streams: Stream::all(layout),
         cycle: 0,
-        starts: Vec::with_capacity(calls.len()),
+        starts: Vec::new(),
+        deadlines: Vec::new(),
         accepted: 0,
-        outcomes: Vec::with_capacity(calls.len()),
+        outcomes: Vec::new(),
     };
     driver.state.pins[pin::TRACE] = driver.vcd.is_some().into();
     let ran = driver.run();
@@ -57,10 +74,13 @@ fn power_up(layout: &Layout, rng: &mut Rng) -> State {
     }
 }
 
-struct Driver<'a, S> {
+struct Driver<'a> {
     layout: &'a Layout,
-    step: S,
-    calls: &'a [Call],
+    step: AnyStep<'a>,
+    /// Those that are yet to start.
+    calls: Peekable<Calls<'a>>,
+    /// The memories of the last call that was started, as it gave them.
+    given: Vec<Words>,
     bench: &'a Bench,
     state: State,
     rng: Rng,
@@ -72,17 +92,19 @@ struct Driver<'a, S> {
     cycle: u64,
     /// For each call that was started, the cycles before its first.
     starts: Vec<u64>,
+    /// For each of those, the cycle in which it is given up.
+    deadlines: Vec<u64>,
     /// How many calls have had their `ap_ready`.
     accepted: usize,
     outcomes: Vec<Outcome>,
 }
 
-impl<S: FnMut(&mut [u128], &mut [u64], &mut [Vec<u128>])> Driver<'_, S> {
+impl Driver<'_> {
     fn run(&mut self) -> Result<(), String> {
         if self.layout.handshake != Handshake::Combinational {
             self.reset()?;
         }
-        while self.outcomes.len() < self.calls.len() {
+        while self.outcomes.len() < self.starts.len() || self.calls.peek().is_some() {
             if self.accepted == self.starts.len() {
                 self.offer();
             }
@@ -124,16 +146,14 @@ impl<S: FnMut(&mut [u128], &mut [u64], &mut [Vec<u128>])> Driver<'_, S> {
 
     /// Starts the next call in the coming cycle, or leaves a gap.
     fn offer(&mut self) {
-        let next = self.starts.len();
-        let quiet = next == self.outcomes.len();
-        let starts = next < self.calls.len()
-            && (quiet || self.calls[next].memories == self.calls[next - 1].memories)
-            && !(self.bench.stalls && self.rng.u8(..3) == 0);
-        self.state.pins[pin::START] = starts.into();
-        if !starts {
+        let quiet = self.starts.len() == self.outcomes.len();
+        let next = self.calls.next_if(|(call, _)| {
+            (quiet || call.memories == self.given) && !(self.bench.stalls && self.rng.u8(..3) == 0)
+        });
+        self.state.pins[pin::START] = next.is_some().into();
+        let Some((call, limit)) = next else {
             return self.scramble();
-        }
-        let call = &self.calls[next];
+        };
         for (&(pin, _), &bits) in self.arguments.iter().zip(&call.values) {
             self.state.pins[pin] = bits;
         }
@@ -141,7 +161,9 @@ impl<S: FnMut(&mut [u128], &mut [u64], &mut [Vec<u128>])> Driver<'_, S> {
             self.state.memories[..call.memories.len()].clone_from_slice(&call.memories);
             self.begin_streams();
         }
+        self.given = call.memories;
         self.starts.push(self.cycle);
+        self.deadlines.push(self.cycle.saturating_add(limit));
     }
 
     fn begin_streams(&mut self) {
@@ -169,11 +191,8 @@ impl<S: FnMut(&mut [u128], &mut [u64], &mut [Vec<u128>])> Driver<'_, S> {
     /// Runs until something must be looked at. Gives an ending if the oldest call is given up.
     fn advance(&mut self) -> Result<Option<Ending>, String> {
         let holding = self.accepted < self.starts.len();
-        let oldest = self.starts.get(self.outcomes.len()).copied();
-        let running = oldest.is_some();
-        let deadline = oldest.map_or(u64::MAX, |start| {
-            start.saturating_add(self.bench.cycle_limit)
-        });
+        let oldest = self.deadlines.get(self.outcomes.len()).copied();
+        let (running, deadline) = (oldest.is_some(), oldest.unwrap_or(u64::MAX));
         let until = match self.layout.handshake {
             _ if !holding || self.vcd.is_some() => self.cycle + 1,
             Handshake::Every(n) => deadline.min(self.starts[self.accepted] + u64::from(n)),

@@ -30,9 +30,31 @@ pub type Words = Vec<u128>;
 pub fn run(hardware: &Hardware, calls: &[Call], bench: &Bench) -> Result<Vec<Outcome>, String> {
     let layout = (hardware.layout)();
     match bench.simulator {
-        Simulator::Builtin => drive(&layout, hardware.step, calls, bench),
+        Simulator::Builtin => drive(&layout, &mut { hardware.step }, calls, bench),
         _ => drive_external(&layout, hardware.verilog, calls, bench),
     }
+}
+
+/// Calls that may take time to come, each with the most cycles that it may take.
+pub type Calls<'a> = &'a mut dyn Iterator<Item = (Call, u64)>;
+
+/// Like [`run`], but the built-in simulator makes each call when it comes.
+///
+/// No file is written, and no tool is started, before the last has come.
+pub fn run_each(hardware: &Hardware, calls: Calls, bench: &Bench) -> Result<Vec<Outcome>, String> {
+    if bench.simulator == Simulator::Builtin && bench.vcd.is_none() {
+        let (layout, mut step) = ((hardware.layout)(), hardware.step);
+        return builtin::drive_each(&layout, &mut step, calls, bench);
+    }
+    let (calls, limits): (Vec<Call>, Vec<u64>) = calls.unzip();
+    let Some(cycle_limit) = limits.into_iter().max() else {
+        return Ok(Vec::new());
+    };
+    let bench = Bench {
+        cycle_limit,
+        ..bench.clone()
+    };
+    run(hardware, &calls, &bench)
 }
 
 /// A Verilog testbench that makes `calls` without stalls, and compares their outcomes, cycles

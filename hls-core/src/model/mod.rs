@@ -62,10 +62,10 @@ pub fn run(
     let written = table::Table::new(&machine);
     let table = sim::table::Table::new(&written.text);
     let operate = |number, a, b| written.operate(number, a, b);
-    let step = |pins: &mut [u128], registers: &mut [u64], memories: &mut [Vec<u128>]| {
+    let mut step = |pins: &mut [u128], registers: &mut [u64], memories: &mut [Vec<u128>]| {
         table.step(&operate, pins, registers, memories);
     };
-    sim::drive(&machine.layout, step, calls, bench)
+    sim::drive(&machine.layout, &mut step, calls, bench)
 }
 
 /// Like [`run`], for a text, and in the simulator that `bench` names.

@@ -24,6 +24,14 @@ pub(super) struct Case {
     pub class: Class,
 }
 
+impl Case {
+    /// The call, and the cycles after which the hardware is taken to hang.
+    pub fn limited(&self, stalls: bool) -> (Call, u64) {
+        let limit = (self.expected.cycles + 100) * if stalls { 100 } else { 2 };
+        (self.call.clone(), limit)
+    }
+}
+
 /// A difference, with the position of the case that showed it if that is known.
 pub(super) struct Mismatch {
     pub case: Option<usize>,
@@ -102,14 +110,19 @@ impl Test {
 
     /// Runs the cases back to back on the hardware.
     pub(super) fn simulate(&self, cases: &[Case], bench: &Bench) -> Result<(), Mismatch> {
+        let calls = &mut cases.iter().map(|case| case.limited(bench.stalls));
+        let outcomes = hls_sim::run_each(&(self.design.hardware)(), calls, bench);
+        self.judge(cases, outcomes, bench)
+    }
+
+    /// Compares what a simulation of the cases gave with what the models did.
+    pub(super) fn judge(
+        &self,
+        cases: &[Case],
+        outcomes: Result<Vec<Outcome>, String>,
+        bench: &Bench,
+    ) -> Result<(), Mismatch> {
         let design = &self.design;
-        let calls: Vec<Call> = cases.iter().map(|case| case.call.clone()).collect();
-        let longest = cases.iter().map(|case| case.expected.cycles).max();
-        let bench = Bench {
-            cycle_limit: (longest.unwrap_or(0) + 100) * if bench.stalls { 100 } else { 2 },
-            ..bench.clone()
-        };
-        let outcomes = hls_sim::run(&(design.hardware)(), &calls, &bench);
         let outcomes = outcomes.map_err(|message| Mismatch {
             case: None,
             message,

@@ -7,12 +7,13 @@ mod shrink;
 
 use crate::design::Design;
 use crate::value::Value;
-use compare::{Case, Class};
+use compare::{Case, Class, Mismatch};
 use fastrand::Rng;
 use hls_sim::{Bench, Simulator, setting};
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
 use std::path::Path;
+use std::sync::mpsc;
 use std::{fs, panic, slice, thread};
 
 /// Inputs that return normally, unless `HLS_CASES` says otherwise.
@@ -64,21 +65,34 @@ struct Session<'a> {
     counts: Counts,
 }
 
+/// Why the test fails.
+enum Failure {
+    /// This input goes wrong, alone or after others.
+    Input(Value, String),
+    Other(String),
+}
+
 impl Test {
     /// Runs the test, and panics if it fails.
     #[track_caller]
     pub fn run(&self) {
-        let outcome = thread::scope(|scope| {
-            let builder = thread::Builder::new().stack_size(STACK_BYTES);
-            let worker = builder.spawn_scoped(scope, || Session::new(self)?.run());
-            let ended = worker.map_err(|error| error.to_string())?.join();
-            ended.unwrap_or_else(|payload| panic::resume_unwind(payload))
-        });
+        let outcome = side_by_side(|| (), || Session::new(self)?.run()).1;
         match outcome {
             Ok(summary) => println!("cosim of `{}`: {summary}", self.design.name),
             Err(message) => panic!("cosim of `{}`: {message}", self.design.name),
         }
     }
+}
+
+/// Runs `here` on this thread, while `there` runs on a new one.
+fn side_by_side<A, B: Send>(here: impl FnOnce() -> A, there: impl FnOnce() -> B + Send) -> (A, B) {
+    thread::scope(|scope| {
+        let builder = thread::Builder::new().stack_size(STACK_BYTES);
+        let worker = builder.spawn_scoped(scope, there);
+        let worker = worker.expect("cannot start the test's thread");
+        let (ours, theirs) = (here(), worker.join());
+        (ours, theirs.unwrap_or_else(|it| panic::resume_unwind(it)))
+    })
 }
 
 impl<'a> Session<'a> {
@@ -93,14 +107,10 @@ impl<'a> Session<'a> {
     }
 
     fn run(mut self) -> Result<String, String> {
-        let cases = self.draw()?;
-        let sample = &cases[..sample_length(&cases)];
-        self.write_testbench(sample)?;
-        if !cases.is_empty() {
-            let streams = self.test.design.arguments.iter().any(|it| it.is_stream());
-            self.simulate(if streams { &cases } else { sample }, true)?;
-            self.simulate(&cases, false)?;
-        }
+        let cases = self.compare().map_err(|failure| match failure {
+            Failure::Input(input, message) => self.explain(input, message),
+            Failure::Other(message) => message,
+        })?;
         let summary = self.summary(&cases);
         if self.counts.returned == 0 {
             return Err(format!(
@@ -113,7 +123,34 @@ impl<'a> Session<'a> {
         Ok(summary)
     }
 
-    fn draw(&mut self) -> Result<Vec<Case>, String> {
+    /// The run of all cases follows the drawing on another thread. The shorter one, with stalls,
+    /// comes when all are drawn.
+    fn compare(&mut self) -> Result<Vec<Case>, Failure> {
+        let (test, bench) = (self.test, self.bench.clone());
+        let (sender, calls) = mpsc::channel();
+        let draw_and_stall = || {
+            let sender = sender;
+            let cases = self.draw(|case| drop(sender.send(case.limited(false))))?;
+            let sample = &cases[..sample_length(&cases)];
+            self.write_testbench(sample).map_err(Failure::Other)?;
+            let streams = test.design.arguments.iter().any(|it| it.is_stream());
+            self.bench.stalls = true;
+            let stalled = test.simulate(if streams { &cases } else { sample }, &self.bench);
+            stalled.map_err(|mismatch| self.blame(&cases, mismatch))?;
+            self.bench.stalls = false;
+            Ok(cases)
+        };
+        let hardware = (test.design.hardware)();
+        let follow = || hls_sim::run_each(&hardware, &mut calls.into_iter(), &bench);
+        let (cases, outcomes) = side_by_side(draw_and_stall, follow);
+        let cases = cases?;
+        let judged = test.judge(&cases, outcomes, &bench);
+        judged.map_err(|mismatch| self.blame(&cases, mismatch))?;
+        Ok(cases)
+    }
+
+    /// `found` is shown each case at once.
+    fn draw(&mut self, found: impl Fn(&Case)) -> Result<Vec<Case>, Failure> {
         let (test, wanted) = (self.test, self.wanted);
         let mut rng = Rng::with_seed(self.bench.seed);
         let (mut seen, hasher) = (HashSet::new(), RandomState::new());
@@ -144,10 +181,10 @@ impl<'a> Session<'a> {
                 continue;
             }
             match test.prepare(&input, self.fuel) {
-                Err(message) => return Err(self.failure(input, message)),
+                Err(message) => return Err(Failure::Input(input, message)),
                 Ok(Some(case)) => {
                     work += case.expected.cycles;
-                    cases.extend(self.count(case));
+                    cases.extend(self.count(case).inspect(&found));
                 }
                 Ok(None) => {
                     work += self.fuel;
@@ -173,16 +210,11 @@ impl<'a> Session<'a> {
         (*count <= self.wanted).then_some(case)
     }
 
-    fn simulate(&mut self, cases: &[Case], stalls: bool) -> Result<(), String> {
-        self.bench.stalls = stalls;
-        let Err(mismatch) = self.test.simulate(cases, &self.bench) else {
-            return Ok(());
-        };
-        let seed = self.bench.seed;
-        Err(match mismatch.case {
-            Some(index) => self.failure(cases[index].input.clone(), mismatch.message),
-            None => format!("{}\n  HLS_SEED={seed}", mismatch.message),
-        })
+    fn blame(&self, cases: &[Case], Mismatch { case, message }: Mismatch) -> Failure {
+        match case {
+            Some(index) => Failure::Input(cases[index].input.clone(), message),
+            None => Failure::Other(format!("{message}\n  HLS_SEED={}", self.bench.seed)),
+        }
     }
 
     /// What goes wrong with `input` as the only call.
@@ -196,9 +228,11 @@ impl<'a> Session<'a> {
         }
     }
 
-    fn failure(&self, mut input: Value, mut message: String) -> String {
+    /// Leaves the waveform of the input that it names.
+    fn explain(&mut self, mut input: Value, mut message: String) -> String {
         let arguments = self.test.design.arguments;
         let mut heading = "input, which fails only after the calls before it";
+        let vcd = self.bench.vcd.take();
         if self.fault(&input).is_some() {
             heading = "shrunk input";
             let builtin = self.bench.simulator == Simulator::Builtin;
@@ -206,6 +240,10 @@ impl<'a> Session<'a> {
             input = shrink::shrink(arguments, input, attempts, &mut |candidate| {
                 self.fault(candidate).map(|new| message = new).is_some()
             });
+            if vcd.is_some() {
+                self.bench.vcd = vcd;
+                self.fault(&input);
+            }
         }
         let mut text = format!("{message}\n{heading} (HLS_SEED={}):", self.bench.seed);
         for (argument, value) in arguments.iter().zip(input.members()) {
