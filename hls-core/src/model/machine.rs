@@ -150,6 +150,16 @@ impl Gates {
         }
     }
 
+    /// The condition and the value of a gate that is 0 unless the condition is 1.
+    pub fn as_gated(&self, id: Id) -> Option<(Id, Id)> {
+        match self.all[id].0 {
+            Gate::Op(Op::Mux, ref arms) if self.as_const(arms[2]) == Some(0) => {
+                Some((arms[0], arms[1]))
+            }
+            _ => None,
+        }
+    }
+
     pub fn op(&mut self, op: Op, width: u32, operands: &[Id]) -> Id {
         let (a, b) = (operands[0], operands[operands.len().min(2) - 1]);
         let (absorbing, neutral) = if op == Op::And {

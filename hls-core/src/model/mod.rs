@@ -15,6 +15,7 @@ mod plan;
 mod ports;
 mod step;
 mod streams;
+mod sums;
 mod table;
 
 use crate::ir::netlist::Netlist;

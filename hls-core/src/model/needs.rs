@@ -80,7 +80,7 @@ impl Guards {
     }
 
     /// Of two guards that both hold, the one that says more.
-    fn tighter(&self, a: Guard, b: Guard) -> Guard {
+    pub fn tighter(&self, a: Guard, b: Guard) -> Guard {
         let size = |guard: Guard| {
             if guard == ALWAYS {
                 usize::MAX
@@ -131,12 +131,7 @@ impl Needs {
 
     /// A guard that holds whenever a gate is not 0.
     pub fn nonzero(&self, gates: &Gates, id: Id) -> Guard {
-        match gates.all[id].0 {
-            Gate::Op(Op::Mux, ref arms) if gates.as_const(arms[2]) == Some(0) => {
-                self.implied[arms[0]]
-            }
-            _ => self.implied[id],
-        }
+        self.implied[gates.as_gated(id).map_or(id, |(condition, _)| condition)]
     }
 
     fn imply(&mut self, gate: &Gate, width: u32) {

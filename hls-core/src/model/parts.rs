@@ -39,8 +39,12 @@ impl<'a> Parts<'a> {
                             parts.share(id);
                         }
                     }
-                    if let Work::Gate(id) = task.work {
-                        homes[id] = Some((part, (task.guard != ALWAYS).then_some(group)));
+                    match task.work {
+                        Work::Gate(id) => {
+                            homes[id] = Some((part, (task.guard != ALWAYS).then_some(group)))
+                        }
+                        Work::Clear(sum) => parts.share(sum),
+                        _ => {}
                     }
                 }
             }

@@ -6,15 +6,21 @@
 use super::expression::MAX_NESTING;
 use super::machine::{Gate, Id, Machine, Place};
 use super::needs::{ALWAYS, Guard, Needs};
+use super::sums::{self, Sums};
 use crate::ir::Op;
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Work {
     /// Computes a gate that has a variable, or copies a register.
     Gate(Id),
+    /// Makes a long sum 0.
+    Clear(Id),
+    /// Adds to a long sum one of its terms.
+    Term(Id, Id),
     /// An index into [`Machine::updates`].
     Update(usize),
 }
@@ -39,12 +45,25 @@ pub struct Plan {
 }
 
 pub fn plan(machine: &Machine, needs: &Needs) -> Plan {
-    let mut named = name_gates(machine, needs);
+    let uses = machine.uses();
+    let long = long_sums(machine, needs, &uses);
+    let mut named = name_gates(machine, needs, &uses, &long);
     let task = |work, guard| task(machine, needs, &named, work, guard);
-    let gates = named.indices().filter(|&id| named[id]);
-    let mut tasks: Vec<Task> = gates
-        .map(|id| task(Work::Gate(id), needs.gates[id]))
-        .collect();
+    let mut tasks = Vec::new();
+    for id in named.indices().filter(|&id| named[id]) {
+        let guard = needs.gates[id];
+        let Some((terms, _)) = long.get(&id) else {
+            tasks.push(task(Work::Gate(id), guard));
+            continue;
+        };
+        for &term in terms {
+            let nonzero = needs.nonzero(&machine.gates, term);
+            tasks.push(task(
+                Work::Term(id, term),
+                needs.guards.tighter(guard, nonzero),
+            ));
+        }
+    }
     // Listed last, so that every read of a memory is before its writes.
     let mut stores = Vec::new();
     for (index, update) in machine.updates.iter().enumerate() {
@@ -58,23 +77,47 @@ pub fn plan(machine: &Machine, needs: &Needs) -> Plan {
     tasks.append(&mut stores);
     let order = Sorter::new(machine, needs, &tasks).run(&mut named);
     let is_copied = |&id: &Id| named[id] && matches!(machine.gates.all[id].0, Gate::Register(_));
-    let copies = named.indices().filter(is_copied).map(|id| Task {
-        work: Work::Gate(id),
-        guard: ALWAYS,
-        reads: Vec::new(),
-        memories: Vec::new(),
-        size: 1,
-    });
+    let copies = named.indices().filter(is_copied).map(Work::Gate);
+    let first = copies
+        .chain(long.into_keys().map(Work::Clear))
+        .map(|work| Task {
+            work,
+            guard: ALWAYS,
+            reads: Vec::new(),
+            memories: Vec::new(),
+            size: 1,
+        });
     let sorted = order.into_iter().map(|index| tasks[index].clone());
     Plan {
-        tasks: copies.chain(sorted).collect(),
+        tasks: first.chain(sorted).collect(),
         named,
     }
 }
 
-fn name_gates(machine: &Machine, needs: &Needs) -> IndexVec<Id, bool> {
+/// For each, its [`Sums::parts`].
+type LongSums = BTreeMap<Id, (Vec<Id>, Vec<Id>)>;
+
+/// The sums of words that have many terms with a guard.
+fn long_sums(machine: &Machine, needs: &Needs, uses: &IndexVec<Id, u32>) -> LongSums {
+    let (gates, sums) = (&machine.gates, Sums::new(&machine.gates, uses));
+    let is_root =
+        |&id: &Id| uses[id] > 0 && sums.is_or(id) && !sums.inner[id] && gates.width(id) > 1;
+    let has_guard = |&&term: &&Id| needs.nonzero(gates, term) != ALWAYS;
+    let all = uses
+        .indices()
+        .filter(is_root)
+        .map(|id| (id, sums.parts(id)));
+    all.filter(|(_, (terms, _))| terms.iter().filter(has_guard).count() > sums::SHORT)
+        .collect()
+}
+
+fn name_gates(
+    machine: &Machine,
+    needs: &Needs,
+    uses: &IndexVec<Id, u32>,
+    long: &LongSums,
+) -> IndexVec<Id, bool> {
     let gates = &machine.gates.all;
-    let uses = machine.uses();
     let mut named = index_vec![false; gates.len()];
     let mut depths: IndexVec<Id, u32> = index_vec![0; gates.len()];
     for (id, (gate, width)) in gates.iter_enumerated() {
@@ -93,8 +136,15 @@ fn name_gates(machine: &Machine, needs: &Needs) -> IndexVec<Id, bool> {
         let cheap = *width == 1
             && matches!(gate, Gate::Op(Op::And | Op::Not, _))
             && gate.operands().iter().all(plain);
-        named[id] = (uses[id] > 1 && !cheap) || depth >= MAX_NESTING || id == machine.stop;
+        // So are some bits of a variable, which states far apart often share.
+        let is_part = matches!(gate, Gate::Op(Op::Slice(_) | Op::Zext, _)) && depth == 1;
+        let is_shared = uses[id] > 1 && !cheap && !is_part;
+        named[id] =
+            is_shared || depth >= MAX_NESTING || id == machine.stop || long.contains_key(&id);
         depths[id] = if named[id] { 0 } else { depth };
+    }
+    for &joint in long.values().flat_map(|(_, joints)| joints) {
+        named[joint] = false;
     }
     named
 }
@@ -109,6 +159,8 @@ fn task(
     let gates = &machine.gates.all;
     let (mut open, own): (Vec<Id>, _) = match work {
         Work::Gate(id) => (vec![id], Some(id)),
+        Work::Clear(_) => (Vec::new(), None),
+        Work::Term(_, term) => (vec![term], None),
         Work::Update(index) => (machine.updates[index].operands().collect(), None),
     };
     let (mut reads, mut memories, mut size) = (Vec::new(), Vec::new(), 0);
@@ -193,13 +245,14 @@ impl<'a> Sorter<'a> {
     }
 
     fn follow_values(&mut self, machine: &Machine) {
-        let mut computes: IndexVec<Id, Option<usize>> = index_vec![None; machine.gates.all.len()];
+        let mut computes: IndexVec<Id, Range<usize>> = index_vec![0..0; machine.gates.all.len()];
         for (index, task) in self.tasks.iter().enumerate() {
-            for first in task.reads.iter().filter_map(|&id| computes[id]) {
+            for first in task.reads.iter().flat_map(|&id| computes[id].clone()) {
                 self.edge(first, index);
             }
-            if let Work::Gate(id) = task.work {
-                computes[id] = Some(index);
+            // The terms of a sum are listed together.
+            if let Work::Gate(id) | Work::Term(id, _) = task.work {
+                computes[id] = index - computes[id].len()..index + 1;
             }
         }
     }
@@ -216,8 +269,8 @@ impl<'a> Sorter<'a> {
         let mut accesses: Vec<Vec<usize>> = vec![Vec::new(); machine.memories()];
         for (index, task) in self.tasks.iter().enumerate() {
             let place = match task.work {
-                Work::Gate(_) => None,
                 Work::Update(update) => Some(machine.updates[update].place),
+                _ => None,
             };
             match place {
                 Some(Place::Register(slot)) => match latest.insert(slot, index) {

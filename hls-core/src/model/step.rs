@@ -283,11 +283,18 @@ let mut s = [all; {count}]; sim::flags::load(r, FLAGS, &mut s); let [{words}] = 
     }
 
     fn enable(&self, task: &Task) -> Option<Id> {
-        let Work::Update(index) = task.work else {
-            return None;
+        let enable = match task.work {
+            Work::Update(index) => self.machine.updates[index].enable,
+            Work::Term(_, term) => self.gated(term)?.0,
+            _ => return None,
         };
-        Some(self.machine.updates[index].enable)
-            .filter(|&id| self.machine.gates.as_const(id).is_none())
+        Some(enable).filter(|&id| self.machine.gates.as_const(id).is_none())
+    }
+
+    /// The condition and the value of a term that is written out.
+    fn gated(&self, term: Id) -> Option<(Id, Id)> {
+        let gated = self.machine.gates.as_gated(term);
+        gated.filter(|_| !self.plan.named[term])
     }
 
     /// Whether the code of a condition tests the flags of `guard` before all else.
@@ -317,15 +324,23 @@ let mut s = [all; {count}]; sim::flags::load(r, FLAGS, &mut s); let [{words}] = 
         (self.parts.are_several()).then(|| in_rows('g', *position))
     }
 
+    fn assign(&self, variable: Id, operator: &str, value: Code) -> String {
+        match self.element(variable) {
+            Some(element) => format!("{element} {operator} {};\n", value.integer(128)),
+            None => format!("{variable} {operator} {};\n", value.text),
+        }
+    }
+
     fn statement(&self, work: Work) -> String {
         let update = match work {
             Work::Update(index) => self.machine.updates[index],
-            Work::Gate(id) => {
-                let value = self.definition(id);
-                return match self.element(id) {
-                    Some(element) => format!("{element} = {};\n", value.integer(128)),
-                    None => format!("{id} = {};\n", value.text),
-                };
+            Work::Gate(id) => return self.assign(id, "=", self.definition(id)),
+            Work::Clear(sum) => {
+                return self.assign(sum, "=", Code::constant(0, self.machine.gates.width(sum)));
+            }
+            Work::Term(sum, term) => {
+                let value = self.gated(term).map_or(term, |(_, value)| value);
+                return self.assign(sum, "|=", self.code(value));
             }
         };
         let value = self.code(update.value);

@@ -3,14 +3,12 @@
 use super::expression::{Code, operation, rom_word};
 use super::machine::{Cell, Gate, Id, Machine, Place};
 use super::needs::{ALWAYS, Guard, Needs};
+use super::sums::{self, Sums};
 use crate::ir::Op;
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::fmt::Write;
-
-/// An *or* with more operands looks only at those whose guards hold.
-const SHORT_SUM: usize = 3;
 
 /// How deeply the interpreter recurses.
 const MAX_DEPTH: u32 = 200;
@@ -111,16 +109,10 @@ impl Writer<'_, '_> {
     fn gates(&mut self) {
         let machine = self.table.machine;
         let (all, uses) = (&machine.gates.all, machine.uses());
-        let is_or = |id: Id| matches!(all[id].0, Gate::Op(Op::Or, _));
-        let mut inner: IndexVec<Id, bool> = index_vec![false; all.len()];
-        for id in all.indices().filter(|&id| uses[id] > 0 && is_or(id)) {
-            for &operand in all[id].0.operands() {
-                inner[operand] = is_or(operand) && uses[operand] == 1;
-            }
-        }
-        for id in all.indices().filter(|&id| uses[id] > 0 && !inner[id]) {
-            self.rows[id] = match is_or(id) {
-                true => self.sum(id, &inner),
+        let sums = Sums::new(&machine.gates, &uses);
+        for id in all.indices().filter(|&id| uses[id] > 0 && !sums.inner[id]) {
+            self.rows[id] = match sums.is_or(id) {
+                true => self.sum(&sums.parts(id).0),
                 false => self.gate(id),
             };
         }
@@ -189,31 +181,19 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// An *or*, with the `inner` ones beneath it.
-    fn sum(&mut self, root: Id, inner: &IndexVec<Id, bool>) -> usize {
+    fn sum(&mut self, terms: &[Id]) -> usize {
         let gates = &self.table.machine.gates;
-        let (mut open, mut terms) = (vec![root], Vec::new());
-        while let Some(id) = open.pop() {
-            for &operand in gates.all[id].0.operands() {
-                if inner[operand] {
-                    &mut open
-                } else {
-                    &mut terms
-                }
-                .push(operand);
-            }
-        }
         let (sum, mut plain) = (self.depths.len(), Vec::new());
-        for &term in &terms {
+        for &term in terms {
             let guard = self.needs.nonzero(gates, term);
-            if guard == ALWAYS || terms.len() <= SHORT_SUM {
+            if guard == ALWAYS || terms.len() <= sums::SHORT {
                 plain.push(self.rows[term]);
             } else {
                 let rows = self.guarded.entry(guard).or_default();
                 row(rows, 't', &[sum, self.rows[term]]);
             }
         }
-        self.add('+', &plain, &terms)
+        self.add('+', &plain, terms)
     }
 
     fn updates(&mut self) {

@@ -128,6 +128,15 @@ println!(\"{{:?}}\", sim::run(&HARDWARE, &[{}], &Default::default()).unwrap()); 
         );
     }
     assert!(main.contains("fn part1("), "no machine is cut into parts");
+    for in_parts in [false, true] {
+        let sums = main
+            .lines()
+            .filter(|line| line.starts_with('g') && line.contains(" |= "));
+        assert!(
+            sums.map(|line| line.starts_with("g."))
+                .any(|it| it == in_parts)
+        );
+    }
     let printed = output(&main);
     assert_eq!(printed.lines().count(), expected.len());
     for (index, (line, expected)) in printed.lines().zip(expected).enumerate() {

@@ -194,6 +194,22 @@ impl Generator {
             ));
         }
         shown.truncate(3);
+        // A long sum, which is shown in some states, and goes through a register too.
+        let mut terms: Vec<String> = (0..STAGES)
+            .map(|index| format!("({} ? p{index} + h0 : 8'd0)", self.flags()))
+            .collect();
+        terms.insert(self.rng.usize(..STAGES), "(x5 & h1 & h2)".into());
+        let _ = writeln!(
+            text,
+            "wire [7:0] sum = {}; reg [7:0] late;",
+            terms.join(" | ")
+        );
+        body += "late <= ap_rst ? 8'd0 : sum;\n";
+        shown.push(format!(
+            "{} ? sum : {} ? late : 8'd0",
+            self.flags(),
+            self.flags()
+        ));
         (
             format!("{text}always @(posedge ap_clk) begin\n{body}end\n"),
             shown,
