@@ -9,7 +9,7 @@ use super::price::Price;
 use super::registers;
 use super::{Source, Step};
 use crate::analysis::{Interval, Loop, Ranges, Scope};
-use crate::ir::{Block, Def, Mem, Target, Value};
+use crate::ir::{Block, Def, Exit, Mem, Target, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::Cell;
 use std::collections::VecDeque;
@@ -178,6 +178,8 @@ struct Run<'a> {
     loops: Vec<&'a Loop>,
     /// The values on which it depends whether those loops go on.
     steering: FxHashSet<Value>,
+    /// The values on which any exit of their blocks depends.
+    deciding: FxHashSet<Value>,
     price: Price<'a>,
     /// The intervals of the values that enter each copy, in their order.
     states: FxHashMap<Node, Vec<Interval>>,
@@ -197,7 +199,10 @@ impl<'a> Run<'a> {
         Self {
             source,
             ranges: planner.ranges,
-            steering: steering(source, &loops),
+            steering: steering(source, &loops, |around, exit| {
+                source.loops.ends(around, exit)
+            }),
+            deciding: steering(source, &loops, |_, _| true),
             loops,
             price,
             states: FxHashMap::default(),
@@ -319,8 +324,29 @@ impl<'a> Run<'a> {
             None if heads_one => context.laps.push((next, 0)),
             None => {}
         }
+        if heads_one && self.is_stuck(next, &context, &state) {
+            return None;
+        }
         self.plan.insert((from.clone(), exit), context.clone());
         self.merge((next, context), state, heads_one)
+    }
+
+    /// Whether a lap has ruled out nothing that could end the loop, so that no later one will.
+    fn is_stuck(&self, header: Block, context: &Context, state: &[Interval]) -> bool {
+        let mut earlier = context.clone();
+        match earlier.laps.last_mut() {
+            Some((_, laps @ 1..)) => *laps -= 1,
+            _ => return false,
+        }
+        let Some(before) = self.states.get(&(header, earlier)) else {
+            return false;
+        };
+        let values = self.source.live.entering(header).iter();
+        let mut pairs = values.zip(state.iter().zip(before));
+        pairs.all(|(&value, (now, &before))| {
+            let is_param = self.source.cfg.home[value] == Some(header);
+            now.contains(before) || is_param && !self.deciding.contains(&value)
+        })
     }
 
     /// Whether a parameter of the loop is among the constants.
@@ -369,15 +395,19 @@ impl<'a> Run<'a> {
     }
 }
 
-/// The values, from the first of `loops` on, on which the exits from any of them depend.
-fn steering(source: &Source, loops: &[&Loop]) -> FxHashSet<Value> {
+/// The values, from the first of `loops` on, that steer those of their blocks with a `chosen` exit.
+fn steering(
+    source: &Source,
+    loops: &[&Loop],
+    chosen: impl Fn(&Loop, &Exit) -> bool,
+) -> FxHashSet<Value> {
     let function = &source.function;
     let mut stack = Vec::new();
     for around in loops {
         for &block in source.loops.blocks(around) {
             let exits = &function.blocks[block].exits;
-            let leaves = exits.iter().any(|exit| source.loops.ends(around, exit));
-            stack.extend(exits.iter().filter(|_| leaves).map(|exit| exit.guard));
+            let counts = exits.iter().any(|exit| chosen(around, exit));
+            stack.extend(exits.iter().filter(|_| counts).map(|exit| exit.guard));
         }
     }
     let start = loops

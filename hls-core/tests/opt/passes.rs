@@ -108,6 +108,7 @@ fn nests_become_one_pipeline() {
         residues: 69 cycles; carry, several steps
         multiples: 173 cycles; carry, several steps
         bubble: 653 cycles; carry
+        few_tries: 35 cycles; unroll
     "#]]);
 }
 

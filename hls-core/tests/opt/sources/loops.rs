@@ -262,3 +262,19 @@ fn modular_sums(bytes: &[u8; 50]) -> (u32, u32) {
         (a, (b + a) % 65521)
     })
 }
+
+/// The laps look alike but for `tries`, which ends them only by way of a branch.
+#[hls]
+pub fn few_tries(a: &mut [u8; 32]) {
+    for x in a {
+        let (mut tries, mut left) = (0u8, *x);
+        while left != 7 {
+            left = left.rotate_left(3) ^ 5;
+            *x ^= left;
+            tries += 1;
+            if tries == 3 {
+                (left, *x) = (7, !*x);
+            }
+        }
+    }
+}
