@@ -30,6 +30,7 @@ use check::{Chain, Scheduled};
 use diagnostic::Diagnostic;
 use error::{guarded, unproved};
 use front::{Files, Program, Request};
+use std::sync::{Arc, mpsc};
 use threads::side_by_side;
 
 /// Is told of each step, with the function that it left; of a pass, when its check begins.
@@ -75,22 +76,27 @@ fn hardware(program: &Program, observe: &mut Observer) -> Result<Design, Diagnos
     let mut each_pass = |name: &str, _: &Chain, step: &opt::Step| observe(name, &step.function);
     let log = opt::optimise_observed(&mut chain, options, &mut each_pass)?;
 
-    let plan = schedule::schedule(chain.function(), chain.facts(), options)?;
-    observe("schedule", chain.function());
-    let scheduled =
-        Scheduled::new(chain, plan.schedule.clone()).map_err(unproved("the schedule"))?;
-    observe("check the schedule", scheduled.function());
+    // The search for a bound needs the schedule only at its end, and runs beside these steps.
+    let (chain, (sender, receiver)) = (Arc::new(chain), mpsc::channel());
+    let schedule_and_print = || -> Result<_, Diagnostic> {
+        let sender = sender;
+        let plan = schedule::schedule(chain.function(), chain.facts(), options)?;
+        observe("schedule", chain.function());
+        let scheduled = Scheduled::new(chain.clone(), plan.schedule.clone());
+        let scheduled = scheduled.map_err(unproved("the schedule"))?;
+        observe("check the schedule", scheduled.function());
+        sender.send(scheduled.clone()).ok();
 
-    let print_and_check = || {
         let module = rtl::build(scheduled.function(), scheduled.schedule());
         let text = verilog::print(&module, &program.sources);
         observe("print", scheduled.function());
         let proved = scheduled.verilog(text, &module.witness);
         observe("check the Verilog", scheduled.function());
-        (module.witness, proved)
+        Ok((plan, scheduled, module.witness, proved))
     };
-    let find_bound = || analysis::timing::bound(&scheduled, options);
-    let ((witness, proved), bound) = side_by_side(print_and_check, find_bound);
+    let find_bound = || analysis::timing::bound(&chain, options, move || receiver.recv().ok());
+    let (printed, bound) = side_by_side(schedule_and_print, find_bound);
+    let (plan, scheduled, witness, proved) = printed?;
     observe("bound", scheduled.function());
     analysis::timing::enforce(&scheduled, bound.as_ref(), options)?;
     let proved = proved.map_err(unproved("the Verilog"))?;

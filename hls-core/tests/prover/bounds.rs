@@ -211,7 +211,7 @@ fn seed_faults() {
     for body in FIXED.iter().chain(&VARYING) {
         let design = design(body);
         let (returning, most) = observed(&design);
-        let (mut ranks, route) = propose(design.scheduled());
+        let (mut ranks, route) = propose(design.scheduled().chain());
         let headers = design.scheduled().chain().cfg().order.iter();
         let ranked: Vec<_> = headers
             .filter_map(|&header| Some((header, ranks.get(header)?.0.clone())))
@@ -250,7 +250,7 @@ fn seed_faults() {
                         .remembered
                         .values_mut()
                         .for_each(|values| values.retain(|_| round < 2 || rng.u8(..8) > 0));
-                    let Ok(bound) = ranks.bound(&route) else {
+                    let Ok(bound) = ranks.bound(design.scheduled(), &route) else {
                         continue;
                     };
                     assert!(
@@ -289,7 +289,7 @@ const NEST: &str =
 #[test]
 fn a_loop_that_data_ends_after_billions_of_trips_is_not_stepped_through() {
     let design = design(&format!("for _ in 0..n as u32 {{ {NEST} }}"));
-    let (_, route) = propose(design.scheduled());
+    let (_, route) = propose(design.scheduled().chain());
     assert_eq!(route.stepped.len(), 1);
 }
 

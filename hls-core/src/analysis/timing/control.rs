@@ -1,7 +1,7 @@
 //! Which values decide the way that a call takes, and which of them follow from constants.
 
 use crate::analysis::{Loop, Loops};
-use crate::check::{Facts, Scheduled};
+use crate::check::{Chain, Facts};
 use crate::ir::{Block, Cfg, Def, Exit, Function, MemoryKind, Op, Target, Value};
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashSet;
@@ -25,12 +25,12 @@ pub struct Guards {
 }
 
 impl<'a> Control<'a> {
-    pub fn new(scheduled: &'a Scheduled, loops: &'a Loops) -> Self {
-        let function = scheduled.function();
+    pub fn new(chain: &'a Chain, loops: &'a Loops) -> Self {
+        let function = chain.function();
         let mut control = Self {
             function,
-            cfg: scheduled.chain().cfg(),
-            facts: scheduled.facts(),
+            cfg: chain.cfg(),
+            facts: chain.facts(),
             loops,
             knowable: index_vec![true; function.values.len()],
         };

@@ -25,7 +25,7 @@ pub fn enforce(
         return Ok(());
     }
     let loops = Loops::new(scheduled.function(), scheduled.chain().cfg());
-    let control = Control::new(scheduled, &loops);
+    let control = Control::new(scheduled.chain(), &loops);
     Err(match (too_slow, bound.zip(cycles)) {
         (Some(limit), Some((bound, cycles))) => slowest(scheduled, &control, bound, limit, cycles),
         (Some(limit), None) => unbounded(&control, bound, limit),

@@ -8,7 +8,7 @@ mod route;
 pub use limits::enforce;
 
 use super::Loops;
-use crate::check::{Bound, Fall, Rank, Ranks, Route, Scheduled};
+use crate::check::{Bound, Chain, Fall, Rank, Ranks, Route, Scheduled};
 use crate::options::Options;
 use control::Control;
 
@@ -26,13 +26,13 @@ const BRANCHING_BUDGET: u64 = 1_200_000;
 const REPORT_BUDGET: u64 = 200_000;
 
 /// The ranks that could be proved, and the route that is likeliest to give a tight bound.
-pub fn propose(scheduled: &Scheduled) -> (Ranks<'_>, Route) {
-    let loops = Loops::new(scheduled.function(), scheduled.chain().cfg());
-    first_route(scheduled, &mut Control::new(scheduled, &loops))
+pub fn propose(chain: &Chain) -> (Ranks<'_>, Route) {
+    let loops = Loops::new(chain.function(), chain.cfg());
+    first_route(chain, &mut Control::new(chain, &loops))
 }
 
-fn first_route<'a>(scheduled: &'a Scheduled, control: &mut Control) -> (Ranks<'a>, Route) {
-    let (loops, mut ranks) = (control.loops, Ranks::new(scheduled));
+fn first_route<'a>(chain: &'a Chain, control: &mut Control) -> (Ranks<'a>, Route) {
+    let (loops, mut ranks) = (control.loops, Ranks::new(chain));
     for around in loops.all() {
         ranks::find(control, &mut ranks, around);
     }
@@ -57,16 +57,22 @@ fn first_route<'a>(scheduled: &'a Scheduled, control: &mut Control) -> (Ranks<'a
     (ranks, route)
 }
 
-/// The best bound that was found. `None` only if the control flow is too tangled to walk.
-pub fn bound(scheduled: &Scheduled, options: &Options) -> Option<Bound> {
-    let loops = Loops::new(scheduled.function(), scheduled.chain().cfg());
-    let mut control = Control::new(scheduled, &loops);
-    let (ranks, mut route) = first_route(scheduled, &mut control);
+/// The best bound that was found. `None` only if the control flow is too tangled to walk, or if
+/// there is no schedule, which is asked for as late as can be.
+pub fn bound(
+    chain: &Chain,
+    options: &Options,
+    scheduled: impl FnOnce() -> Option<Scheduled>,
+) -> Option<Bound> {
+    let loops = Loops::new(chain.function(), chain.cfg());
+    let mut control = Control::new(chain, &loops);
+    let (ranks, mut route) = first_route(chain, &mut control);
+    let scheduled = scheduled()?;
     let required = options.max_cycles.is_some() || options.constant_time;
     let budget = if required { FULL_BUDGET } else { route.budget };
     for attempt in 0.. {
         route.budget = budget;
-        let stuck = match ranks.bound(&route) {
+        let stuck = match ranks.bound(&scheduled, &route) {
             Ok(bound) => return Some(bound),
             Err(_) if route.stepped.is_empty() => break,
             Err(stuck) => stuck,
@@ -77,10 +83,9 @@ pub fn bound(scheduled: &Scheduled, options: &Options) -> Option<Bound> {
         }
         route = route::plan(&control, &ranks, route.stepped);
     }
-    ranks
-        .bound(&Route {
-            budget: FULL_BUDGET,
-            ..Route::default()
-        })
-        .ok()
+    let plain = Route {
+        budget: FULL_BUDGET,
+        ..Route::default()
+    };
+    ranks.bound(&scheduled, &plain).ok()
 }

@@ -2,7 +2,7 @@
 
 use super::{Ranks, Route};
 use crate::check::Expr;
-use crate::ir::{Block, Def, Exit, MemoryKind, Op, Target, Value, mask};
+use crate::ir::{Block, Def, Exit, MemoryKind, Op, Schedule, Target, Value, mask};
 use rustc_hash::FxHashMap;
 use std::sync::Arc;
 
@@ -87,6 +87,7 @@ impl Instruction {
 
 struct Builder<'a> {
     ranks: &'a Ranks<'a>,
+    schedule: &'a Schedule,
     route: &'a Route,
     program: Program,
     places: FxHashMap<Value, Slot>,
@@ -98,16 +99,17 @@ pub fn remembered<'a>(
     route: &'a Route,
     block: Block,
 ) -> impl Iterator<Item = Value> + 'a {
-    let (function, cfg) = (ranks.scheduled.function(), ranks.scheduled.chain().cfg());
+    let (function, cfg) = (ranks.chain.function(), ranks.chain.cfg());
     let listed = route.remembered.get(&block).into_iter().flatten().copied();
     listed.filter(move |&value| cfg.available(function, value, block))
 }
 
 impl Program {
-    pub fn new(ranks: &Ranks, route: &Route, block: Block) -> Self {
-        let function = ranks.scheduled.function();
+    pub fn new(ranks: &Ranks, schedule: &Schedule, route: &Route, block: Block) -> Self {
+        let function = ranks.chain.function();
         let mut builder = Builder {
             ranks,
+            schedule,
             route,
             program: Self::default(),
             places: FxHashMap::default(),
@@ -153,7 +155,7 @@ impl Builder<'_> {
     }
 
     fn value(&mut self, value: Value) -> (Slot, u32) {
-        let function = self.ranks.scheduled.function();
+        let function = self.ranks.chain.function();
         let slot = match function.as_const(value) {
             None => self.places.get(&value).map_or(UNKNOWN, |&slot| slot),
             known => self.slot(known),
@@ -174,7 +176,7 @@ impl Builder<'_> {
     }
 
     fn instruction(&mut self, value: Value) {
-        let function = self.ranks.scheduled.function();
+        let function = self.ranks.chain.function();
         let (work, operands) = match *function.def(value) {
             Def::Op(op, ref operands) => (Work::Op(op), operands.clone()),
             Def::Load {
@@ -216,11 +218,11 @@ impl Builder<'_> {
     }
 
     fn way(&mut self, block: Block, index: usize, exit: &Exit) -> Way {
-        let (ranks, route, scheduled) = (self.ranks, self.route, self.ranks.scheduled);
+        let (ranks, route, chain) = (self.ranks, self.route, self.ranks.chain);
         let mut way = Way {
             guard: self.value(exit.guard).0,
             target: exit.target,
-            cost: scheduled.schedule().cost(block, index).into(),
+            cost: self.schedule.cost(block, index).into(),
             is_back: false,
             state: Vec::new(),
             rank: [UNKNOWN; 2],
@@ -228,7 +230,7 @@ impl Builder<'_> {
         let Target::Block(next) = exit.target else {
             return way;
         };
-        let (function, cfg) = (scheduled.function(), scheduled.chain().cfg());
+        let (function, cfg) = (chain.function(), chain.cfg());
         let params = &function.blocks[next].params;
         let after = |value: Value| {
             params
@@ -245,7 +247,7 @@ impl Builder<'_> {
             } else {
                 self.value(after(value)).0
             };
-            let range = scheduled
+            let range = chain
                 .facts()
                 .ranges
                 .get(&value)

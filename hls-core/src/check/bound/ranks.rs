@@ -4,7 +4,7 @@
 //! header's parameters or come from before the loop, so they stay the same until a back edge.
 
 use super::Stride;
-use crate::check::{Expr, Refusal, Scheduled, Symbolic, Term, Terms};
+use crate::check::{Chain, Expr, Refusal, Symbolic, Term, Terms};
 use crate::ir::{Block, Cfg, Op, Target};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -43,7 +43,7 @@ struct Edge {
 
 /// The ranks that are proved so far.
 pub struct Ranks<'a> {
-    pub(super) scheduled: &'a Scheduled,
+    pub(super) chain: &'a Chain,
     /// Each with its greatest value.
     pub(super) proved: FxHashMap<Block, (Rank, u128)>,
     pub(super) strides: FxHashMap<Block, Stride>,
@@ -54,13 +54,13 @@ pub struct Ranks<'a> {
 }
 
 impl<'a> Ranks<'a> {
-    pub fn new(scheduled: &'a Scheduled) -> Self {
+    pub fn new(chain: &'a Chain) -> Self {
         Self {
-            scheduled,
+            chain,
             proved: FxHashMap::default(),
             strides: FxHashMap::default(),
             terms: Terms::new(),
-            state: Symbolic::new(scheduled.function(), scheduled.facts()),
+            state: Symbolic::new(chain.function(), chain.facts()),
             edges: None,
         }
     }
@@ -71,7 +71,7 @@ impl<'a> Ranks<'a> {
 
     /// Makes `rank` that of the loop at `header`, if it is proved. Gives its greatest value.
     pub fn prove(&mut self, header: Block, rank: &Rank) -> Result<u128, Refusal> {
-        let function = self.scheduled.function();
+        let function = self.chain.function();
         let info = function.blocks.get(header).and_then(|data| data.header);
         let refusal = || {
             Refusal::new(
@@ -99,7 +99,7 @@ impl<'a> Ranks<'a> {
     }
 
     pub(super) fn is_in_scope(&self, header: Block, expr: &Expr) -> bool {
-        let (function, cfg) = (self.scheduled.function(), self.scheduled.chain().cfg());
+        let (function, cfg) = (self.chain.function(), self.chain.cfg());
         let mut in_scope = |part: &Expr| match *part {
             Expr::Value(value) => cfg.available(function, value, header),
             _ => matches!(part, Expr::Const(..) | Expr::Op(..)),
@@ -115,7 +115,7 @@ impl<'a> Ranks<'a> {
     }
 
     fn edges_of(&mut self, header: Block) -> Vec<Edge> {
-        let (function, cfg) = (self.scheduled.function(), self.scheduled.chain().cfg());
+        let (function, cfg) = (self.chain.function(), self.chain.cfg());
         let body = body(cfg, header);
         let mut blocks: Vec<_> = body.iter().copied().collect();
         blocks.sort();
@@ -180,7 +180,7 @@ impl<'a> Ranks<'a> {
 
     /// A number that a rank which falls never exceeds, by the header's facts or by its entries.
     fn greatest(&mut self, header: Block, rank: &Expr) -> Option<u128> {
-        let (function, cfg) = (self.scheduled.function(), self.scheduled.chain().cfg());
+        let (function, cfg) = (self.chain.function(), self.chain.cfg());
         let (state, terms) = (&mut self.state, &mut self.terms);
         let mut on_entry = 0;
         for &(from, index) in &cfg.entries[header] {

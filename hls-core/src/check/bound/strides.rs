@@ -29,7 +29,7 @@ impl Ranks<'_> {
     }
 
     fn goes_straight(&mut self, block: Block, stride: &Stride) -> Option<bool> {
-        let data = &self.scheduled.function().blocks[block];
+        let data = &self.chain.function().blocks[block];
         let back = data
             .exits
             .first()

@@ -2,8 +2,10 @@
 
 use super::program::{Known, Program, Way, remembered};
 use super::{Bound, Fall, Ranks, Route};
-use crate::ir::{Block, ENTRY, Target, mask};
+use crate::check::Scheduled;
+use crate::ir::{Block, ENTRY, Schedule, Target, mask};
 use rustc_hash::FxHashMap;
+use std::ptr;
 use std::rc::Rc;
 
 /// The instructions that a new place counts as.
@@ -66,6 +68,7 @@ impl Cost {
 
 struct Walk<'a> {
     ranks: &'a Ranks<'a>,
+    schedule: &'a Schedule,
     route: &'a Route,
     /// Where each counted header is in [`Cost::most`].
     counted: FxHashMap<Block, usize>,
@@ -79,8 +82,12 @@ struct Walk<'a> {
 impl Ranks<'_> {
     /// The bound that these ranks and this route prove, or else the block at which the walk went
     /// in a circle or out of its budget. Call it on a large stack.
-    pub fn bound(&self, route: &Route) -> Result<Bound, Block> {
-        let cfg = self.scheduled.chain().cfg();
+    pub fn bound(&self, scheduled: &Scheduled, route: &Route) -> Result<Bound, Block> {
+        assert!(
+            ptr::eq(self.chain, scheduled.chain()),
+            "the ranks are another function's"
+        );
+        let cfg = self.chain.cfg();
         let headers = cfg
             .order
             .iter()
@@ -92,6 +99,7 @@ impl Ranks<'_> {
             .filter(|(header, _)| route.stepped.contains(header));
         let mut walk = Walk {
             ranks: self,
+            schedule: scheduled.schedule(),
             route,
             counted: headers.take(COUNTED).zip(1..).collect(),
             programs: FxHashMap::default(),
@@ -145,7 +153,7 @@ impl Walk<'_> {
         let program = self
             .programs
             .entry(block)
-            .or_insert_with(|| Rc::new(Program::new(ranks, route, block)))
+            .or_insert_with(|| Rc::new(Program::new(ranks, self.schedule, route, block)))
             .clone();
         let (mut slots, mut costs, mut moves) = (program.slots.clone(), Costs::new(), Vec::new());
         let mut so_far = Cost {
@@ -242,7 +250,7 @@ impl Walk<'_> {
             least: 0,
             most: vec![0; self.counted.len() + 1],
         };
-        let cfg = self.ranks.scheduled.chain().cfg();
+        let cfg = self.ranks.chain.cfg();
         let header = match way.target {
             Target::Block(next) if !cfg.is_header(next) || self.route.stepped.contains(&next) => {
                 return self.from((next, state));

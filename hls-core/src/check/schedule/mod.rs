@@ -18,16 +18,18 @@ pub use questions::{Effort, Questions};
 
 use super::{Chain, Facts, Refusal};
 use crate::ir::{Block, BlockData, BlockSchedule, Function, Schedule, Value, live_out};
+use std::sync::Arc;
 
 /// A function and a schedule that is proved to compute it.
 #[derive(Clone, Debug)]
 pub struct Scheduled {
-    chain: Chain,
+    chain: Arc<Chain>,
     schedule: Schedule,
 }
 
 impl Scheduled {
-    pub fn new(chain: Chain, schedule: Schedule) -> Result<Self, Refusal> {
+    pub fn new(chain: impl Into<Arc<Chain>>, schedule: Schedule) -> Result<Self, Refusal> {
+        let chain = chain.into();
         let (function, cfg) = (chain.function(), chain.cfg());
         let sizes_agree = schedule.slots.len() == function.values.len()
             && schedule.blocks.len() == function.blocks.len()
