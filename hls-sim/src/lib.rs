@@ -7,6 +7,7 @@ mod external;
 mod fault;
 pub mod flags;
 pub mod layout;
+pub mod program;
 pub mod row;
 mod stream;
 pub mod table;

@@ -25,7 +25,23 @@ use crate::layout::pin;
 use std::sync::LazyLock;
 
 /// Generated code may be in a crate without `std`, so it uses this name.
-pub type Lazy = LazyLock<Table>;
+pub type Lazy<T> = LazyLock<T>;
+
+/// What the operation of this number gives for two operands.
+pub type Operate<'a> = &'a dyn Fn(usize, u128, u128) -> u128;
+
+/// Each row as its letter and its numbers, which come both whole and as indices.
+pub(crate) fn rows(text: &str) -> impl Iterator<Item = (&str, Vec<u128>, Vec<usize>)> {
+    text.lines().map(|row| {
+        let (letter, numbers) = row.split_at(1);
+        let numbers = numbers.split_ascii_whitespace().map(str::parse);
+        let numbers: Vec<u128> = numbers
+            .collect::<Result<_, _>>()
+            .expect("a row has numbers");
+        let indices = numbers.iter().map(|&n| n as usize).collect();
+        (letter, numbers, indices)
+    })
+}
 
 #[derive(Default)]
 pub struct Table {
@@ -86,13 +102,10 @@ impl Table {
     /// Panics if the compiler did not write `text`.
     pub fn new(text: &str) -> Self {
         let mut table = Self::default();
-        for row in text.lines() {
-            let (letter, numbers) = row.split_at(1);
-            let numbers = numbers.split_ascii_whitespace().map(str::parse);
-            let numbers: Result<Vec<u128>, _> = numbers.collect();
-            match (letter, numbers.expect("a row has numbers")) {
-                ("c", bits) => table.gates.push(Gate::Const(bits[0])),
-                (_, all) => table.add(letter, &Vec::from_iter(all.iter().map(|&n| n as usize))),
+        for (letter, numbers, indices) in rows(text) {
+            match letter {
+                "c" => table.gates.push(Gate::Const(numbers[0])),
+                _ => table.add(letter, &indices),
             }
         }
         table
@@ -133,7 +146,7 @@ impl Table {
     /// A [`crate::Step`], once it is given what each operation computes.
     pub fn step(
         &self,
-        operate: &dyn Fn(usize, u128, u128) -> u128,
+        operate: Operate,
         pins: &mut [u128],
         registers: &mut [u64],
         memories: &mut [Words],
@@ -185,7 +198,7 @@ impl Gate {
 struct Step<'a> {
     table: &'a Table,
     gates: &'a [Gate],
-    operate: &'a dyn Fn(usize, u128, u128) -> u128,
+    operate: Operate<'a>,
     pins: &'a mut [u128],
     registers: &'a mut [u64],
     memories: &'a mut [Words],

@@ -4,6 +4,8 @@
 //! of one `match` in a loop.
 
 use super::expression::{Code, MAX_NESTING, declare, define, operation, rom_item, rom_word};
+use super::live::Live;
+use super::program;
 use crate::ir::*;
 use crate::options::Calls;
 use index_vec::{IndexVec, index_vec};
@@ -16,19 +18,42 @@ const MAX_DEPTH: u32 = 16;
 /// among closures.
 const ROOTS_IN_A_PART: usize = 100;
 
+/// With more roots, rustc would take longer over the code than a test takes to interpret a table.
+const MAX_ROOTS: usize = 500;
+
 /// The items of a model whose function is `run`; with a schedule, of the cycle model.
 pub fn emit(function: &Function, schedule: Option<&Schedule>) -> String {
     let cfg = Cfg::new(function);
+    let (live, roots) = (
+        Live::new(function, &cfg, schedule.is_none()),
+        roots(function, &cfg),
+    );
+    let schedule = schedule.filter(|_| function.interface.calls != Calls::Combinational);
+    let mut text = String::new();
+    for (mem, memory) in function.memories.iter_enumerated() {
+        if let (MemoryKind::Rom(words), true) = (&memory.kind, live.memories[mem]) {
+            text += &rom_item(&format!("M{}", mem.index()), words, memory.lanes[0]);
+        }
+    }
+    if cfg
+        .order
+        .iter()
+        .filter(|&&block| roots[block] == block)
+        .count()
+        > MAX_ROOTS
+    {
+        return text + &program::emit(function, &cfg, &live, schedule);
+    }
     let mut writer = Writer {
         function,
         schedule,
-        live: Live::new(function, &cfg, schedule.is_none()),
-        roots: roots(function, &cfg),
+        live,
+        roots,
         uses: index_vec![Uses::default(); function.values.len()],
         nested: index_vec![None; function.values.len()],
         cfg: &cfg,
         locals: Vec::new(),
-        text: String::new(),
+        text,
     };
     writer.count_uses();
     writer.function();
@@ -50,68 +75,6 @@ fn roots(function: &Function, cfg: &Cfg) -> IndexVec<Block, Block> {
     roots
 }
 
-/// What has to be computed.
-struct Live {
-    values: IndexVec<Value, bool>,
-    memories: IndexVec<Mem, bool>,
-}
-
-impl Live {
-    fn new(function: &Function, cfg: &Cfg, results: bool) -> Self {
-        let mut work = Vec::new();
-        let mut stores: IndexVec<Mem, Vec<Value>> = index_vec![Vec::new(); function.memories.len()];
-        let mut position: IndexVec<Value, usize> = index_vec![0; function.values.len()];
-        for &block in &cfg.order {
-            let data = &function.blocks[block];
-            for (index, &param) in data.params.iter().enumerate() {
-                position[param] = index;
-            }
-            for &value in &data.body {
-                let Some((mem, ..)) = function.def(value).access() else {
-                    continue;
-                };
-                let is_store = matches!(function.def(value), Def::Store { .. });
-                match function.memories[mem].kind {
-                    MemoryKind::Input => work.push(value),
-                    MemoryKind::Argument | MemoryKind::Output if is_store && results => {
-                        work.push(value)
-                    }
-                    _ if is_store => stores[mem].push(value),
-                    _ => {}
-                }
-            }
-            for exit in &data.exits {
-                work.push(exit.guard);
-                if exit.target == Target::Panic || (exit.target == Target::Return && results) {
-                    work.extend(&exit.args);
-                }
-            }
-        }
-        let mut values = index_vec![false; function.values.len()];
-        let mut memories = index_vec![false; function.memories.len()];
-        while let Some(value) = work.pop() {
-            if std::mem::replace(&mut values[value], true) {
-                continue;
-            }
-            let def = function.def(value);
-            def.for_operands(|operand| work.push(operand));
-            if let Some((mem, ..)) = def.access() {
-                memories[mem] = true;
-                work.append(&mut stores[mem]);
-            }
-            if let (Def::Param, Some(block)) = (def, cfg.home[value]) {
-                let exits = cfg.entries[block].iter();
-                work.extend(
-                    exits.map(|&(from, exit)| {
-                        function.blocks[from].exits[exit].args[position[value]]
-                    }),
-                );
-            }
-        }
-        Self { values, memories }
-    }
-}
-
 #[derive(Clone, Copy, Default)]
 struct Uses {
     count: u32,
@@ -121,6 +84,7 @@ struct Uses {
 
 struct Writer<'a> {
     function: &'a Function,
+    /// Gives the costs, if they are counted.
     schedule: Option<&'a Schedule>,
     cfg: &'a Cfg,
     live: Live,
@@ -134,21 +98,6 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// The arguments of an exit that matter, each with its position.
-    fn arguments(&self, exit: &Exit) -> Vec<(usize, Value)> {
-        let needed = |&(index, _): &(usize, Value)| match exit.target {
-            Target::Block(next) => self.live.values[self.function.blocks[next].params[index]],
-            Target::Return => self.schedule.is_none(),
-            Target::Panic => true,
-        };
-        exit.args
-            .iter()
-            .copied()
-            .enumerate()
-            .filter(needed)
-            .collect()
-    }
-
     fn count_uses(&mut self) {
         for &block in &self.cfg.order {
             let data = &self.function.blocks[block];
@@ -160,7 +109,8 @@ impl Writer<'_> {
             }
             for exit in &data.exits {
                 used.push(exit.guard);
-                used.extend(self.arguments(exit).into_iter().map(|argument| argument.1));
+                let arguments = self.live.arguments(self.function, exit);
+                used.extend(arguments.into_iter().map(|argument| argument.1));
             }
             for value in used {
                 let (uses, home) = (&mut self.uses[value], self.cfg.home[value].unwrap_or(block));
@@ -172,11 +122,6 @@ impl Writer<'_> {
     }
 
     fn function(&mut self) {
-        for (mem, memory) in self.function.memories.iter_enumerated() {
-            if let (MemoryKind::Rom(words), true) = (&memory.kind, self.live.memories[mem]) {
-                self.text += &rom_item(&format!("M{}", mem.index()), words, memory.lanes[0]);
-            }
-        }
         self.text += "#[inline] pub fn run(call: &sim::Call, mut fuel: u64) -> sim::Outcome {\n";
         self.text +=
             "let values: &[u128] = &call.values; let mut memories = call.memories.clone();\n";
@@ -392,12 +337,10 @@ impl Writer<'_> {
     /// Takes an exit. Gives the block that it leads to, if that is to be written here.
     fn exit(&mut self, block: Block, index: usize) -> Option<Block> {
         let exit = &self.function.blocks[block].exits[index];
-        if let Some(schedule) = self.schedule
-            && self.function.interface.calls != Calls::Combinational
-        {
+        if let Some(schedule) = self.schedule {
             let _ = writeln!(self.text, "cycles += {}u64;", schedule.cost(block, index));
         }
-        let arguments = self.arguments(exit).into_iter();
+        let arguments = self.live.arguments(self.function, exit).into_iter();
         let arguments: Vec<(usize, Code)> = arguments
             .map(|(index, value)| (index, self.code(value)))
             .collect();

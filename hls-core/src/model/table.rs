@@ -1,29 +1,21 @@
 //! Writes a machine as the text of a [`hls_sim::table::Table`].
 
-use super::expression::{Code, operation, rom_word};
 use super::machine::{Cell, Gate, Id, Machine, Place};
 use super::needs::{ALWAYS, Guard, Needs};
+use super::operations::{Operation, Operations, row};
 use super::sums::{self, Sums};
 use crate::ir::Op;
 use index_vec::{IndexVec, index_vec};
-use rustc_hash::FxHashMap;
 use std::collections::BTreeMap;
 use std::fmt::Write;
 
 /// How deeply the interpreter recurses.
 const MAX_DEPTH: u32 = 200;
 
-/// What a table leaves to its caller, with the widths of the result and the operands.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Operation {
-    Op(Op, u32, [u32; 2]),
-    Rom(usize, u32),
-}
-
 pub struct Table<'a> {
     machine: &'a Machine,
     pub text: String,
-    operations: Vec<Operation>,
+    operations: Operations,
 }
 
 impl<'a> Table<'a> {
@@ -32,10 +24,9 @@ impl<'a> Table<'a> {
             table: Self {
                 machine,
                 text: String::new(),
-                operations: Vec::new(),
+                operations: Operations::default(),
             },
             needs: &Needs::new(machine),
-            numbers: FxHashMap::default(),
             rows: index_vec![0; machine.gates.all.len()],
             depths: Vec::new(),
             guarded: BTreeMap::new(),
@@ -48,39 +39,20 @@ impl<'a> Table<'a> {
 
     /// What an operation gives.
     pub fn operate(&self, number: usize, a: u128, b: u128) -> u128 {
-        match self.operations[number] {
+        match self.operations.all[number] {
             Operation::Op(op, width, [x, y]) => op.eval(width, &[(a, x), (b, y)]),
-            Operation::Rom(rom, _) => self.machine.roms[rom].0[a as usize],
+            Operation::Rom { number, .. } => self.machine.roms[number].0[a as usize],
         }
     }
 
     /// The function `step`, in Rust.
     pub fn emit(&self) -> String {
-        let operand = |n: usize, width| Code::from_integer(["a", "b"][n].into(), 128, width);
-        let mut arms = String::new();
-        for (number, &kind) in self.operations.iter().enumerate() {
-            let code = match kind {
-                Operation::Op(op, width, widths) => {
-                    let operands = (0..op.arity()).map(|n| operand(n, widths[n]));
-                    operation(op, width, &Vec::from_iter(operands))
-                }
-                Operation::Rom(rom, address) => {
-                    let (words, width) = &self.machine.roms[rom];
-                    rom_word(
-                        &format!("M{rom}"),
-                        words.len(),
-                        &operand(0, address),
-                        *width,
-                    )
-                }
-            };
-            let _ = writeln!(arms, "{number} => {},", code.integer(128));
-        }
         format!(
-            "static TABLE: sim::table::Lazy = sim::table::Lazy::new(|| sim::table::Table::new(\"{}\"));
+            "static TABLE: sim::table::Lazy<sim::table::Table> = sim::table::Lazy::new(|| sim::table::Table::new(\"{}\"));
 #[inline] pub fn step(pins: &mut [u128], registers: &mut [u64], memories: &mut [sim::Words]) {{
-TABLE.step(&|number, a, b| match number {{ {arms} _ => sim::wrong_call() }}, pins, registers, memories) }}\n",
-            self.text
+TABLE.step({}, pins, registers, memories) }}\n",
+            self.text,
+            self.operations.emit()
         )
     }
 }
@@ -88,21 +60,12 @@ TABLE.step(&|number, a, b| match number {{ {arms} _ => sim::wrong_call() }}, pin
 struct Writer<'a, 'b> {
     table: Table<'a>,
     needs: &'b Needs,
-    numbers: FxHashMap<Operation, usize>,
     /// Each gate's number in the table.
     rows: IndexVec<Id, usize>,
     /// By that number, how deeply computing a gate recurses.
     depths: Vec<u32>,
     /// The rows that belong to each guard.
     guarded: BTreeMap<Guard, String>,
-}
-
-fn row(text: &mut String, letter: char, numbers: &[usize]) {
-    text.push(letter);
-    for number in numbers {
-        let _ = write!(text, " {number}");
-    }
-    text.push('\n');
 }
 
 impl Writer<'_, '_> {
@@ -157,12 +120,14 @@ impl Writer<'_, '_> {
                 return self.add('?', &[0, 1, 2].map(|n| self.rows[nth(n)]), operands);
             }
             Gate::Op(op, _) => Operation::Op(op, width, [0, 1].map(|n| gates.width(nth(n)))),
-            Gate::Rom(rom, address) => Operation::Rom(rom, gates.width(address)),
+            Gate::Rom(number, address) => Operation::Rom {
+                number,
+                words: self.table.machine.roms[number].0.len(),
+                address: gates.width(address),
+                word: width,
+            },
         };
-        let number = *self.numbers.entry(operation).or_insert_with(|| {
-            self.table.operations.push(operation);
-            self.table.operations.len() - 1
-        });
+        let number = self.table.operations.number(operation);
         let [a, b] = [0, 1].map(|n| self.rows[nth(n)]);
         self.add('o', &[number, a, b], operands)
     }

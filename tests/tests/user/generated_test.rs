@@ -121,6 +121,73 @@ fn it_passes_on_a_function_with_a_thousand_states() {
     assert!(design.hardware_source().contains("TABLE.step("));
 }
 
+/// Both models of so many loops are tables. Between the loops is every kind of instruction.
+#[test]
+fn it_passes_on_a_function_with_over_five_hundred_loops() {
+    let one = |n: u32| match n % 100 {
+        0 => "if let Some(beat) = rx.next() { tx.send((beat ^ x, y as u8), x & 1 == 0); }".into(),
+        1 => format!("t[x as usize % 50] = y; x ^= t[{n} % 50] ^ ODD[y as usize % 99];"),
+        2 => "a[x as usize % 32] = (y, x > y); assert!(a[y as usize % 32].0 % 13 != 3);".into(),
+        _ => String::new(),
+    } + "while x & 3 != 0 { (x, y) = (x >> 1, y ^ x); } (x, y) = (y ^ 5, x.rotate_left(7));\n";
+    let loops: String = (0..510).map(one).collect();
+    let odd = Vec::from_iter((0..99).map(|n| 2 * n * n + 1));
+    let source = format!(
+        "#![deny(warnings)] use hls_runtime::stream::*; const ODD: [u32; 99] = {odd:?};
+        #[hls_runtime::hls] pub fn top(
+            a: &mut [(u32, bool); 32], rx: &mut Input<u32>, tx: &mut Output<(u32, u8)>, mut x: u32,
+        ) -> u32 {{ let (mut y, mut t) = (1, [7; 50]);\n{loops}x.min(y) }}"
+    );
+    let project = Project::new("loops");
+    project.write("src/lib.rs", &source);
+    let text = project.run("test --lib -- --show-output");
+    assert!(
+        text.contains("16 inputs returned") && !text.contains(" 0 panicked"),
+        "{text}"
+    );
+    let design = hls_core::compile_str(&source, "top").unwrap();
+    for model in [design.model_source(), design.cycles_source()] {
+        assert!(model.contains("PROGRAM.run("));
+    }
+}
+
+/// The first call fills the short run, and has small values; so only the long run can tell.
+#[test]
+fn a_difference_is_shrunk_and_leaves_its_waveform() {
+    let source = "
+        use hls_runtime::hls;
+        fn stir(x: u16, kink: u16) -> u16 {
+            (0..21_000).fold(x.min(kink), |y, _| y.rotate_left(3) ^ 5)
+        }
+        #[hls] pub fn right(x: u16) -> u16 { stir(x, 60_000) }
+        #[hls] pub fn wrong(x: u16) -> u16 { stir(x, 1000) }
+        #[test] fn mixed_hardware() {
+            let mut test = right_hw::__TEST;
+            test.design.hardware = wrong_hw::__TEST.design.hardware;
+            test.run();
+        }
+        #[test] fn mixed_function() {
+            let mut test = right_hw::__TEST;
+            test.function = wrong_hw::__TEST.function;
+            test.run();
+        }";
+    let project = Project::new("differing");
+    project.write("src/lib.rs", source);
+    let wave = project.output("wave.vcd");
+    for (test, culprit) in [("mixed_function", "model"), ("mixed_hardware", "hardware")] {
+        let text = project.fail(&format!("test --lib {test}"));
+        let shrunk = text.contains("shrunk input (HLS_SEED=0):\n  x = 1001\n");
+        assert!(
+            shrunk && text.contains(&format!("the {culprit} differs")),
+            "{text}"
+        );
+    }
+    let mut cargo = project.cargo("test --lib mixed_hardware");
+    assert!(!tools::outcome(cargo.env("HLS_VCD", &wave)).0);
+    let wave = std::fs::read_to_string(&wave).unwrap();
+    assert!(wave.contains(&format!("b{:016b} ", 1001)));
+}
+
 /// One reads the table in an arm that is not taken, and one in a trip that is not made.
 #[test]
 #[ignore = "needs iverilog"]
