@@ -132,14 +132,17 @@ impl Interval {
 
     /// An interval that holds all the values common to both, if there are any.
     pub fn meet(self, other: Self) -> Option<Self> {
-        let from = |a: Self, b: Self| {
-            let offset = a.offset(b.first);
-            (offset <= a.span).then(|| Self::new(b.first, b.span.min(a.span - offset), a.width))
+        let (ahead, behind) = (self.offset(other.first), other.offset(self.first));
+        let (later, room) = match (ahead <= self.span, behind <= other.span) {
+            (false, false) => return None,
+            (true, true) => return Some(self.smaller(other)),
+            (true, false) => (other, self.span - ahead),
+            (false, true) => (self, other.span - behind),
         };
-        match (from(self, other), from(other, self)) {
-            (Some(a), Some(b)) if a != b => Some(self.smaller(other)),
-            (a, b) => a.or(b),
-        }
+        Some(later.smaller(Self {
+            span: room,
+            ..later
+        }))
     }
 
     pub fn shifted(self, by: u128) -> Self {
@@ -149,8 +152,9 @@ impl Interval {
     /// The results of `op` on members of `operands`.
     pub fn apply(op: Op, width: u32, operands: &[Self]) -> Self {
         let (a, b) = (operands[0], operands[operands.len().min(2) - 1]);
-        if operands.iter().all(|operand| operand.span == 0) {
-            let values = [a, b, operands[operands.len() - 1]].map(|i| (i.first, i.width));
+        let c = operands[operands.len() - 1];
+        if a.span | b.span | c.span == 0 {
+            let values = [(a.first, a.width), (b.first, b.width), (c.first, c.width)];
             return Self::constant(op.eval(width, &values[..operands.len()]), width);
         }
         let sum = |first: u128| Self::new(first, a.span.saturating_add(b.span), width);

@@ -62,18 +62,19 @@ impl Ranges {
 
     /// The interval of `value` wherever it is available.
     pub fn of(&self, function: &Function, value: Value) -> Interval {
-        match (self.own.get(value), &function.values[value]) {
-            (Some(&Some(interval)), _) => interval,
-            (_, data) => match data.def {
-                Def::Const(bits) => Interval::constant(bits, data.width),
-                _ => Interval::full(data.width),
-            },
+        if let Some(&Some(interval)) = self.own.raw.get(value.index()) {
+            return interval;
+        }
+        let data = &function.values[value];
+        match data.def {
+            Def::Const(bits) => Interval::constant(bits, data.width),
+            _ => Interval::full(data.width),
         }
     }
 
     /// The interval of `value` within `block`.
     pub fn at(&self, function: &Function, value: Value, block: Block) -> Interval {
-        if let Some(list) = self.refined.get(value)
+        if let Some(list) = self.refined.raw.get(value.index())
             && !list.is_empty()
         {
             for &(above, interval) in list.iter().rev().take(REFINEMENTS) {

@@ -39,6 +39,7 @@ pub enum Op {
 }
 
 /// The value with `width` ones.
+#[inline(always)]
 pub const fn mask(width: u32) -> u128 {
     if width >= MAX_WIDTH {
         u128::MAX
