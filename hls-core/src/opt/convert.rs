@@ -7,7 +7,7 @@
 use super::deferred::Deferred;
 use super::{Edit, Source, Step, regions};
 use crate::check::{Expr, Witness};
-use crate::ir::{Block, Exit, Target, Value};
+use crate::ir::{Block, Exit, Mem, MemoryKind, Target, Value};
 use index_vec::IndexVec;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeSet;
@@ -44,6 +44,7 @@ fn convert_regions(source: &Source, heads: IndexVec<Block, Block>) -> Option<Ste
     for &block in &source.loops.order {
         members.entry(heads[block]).or_default().push(block);
     }
+    let rewritten = rewritten_locals(source, &heads);
     let mut edit = Edit::new(source, None);
     let mut cuts = Vec::new();
     for &head in source
@@ -56,6 +57,10 @@ fn convert_regions(source: &Source, heads: IndexVec<Block, Block>) -> Option<Ste
         edit.block = head;
         Region::new(&mut edit, &path).convert();
         let mut cut = source.cut(head, head, |value| Expr::Value(edit.now(value)));
+        if is_last(source, &path) {
+            let unrelated = |&mem: &Mem| (mem, Expr::Unrelated);
+            cut.memories = rewritten.iter().map(unrelated).collect();
+        }
         cut.before_path = path;
         cuts.push(cut);
     }
@@ -68,6 +73,30 @@ fn convert_regions(source: &Source, heads: IndexVec<Block, Block>) -> Option<Ste
         ..Witness::default()
     };
     Some(edit.finish_with(witness, false))
+}
+
+/// The local arrays of single words that have stores in blocks which join another.
+fn rewritten_locals(source: &Source, heads: &IndexVec<Block, Block>) -> BTreeSet<Mem> {
+    let joining = source.cfg.order.iter().filter(|&&it| heads[it] != it);
+    let joining = Vec::from_iter(joining.copied());
+    let stores = source.function.accesses(&joining).filter(|it| it.is_store);
+    let is_plain = |&mem: &Mem| {
+        let memory = &source.function.memories[mem];
+        memory.kind == MemoryKind::Local && memory.lanes.len() == 1
+    };
+    stores.map(|it| it.mem).filter(is_plain).collect()
+}
+
+/// Whether a region ends the call without a look at memory. Then no way into it need be proved to
+/// leave the local arrays alike.
+fn is_last(source: &Source, region: &[Block]) -> bool {
+    let within: FxHashSet<Block> = region[1..].iter().copied().collect();
+    let stays = |&block: &Block| {
+        source.function.blocks[block]
+            .successors()
+            .all(|it| within.contains(&it))
+    };
+    region.iter().all(stays) && source.function.accesses(region).all(|it| it.is_store)
 }
 
 /// A block of the region by its position, or one past the last for the way back to the head.
