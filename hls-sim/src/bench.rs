@@ -63,6 +63,11 @@ impl Bench {
         bench.cycle_limit = setting("HLS_CYCLE_LIMIT", 1)?.unwrap_or(bench.cycle_limit);
         Ok(bench)
     }
+
+    /// Whether a simulation writes no file and starts no tool.
+    pub fn is_in_memory(&self) -> bool {
+        self.simulator == Simulator::Builtin && self.vcd.is_none()
+    }
 }
 
 /// The number in an environment variable, if that is set.

@@ -39,11 +39,9 @@ pub fn run(hardware: &Hardware, calls: &[Call], bench: &Bench) -> Result<Vec<Out
 /// Calls that may take time to come, each with the most cycles that it may take.
 pub type Calls<'a> = &'a mut dyn Iterator<Item = (Call, u64)>;
 
-/// Like [`run`], but the built-in simulator makes each call when it comes.
-///
-/// No file is written, and no tool is started, before the last has come.
+/// Like [`run`], but a simulation [in memory](Bench::is_in_memory) makes each call when it comes.
 pub fn run_each(hardware: &Hardware, calls: Calls, bench: &Bench) -> Result<Vec<Outcome>, String> {
-    if bench.simulator == Simulator::Builtin && bench.vcd.is_none() {
+    if bench.is_in_memory() {
         let (layout, mut step) = ((hardware.layout)(), hardware.step);
         return builtin::drive_each(&layout, &mut step, calls, bench);
     }

@@ -123,29 +123,39 @@ impl<'a> Session<'a> {
         Ok(summary)
     }
 
-    /// The run of all cases follows the drawing on another thread. The shorter one, with stalls,
-    /// comes when all are drawn.
+    /// In memory, the run of all cases follows the drawing on another thread. Otherwise it comes
+    /// last, so that an earlier failure keeps its waveform and waits for no tool.
     fn compare(&mut self) -> Result<Vec<Case>, Failure> {
         let (test, bench) = (self.test, self.bench.clone());
-        let (sender, calls) = mpsc::channel();
-        let draw_and_stall = || {
-            let sender = sender;
-            let cases = self.draw(|case| drop(sender.send(case.limited(false))))?;
-            let sample = &cases[..sample_length(&cases)];
-            self.write_testbench(sample).map_err(Failure::Other)?;
-            let streams = test.design.arguments.iter().any(|it| it.is_stream());
-            self.bench.stalls = true;
-            let stalled = test.simulate(if streams { &cases } else { sample }, &self.bench);
-            stalled.map_err(|mismatch| self.blame(&cases, mismatch))?;
-            self.bench.stalls = false;
-            Ok(cases)
-        };
-        let hardware = (test.design.hardware)();
-        let follow = || hls_sim::run_each(&hardware, &mut calls.into_iter(), &bench);
-        let (cases, outcomes) = side_by_side(draw_and_stall, follow);
-        let cases = cases?;
-        let judged = test.judge(&cases, outcomes, &bench);
+        let (cases, judged);
+        if bench.is_in_memory() {
+            let (sender, calls) = mpsc::channel();
+            // It owns the sender, so the calls end however the drawing does.
+            let send = move |case: &Case| drop(sender.send(case.limited(false)));
+            let hardware = (test.design.hardware)();
+            let follow = || hls_sim::run_each(&hardware, &mut calls.into_iter(), &bench);
+            let (drawn, outcomes) = side_by_side(|| self.draw_and_stall(send), follow);
+            cases = drawn?;
+            judged = test.judge(&cases, outcomes, &bench);
+        } else {
+            cases = self.draw_and_stall(|_| ())?;
+            judged = test.simulate(&cases, &bench);
+        }
         judged.map_err(|mismatch| self.blame(&cases, mismatch))?;
+        Ok(cases)
+    }
+
+    /// Draws the cases, and makes the shorter run, with stalls. If that fails, the stalls stay on
+    /// for the shrinking.
+    fn draw_and_stall(&mut self, found: impl Fn(&Case)) -> Result<Vec<Case>, Failure> {
+        let (test, cases) = (self.test, self.draw(found)?);
+        let sample = &cases[..sample_length(&cases)];
+        self.write_testbench(sample).map_err(Failure::Other)?;
+        let streams = test.design.arguments.iter().any(|it| it.is_stream());
+        self.bench.stalls = true;
+        let stalled = test.simulate(if streams { &cases } else { sample }, &self.bench);
+        stalled.map_err(|mismatch| self.blame(&cases, mismatch))?;
+        self.bench.stalls = false;
         Ok(cases)
     }
 

@@ -182,6 +182,9 @@ fn a_difference_is_shrunk_and_leaves_its_waveform() {
             "{text}"
         );
     }
+    let mut cargo = project.cargo("test --lib mixed_function");
+    assert!(!tools::outcome(cargo.env("HLS_VCD", &wave)).0);
+    assert!(!wave.exists(), "the hardware ran after the test had failed");
     let mut cargo = project.cargo("test --lib mixed_hardware");
     assert!(!tools::outcome(cargo.env("HLS_VCD", &wave)).0);
     let wave = std::fs::read_to_string(&wave).unwrap();
