@@ -1,7 +1,7 @@
 //! Writes a function's blocks in Rust, as the software model or as the cycle model.
 //!
 //! A block with one way in is written where that way starts. Every other block is a *root*: an arm
-//! of one `match` in a loop.
+//! of one `match` in a loop. A function with very many loops is left to `program`.
 
 use super::expression::{Code, MAX_NESTING, declare, define, operation, rom_item, rom_word};
 use super::live::Live;
@@ -18,8 +18,9 @@ const MAX_DEPTH: u32 = 16;
 /// among closures.
 const ROOTS_IN_A_PART: usize = 100;
 
-/// With more roots, rustc would take longer over the code than a test takes to interpret a table.
-const MAX_ROOTS: usize = 500;
+/// With more loops, rustc would take longer over the code than a test takes to interpret a table.
+/// Branches don't count: a test's fuel is in trips, and one trip may pass any number of them.
+const MAX_LOOPS: usize = 500;
 
 /// The items of a model whose function is `run`; with a schedule, of the cycle model.
 pub fn emit(function: &Function, schedule: Option<&Schedule>) -> String {
@@ -35,13 +36,8 @@ pub fn emit(function: &Function, schedule: Option<&Schedule>) -> String {
             text += &rom_item(&format!("M{}", mem.index()), words, memory.lanes[0]);
         }
     }
-    if cfg
-        .order
-        .iter()
-        .filter(|&&block| roots[block] == block)
-        .count()
-        > MAX_ROOTS
-    {
+    let loops = cfg.order.iter().filter(|&&block| cfg.is_header(block));
+    if loops.count() > MAX_LOOPS {
         return text + &program::emit(function, &cfg, &live, schedule);
     }
     let mut writer = Writer {
