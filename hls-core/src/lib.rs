@@ -79,6 +79,7 @@ fn hardware(program: &Program, observe: &mut Observer) -> Result<Design, Diagnos
     // The search for a bound needs the schedule only at its end, and runs beside these steps.
     let (chain, (sender, receiver)) = (Arc::new(chain), mpsc::channel());
     let schedule_and_print = || -> Result<_, Diagnostic> {
+        // Owned here, so that an error ends the search's wait.
         let sender = sender;
         let plan = schedule::schedule(chain.function(), chain.facts(), options)?;
         observe("schedule", chain.function());

@@ -75,16 +75,13 @@ fn convert_regions(source: &Source, heads: IndexVec<Block, Block>) -> Option<Ste
     Some(edit.finish_with(witness, false))
 }
 
-/// The local arrays of single words that have stores in blocks which join another.
+/// The local arrays that have stores in blocks which join another.
 fn rewritten_locals(source: &Source, heads: &IndexVec<Block, Block>) -> BTreeSet<Mem> {
     let joining = source.cfg.order.iter().filter(|&&it| heads[it] != it);
     let joining = Vec::from_iter(joining.copied());
     let stores = source.function.accesses(&joining).filter(|it| it.is_store);
-    let is_plain = |&mem: &Mem| {
-        let memory = &source.function.memories[mem];
-        memory.kind == MemoryKind::Local && memory.lanes.len() == 1
-    };
-    stores.map(|it| it.mem).filter(is_plain).collect()
+    let is_local = |&mem: &Mem| source.function.memories[mem].kind == MemoryKind::Local;
+    stores.map(|it| it.mem).filter(is_local).collect()
 }
 
 /// Whether a region ends the call without a look at memory. Then no way into it need be proved to

@@ -132,10 +132,9 @@ println!(\"{{:?}}\", sim::run(&HARDWARE, &[{}], &Default::default()).unwrap()); 
         let sums = main
             .lines()
             .filter(|line| line.starts_with('g') && line.contains(" |= "));
-        assert!(
-            sums.map(|line| line.starts_with("g."))
-                .any(|it| it == in_parts)
-        );
+        let mut forms = sums.map(|line| line.starts_with("g."));
+        let found = forms.any(|it| it == in_parts);
+        assert!(found, "no sum is scattered, with in_parts = {in_parts}");
     }
     let printed = output(&main);
     assert_eq!(printed.lines().count(), expected.len());
