@@ -92,7 +92,8 @@ cases! {
         a_module_lends_its_macros;
     places: assigning_a_reference_starts_on_the_left an_index_may_change_the_reference
         cells_in_temporaries sorted_references_keep_their_places literals_outlive_their_statement
-        constants_outlive_their_statement a_temporary_that_is_known_in_the_first_trip;
+        constants_outlive_their_statement a_temporary_that_is_known_in_the_first_trip
+        two_views_lead_to_elements_of_one_array;
     overrides: a_reborrow_takes_the_mutable_form a_call_of_fn_mut_takes_the_mutable_form
         containers_pass_clone_from_on containers_pass_relations_on
         ties_of_an_order_that_is_never_equal adaptors_call_an_iterators_own_methods

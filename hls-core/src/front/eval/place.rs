@@ -261,7 +261,7 @@ Val::Varying => Err(self.refuse("this reference is to a temporary that, in hardw
         for place in &mut pointer.places {
             self.index(&mut place.path, index);
         }
-        pointer
+        self.fuse(pointer)
     }
 
     pub(super) fn subslice(&mut self, mut pointer: Pointer, start: Wire, len: Wire) -> Pointer {
@@ -269,7 +269,7 @@ Val::Varying => Err(self.refuse("this reference is to a temporary that, in hardw
         for place in &mut pointer.places {
             self.skip(&mut place.path, start);
         }
-        pointer
+        self.fuse(pointer)
     }
 
     fn skip(&mut self, path: &mut Vec<Step>, count: Wire) {

@@ -235,6 +235,34 @@ impl Evaluator<'_> {
         }
     }
 
+    /// Makes one place of those that have become alike, as an element of a row and one of the
+    /// flattened whole do.
+    pub(super) fn fuse(&mut self, mut pointer: Pointer) -> Pointer {
+        let mut places = pointer.places.iter().enumerate();
+        if !places.any(|(at, it)| pointer.places[..at].iter().any(|p| p.is_like(it))) {
+            return pointer;
+        }
+        let mut fused = Pointer {
+            places: Vec::new(),
+            which: Wire::Const(0, SELECTOR_WIDTH),
+            len: pointer.len,
+        };
+        for (own, place) in pointer.places.drain(..).enumerate() {
+            let chosen = self.is(pointer.which, own);
+            let like = fused.places.iter().position(|it| it.is_like(&place));
+            let position = Wire::new(like.unwrap_or(fused.places.len()) as u128, SELECTOR_WIDTH);
+            fused.which = self.build.mux(chosen, position, fused.which);
+            let Some(like) = like else {
+                fused.places.push(place);
+                continue;
+            };
+            for (step, own) in fused.places[like].path.iter_mut().zip(place.path) {
+                *step = step.map(|wire| self.build.mux(chosen, own.wire().unwrap_or(wire), wire));
+            }
+        }
+        fused
+    }
+
     /// `if condition { a } else { b }`, with no branch.
     pub(super) fn select(&mut self, condition: Wire, a: &Val, b: &Val) -> Res<Val> {
         if let (Val::Bits(a), Val::Bits(b)) = (a, b) {

@@ -48,6 +48,7 @@ pub const SELECTOR_WIDTH: u32 = 16;
 /// One of several places.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Pointer {
+    /// No two are [alike](Place::is_like): templates tell them apart by that.
     pub places: Vec<Place>,
     /// A position in `places`.
     pub which: Wire,

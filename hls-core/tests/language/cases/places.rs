@@ -112,3 +112,19 @@ pub fn a_temporary_that_is_known_in_the_first_trip(a: u32, b: u32) -> u64 {
     }
     sum.into()
 }
+
+pub fn two_views_lead_to_elements_of_one_array(a: u32, b: u32) -> u64 {
+    let mut rows = [[1, 2], [3, 4]];
+    let at = b as usize % 3;
+    let cells: &mut [u32] = match a % 3 {
+        0 => rows.as_flattened_mut(),
+        1 => &mut rows[1],
+        _ => core::slice::from_mut(&mut rows[0][1]),
+    };
+    let read = cells.get(at).map_or(0, |it| *it);
+    if let Some(cell) = cells.get_mut(at) {
+        *cell = 9;
+    }
+    let digits = rows.as_flattened().iter();
+    digits.fold(read, |sum, digit| sum * 10 + digit).into()
+}
