@@ -85,7 +85,8 @@ cases! {
         compared_iterators_have_one_item_type;
     closures: closures_move_what_they_use_up a_call_of_fn_once_copies a_closure_clones_its_captures
         patterns_capture_single_fields a_where_clause_makes_a_capture_copy copy_under_another_name
-        copy_from_within_a_const;
+        copy_from_within_a_const references_are_followed_when_a_closure_is_made
+        patterns_follow_references_when_a_closure_is_made;
     macros: casts_reach_through_macros concatenated_literals fragments_are_passed_on_whole
         fragments_keep_their_shape a_repetition_leaves_what_follows_it
         an_impl_from_a_macro_in_another_function tokens_are_matched_whole fragments_keep_their_kind

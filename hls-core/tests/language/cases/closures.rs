@@ -149,3 +149,69 @@ pub fn copy_from_within_a_const(a: u32, b: u32) -> u64 {
     };
     (set().0 + 3 * value.0).into()
 }
+
+struct Reader<'a> {
+    data: &'a [u32],
+    count: u32,
+}
+
+impl<'a> Reader<'a> {
+    fn first(&mut self) -> u32 {
+        let at = |i: usize| self.data[i] + self.count;
+        let nested = || (0..2).map(|i| self.data[i] * self.count).sum::<u32>();
+        self.data = &self.data[1..];
+        at(0) + 3 * nested()
+    }
+
+    fn getter(&self) -> impl Fn(usize) -> u32 + use<'a> {
+        |i| self.data[i]
+    }
+
+    fn late(&mut self) -> u32 {
+        let mut step = || {
+            self.data = &self.data[1..];
+            self.data[0]
+        };
+        step() + 5 * step()
+    }
+}
+
+fn total(data: &[u32]) -> u32 {
+    data.iter().sum()
+}
+
+pub fn references_are_followed_when_a_closure_is_made(a: u32, b: u32) -> u64 {
+    let data = [a, b, 3, 4, 5, 6];
+    let mut reader = Reader {
+        data: &data,
+        count: 2,
+    };
+    let getter = reader.getter();
+    let read = reader.first() + 7 * reader.late() + 11 * getter(0);
+
+    let outer = &mut reader;
+    let passed = || total(outer.data);
+    outer.data = &data;
+
+    let (mut x, mut y) = (a, b);
+    let held = &mut &mut x;
+    let mut write = || **held += 9;
+    *held = &mut y;
+    write();
+    (read + 13 * passed() + 17 * x + y).into()
+}
+
+pub fn patterns_follow_references_when_a_closure_is_made(a: u32, b: u32) -> u64 {
+    let (first, second) = ((a, Some(1)), (b, None));
+    let pair = &mut (&first, &a);
+    let copied = || {
+        let (_, &x) = *pair;
+        x
+    };
+    let lent = || match *pair {
+        (&(x, Some(0)), _) | (&(_, Some(x)), _) if x > 0 => x + 1,
+        ((x, _), _) => *x,
+    };
+    *pair = (&second, &b);
+    (copied() + 3 * lent()).into()
+}

@@ -13,8 +13,14 @@ use crate::front::types::traits::Solver;
 use crate::front::types::walk::{Walk, each_binding};
 use crate::front::types::{Res, Types, errors};
 
-/// A variable and a chain of its fields.
-type Path = (LocalId, Vec<usize>);
+/// A variable and the way to a place in it or behind it.
+type Path = (LocalId, Vec<Step>);
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Step {
+    Field(usize),
+    Deref,
+}
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Use {
@@ -41,6 +47,20 @@ struct Used {
     used: Use,
     /// Whether any of its uses changes it, which `Use::Moved` would hide.
     is_changed: bool,
+}
+
+impl Used {
+    fn holds(&self, part: &Self) -> bool {
+        self.path.0 == part.path.0 && part.path.1.starts_with(&self.path.1)
+    }
+
+    /// What is done behind a reference only reads the reference.
+    fn absorb(&mut self, part: &Self) {
+        if !part.path.1[self.path.1.len()..].contains(&Step::Deref) {
+            self.used = self.used.max(part.used);
+            self.is_changed |= part.is_changed;
+        }
+    }
 }
 
 struct Capture {
@@ -81,6 +101,7 @@ impl Finish<'_, '_, '_> {
             solver: &mut self.infer.solver,
             handling: &self.handling,
             in_prelude: self.infer.site.in_prelude,
+            follows: !open.moves && !self.infer.site.in_prelude,
             own: open.locals.clone(),
             found: Vec::new(),
             doubt: None,
@@ -155,12 +176,23 @@ impl Finish<'_, '_, '_> {
 }
 
 pub fn path(expr: &Expr) -> Option<Path> {
-    match &expr.kind {
-        ExprKind::Local(local) => Some((*local, Vec::new())),
-        ExprKind::Field(base, field) => {
-            path(base).map(|(local, fields)| (local, [fields, vec![*field]].concat()))
-        }
-        _ => None,
+    let (mut path, step) = match &expr.kind {
+        ExprKind::Local(local) => return Some((*local, Vec::new())),
+        ExprKind::Field(base, field) => (path(base)?, Step::Field(*field)),
+        ExprKind::Deref(reference) => (path(reference)?, Step::Deref),
+        _ => return None,
+    };
+    path.1.push(step);
+    Some(path)
+}
+
+/// The patterns that a reference's target is matched against, each put in the reference's place.
+fn by_target<'p>(pattern: &'p mut Pat, found: &mut Vec<&'p mut Pat>) {
+    if let PatKind::Deref(target) = &pattern.kind {
+        *pattern = Pat::clone(target);
+        found.push(pattern);
+    } else if let PatKind::Or(alternatives) = &mut pattern.kind {
+        alternatives.iter_mut().for_each(|it| by_target(it, found));
     }
 }
 
@@ -184,6 +216,9 @@ struct Uses<'s, 'a, 't> {
     solver: &'s mut Solver<'a, 't>,
     handling: &'s FxHashMap<Ty, Handling>,
     in_prelude: bool,
+    /// Whether references are followed when the closure is made, so that they may change after.
+    /// With `move` they are not, nor in the prelude, which no borrow check holds to its captures.
+    follows: bool,
     own: Range<usize>,
     found: Vec<Used>,
     /// A macro that may have made a type `Copy` which is taken to be moved.
@@ -239,11 +274,16 @@ impl Uses<'_, '_, '_> {
     }
 
     fn outer_path(&self, place: &Expr) -> Option<Path> {
-        path(place).filter(|path| !self.own.contains(&path.0.index()))
+        let path = path(place).filter(|path| !self.own.contains(&path.0.index()))?;
+        (self.follows || !path.1.contains(&Step::Deref)).then_some(path)
     }
 
-    fn place(&mut self, place: &mut Expr, used: Use) {
+    fn place(&mut self, place: &mut Expr, mut used: Use) {
         if let Some(path) = self.outer_path(place) {
+            // It may be in a RAM, which only a call should read. A reference never is.
+            if path.1.contains(&Step::Deref) && !place.ty.is_reference() {
+                used = used.clamp(Use::Borrowed, Use::Changed);
+            }
             let place = place.clone();
             return self.record(Used {
                 path,
@@ -266,21 +306,11 @@ impl Uses<'_, '_, '_> {
 
     /// A place is captured once, as a whole, if it is used along with a part of it.
     fn record(&mut self, mut new: Used) {
-        let holds =
-            |outer: &Path, inner: &Path| outer.0 == inner.0 && inner.1.starts_with(&outer.1);
-        if let Some(outer) = self
-            .found
-            .iter_mut()
-            .find(|old| holds(&old.path, &new.path))
-        {
-            outer.used = outer.used.max(new.used);
-            outer.is_changed |= new.is_changed;
-            return;
+        if let Some(outer) = self.found.iter_mut().find(|old| old.holds(&new)) {
+            return outer.absorb(&new);
         }
-        for part in self.found.extract_if(.., |old| holds(&new.path, &old.path)) {
-            new.used = new.used.max(part.used);
-            new.is_changed |= part.is_changed;
-        }
+        let parts = Vec::from_iter(self.found.extract_if(.., |old| new.holds(old)));
+        parts.iter().for_each(|part| new.absorb(part));
         self.found.push(new);
     }
 
@@ -313,7 +343,7 @@ impl Uses<'_, '_, '_> {
         );
     }
 
-    /// Whether the pattern looks at no more than some fields of a record.
+    /// Whether the pattern looks at no more than some fields of a record, or a reference's target.
     fn takes_apart(&self, pattern: &Pat) -> bool {
         match (&pattern.kind, pattern.ty.kind()) {
             (PatKind::Or(alternatives), _) => alternatives.iter().all(|it| self.takes_apart(it)),
@@ -321,6 +351,7 @@ impl Uses<'_, '_, '_> {
                 let variants = self.types.variants(&self.types.def(*def));
                 variants.is_ok_and(|variants| variants.len() == 1)
             }
+            (PatKind::Deref(_), _) => self.follows,
             (kind, _) => matches!(kind, PatKind::Wild | PatKind::Fields { .. }),
         }
     }
@@ -336,6 +367,14 @@ impl Uses<'_, '_, '_> {
                 pattern.ty = reference.ty.clone();
             }
             return reference;
+        }
+        let mut targets = Vec::new();
+        patterns
+            .iter_mut()
+            .for_each(|it| by_target(it, &mut targets));
+        if let Some(first) = targets.first() {
+            let target = place.wrapped(first.ty.clone(), ExprKind::Deref);
+            return self.matched_parts(target, &mut targets);
         }
         let mut fields = BTreeMap::new();
         patterns.iter_mut().for_each(|it| by_field(it, &mut fields));
