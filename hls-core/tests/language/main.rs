@@ -87,6 +87,8 @@ cases! {
         patterns_capture_single_fields a_where_clause_makes_a_capture_copy copy_under_another_name
         copy_from_within_a_const references_are_followed_when_a_closure_is_made
         patterns_follow_references_when_a_closure_is_made;
+    impls: an_impl_in_a_later_function an_impl_in_a_later_block impls_in_every_kind_of_body
+        an_impl_that_cfg_removes blocks_from_one_macro_stay_apart a_later_impl_makes_a_capture_copy;
     macros: casts_reach_through_macros concatenated_literals fragments_are_passed_on_whole
         fragments_keep_their_shape a_repetition_leaves_what_follows_it
         an_impl_from_a_macro_in_another_function tokens_are_matched_whole fragments_keep_their_kind
@@ -131,6 +133,25 @@ fn a_temporary_that_is_known_in_one_alternative() {
             }
         }";
     agree(source, "top", |a, b| (if a < 7 { a } else { 1 } + b).into());
+}
+
+#[test]
+fn a_nested_top_function_sees_the_impls_around_it() {
+    let source = "trait Kind { fn kind(&self) -> u64 { 1 } }
+        struct Outer;
+        fn around() {
+            struct Inner;
+            impl Kind for Inner {}
+            impl Kind for Outer {}
+            fn top() -> u64 { Inner.kind() * 10 + Outer.kind() }
+            { impl Inner { fn kind(&self) -> u64 { 2 } } }
+        }";
+    let request = Request {
+        place: Some(("src/lib.rs".into(), 7)),
+        ..request("top")
+    };
+    let program = lower(&[("src/lib.rs", source)], &request).unwrap();
+    assert_eq!(run(&program, &[]), Ending::Return(vec![21]));
 }
 
 #[test]

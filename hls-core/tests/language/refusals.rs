@@ -48,10 +48,6 @@ fn each_unsupported_construct_is_named() {
             "`assert_eq!`",
         ),
         ("#[macro_use] mod m {} x", "`macro_use`"),
-        (
-            "#[derive(Clone)] struct S(u8); fn f() { impl Copy for S {} } let mut s = S(x); (|| { s.0 = 1; s })(); s.0",
-            "the body of `f`",
-        ),
         ("other::hash!(x)", "`other::hash!`"),
         (
             "struct G; impl Drop for G { fn drop(&mut self) {} } let _g = G; x",
@@ -97,6 +93,10 @@ fn what_would_differ_from_rustc_is_refused() {
         (
             "trait A { fn f(&self) {} } impl<T: Eq> A for (T,) {} trait B { fn f(&self) {} } impl<T> B for &(T,) {} (&(1.0,)).f(); x",
             "which `f`",
+        ),
+        (
+            "struct S; matches!(x, 1 if { impl S {} true }) as u8",
+            "too late",
         ),
         ("stringify!(x + 1).len() as u8", "`stringify!`"),
         ("concat!(env!(\"HOME\")).len() as u8", "`env!`"),

@@ -15,6 +15,7 @@ mod traits;
 mod walk;
 
 use std::cell::{Cell, RefCell};
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -54,6 +55,8 @@ pub struct Types<'a> {
     macro_budget: Cell<usize>,
     seals: syntax::seals::Seals,
     depth: Cell<usize>,
+    /// The scopes of blocks with items, made ahead of inference.
+    blocks: Cache<infer::nested::BlockKey, VecDeque<items::ScopeId>>,
     adts: Cache<Ty, Rc<Adt>>,
     concrete: Cache<Ty, Ty>,
     selections: Cache<items::TraitRef, Res<Option<traits::Source>>>,
@@ -77,6 +80,7 @@ impl<'a> Types<'a> {
             macro_budget: Cell::new(limits::MACRO_TOKENS),
             seals: Default::default(),
             depth: Cell::new(0),
+            blocks: Cache::default(),
             adts: Cache::default(),
             concrete: Cache::default(),
             selections: Cache::default(),

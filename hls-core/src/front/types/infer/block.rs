@@ -9,24 +9,108 @@ use quote::ToTokens;
 use super::written::attributes;
 use super::{Hint, Infer};
 use crate::front::tree::*;
+use crate::front::types::items::Site;
 use crate::front::types::items::resolve::Path;
 use crate::front::types::syntax::macro_rules::{MacroRules, Macros};
 use crate::front::types::syntax::{called, name};
-use crate::front::types::{Res, errors};
+use crate::front::types::{Errors, Res, Types, errors};
 
 /// A block with `cfg` applied and its statement macros expanded.
-#[derive(Default)]
-struct Expanded<'w> {
-    steps: Vec<Step<'w>>,
-    items: Vec<(proc_macro2::TokenStream, Macros)>,
+pub struct Expanded<'w> {
+    pub steps: Vec<Step<'w>>,
+    pub items: Vec<(proc_macro2::TokenStream, Macros)>,
+    errors: Vec<Errors>,
+    /// With the macros that are defined so far.
+    site: Site,
 }
 
-enum Step<'w> {
+pub enum Step<'w> {
     /// With the depth of the macros that wrote it.
     Statement(Box<Cow<'w, syn::Stmt>>, usize),
     Define(Rc<MacroRules>),
     /// A semicolon after a macro, or by itself.
     Discard,
+}
+
+impl<'w> Expanded<'w> {
+    pub fn of(types: &Types, site: &Site, written: &'w [syn::Stmt], depth: usize) -> Self {
+        let mut expanded = Self {
+            steps: Vec::new(),
+            items: Vec::new(),
+            errors: Vec::new(),
+            site: site.clone(),
+        };
+        for stmt in written {
+            let found = expanded.statement(types, Cow::Borrowed(stmt), depth);
+            expanded.errors.extend(found.err());
+        }
+        expanded
+    }
+
+    fn statement(&mut self, types: &Types, stmt: Cow<'w, syn::Stmt>, depth: usize) -> Res<()> {
+        let (attrs, call) = match &*stmt {
+            syn::Stmt::Item(syn::Item::Macro(item)) if item.ident.is_some() => {
+                self.define_macro(types, item);
+                return Ok(());
+            }
+            syn::Stmt::Item(syn::Item::Mod(item))
+                if types.parsed_attributes(&item.attrs).macro_use =>
+            {
+                return Err(errors::refused(
+                    types.origin(&item.ident),
+                    "`macro_use` on a module inside a function is not supported",
+                    "move the module out of the function",
+                ));
+            }
+            syn::Stmt::Item(item) => {
+                self.items
+                    .push((item.to_token_stream(), self.site.macros.clone()));
+                return Ok(());
+            }
+            syn::Stmt::Expr(syn::Expr::Verbatim(nothing), _) if nothing.is_empty() => {
+                self.steps.push(Step::Discard);
+                return Ok(());
+            }
+            syn::Stmt::Local(local) => (&local.attrs[..], None),
+            syn::Stmt::Macro(call) => (
+                &call.attrs[..],
+                Some((&call.mac, call.semi_token.is_some())),
+            ),
+            syn::Stmt::Expr(syn::Expr::Macro(call), semi) => {
+                (&call.attrs[..], Some((&call.mac, semi.is_some())))
+            }
+            syn::Stmt::Expr(expr, _) => (attributes(expr), None),
+        };
+        if !types.is_configured(attrs)? {
+            return Ok(());
+        }
+        let rules = call.and_then(|(call, _)| types.find_macro(&self.site, &Path::of(&call.path)));
+        let (Some(rules), Some((call, has_semicolon))) = (rules, call) else {
+            self.steps.push(Step::Statement(Box::new(stmt), depth));
+            return Ok(());
+        };
+        let tokens = types.expand(&rules, called(call), &call.tokens, depth)?;
+        for stmt in types.parse(syn::Block::parse_within, tokens, false)? {
+            self.statement(types, Cow::Owned(stmt), depth + 1)?;
+        }
+        self.steps.extend(has_semicolon.then_some(Step::Discard));
+        Ok(())
+    }
+
+    fn define_macro(&mut self, types: &Types, item: &syn::ItemMacro) {
+        let attributes = types.parsed_attributes(&item.attrs);
+        if let Some(word) = item.ident.as_ref().filter(|_| !attributes.removed) {
+            let (rules, conditions) = (item.mac.tokens.clone(), attributes.conditions);
+            let rules = Rc::new(MacroRules {
+                name: name(word),
+                rules,
+                conditions,
+                variables_before: Cell::new(0),
+            });
+            self.site.macros = self.site.macros.with(rules.clone());
+            self.steps.push(Step::Define(rules));
+        }
+    }
 }
 
 impl Infer<'_, '_> {
@@ -42,18 +126,12 @@ impl Infer<'_, '_> {
     }
 
     fn statements(&mut self, written: &[syn::Stmt], hint: Hint) -> Res<Expr> {
-        let mut expanded = Expanded::default();
-        let macros = self.site.macros.clone();
-        for stmt in written {
-            if let Err(found) =
-                self.expand_statement(Cow::Borrowed(stmt), self.macro_depth, &mut expanded)
-            {
-                self.failed(found);
-            }
+        let mut expanded = Expanded::of(self.types, &self.site, written, self.macro_depth);
+        for found in std::mem::take(&mut expanded.errors) {
+            self.failed(found);
         }
-        self.site.macros = macros;
         if !expanded.items.is_empty() {
-            self.site.scope = self.types.block_scope(&self.site, expanded.items)?;
+            self.site.scope = self.scope_of(written, &expanded)?;
             self.variables
                 .blocks
                 .push((self.site.scope, self.locals.len()));
@@ -82,82 +160,6 @@ impl Infer<'_, '_> {
             None => Ty::unit(),
         };
         Ok(self.node(ExprKind::block(stmts, value), ty))
-    }
-
-    fn expand_statement<'w>(
-        &mut self,
-        stmt: Cow<'w, syn::Stmt>,
-        depth: usize,
-        expanded: &mut Expanded<'w>,
-    ) -> Res<()> {
-        let (attrs, call) = match &*stmt {
-            syn::Stmt::Item(syn::Item::Macro(item)) if item.ident.is_some() => {
-                self.define_macro(item, expanded);
-                return Ok(());
-            }
-            syn::Stmt::Item(syn::Item::Mod(item))
-                if self.types.parsed_attributes(&item.attrs).macro_use =>
-            {
-                return Err(errors::refused(
-                    self.types.origin(&item.ident),
-                    "`macro_use` on a module inside a function is not supported",
-                    "move the module out of the function",
-                ));
-            }
-            syn::Stmt::Item(item) => {
-                expanded
-                    .items
-                    .push((item.to_token_stream(), self.site.macros.clone()));
-                return Ok(());
-            }
-            syn::Stmt::Expr(syn::Expr::Verbatim(nothing), _) if nothing.is_empty() => {
-                expanded.steps.push(Step::Discard);
-                return Ok(());
-            }
-            syn::Stmt::Local(local) => (&local.attrs[..], None),
-            syn::Stmt::Macro(call) => (
-                &call.attrs[..],
-                Some((&call.mac, call.semi_token.is_some())),
-            ),
-            syn::Stmt::Expr(syn::Expr::Macro(call), semi) => {
-                (&call.attrs[..], Some((&call.mac, semi.is_some())))
-            }
-            syn::Stmt::Expr(expr, _) => (attributes(expr), None),
-        };
-        if !self.types.is_configured(attrs)? {
-            return Ok(());
-        }
-        let rules =
-            call.and_then(|(call, _)| self.types.find_macro(&self.site, &Path::of(&call.path)));
-        let (Some(rules), Some((call, has_semicolon))) = (rules, call) else {
-            expanded.steps.push(Step::Statement(Box::new(stmt), depth));
-            return Ok(());
-        };
-        let tokens = self
-            .types
-            .expand(&rules, called(call), &call.tokens, depth)?;
-        for stmt in self.types.parse(syn::Block::parse_within, tokens, false)? {
-            self.expand_statement(Cow::Owned(stmt), depth + 1, expanded)?;
-        }
-        expanded
-            .steps
-            .extend(has_semicolon.then_some(Step::Discard));
-        Ok(())
-    }
-
-    fn define_macro(&mut self, item: &syn::ItemMacro, expanded: &mut Expanded) {
-        let attributes = self.types.parsed_attributes(&item.attrs);
-        if let Some(word) = item.ident.as_ref().filter(|_| !attributes.removed) {
-            let (rules, conditions) = (item.mac.tokens.clone(), attributes.conditions);
-            let rules = Rc::new(MacroRules {
-                name: name(word),
-                rules,
-                conditions,
-                variables_before: Cell::new(0),
-            });
-            self.site.macros = self.site.macros.with(rules.clone());
-            expanded.steps.push(Step::Define(rules));
-        }
     }
 
     /// The statement, and whether it can be the block's value.

@@ -10,6 +10,7 @@ mod finish;
 mod macros;
 mod method;
 mod names;
+pub mod nested;
 mod operator;
 mod pattern;
 mod text;

@@ -15,6 +15,7 @@ mod top;
 mod unseen;
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::VecDeque;
 use std::rc::Rc;
 
 use index_vec::IndexVec;
@@ -66,6 +67,8 @@ pub struct Items {
     /// For a name, those that `use .. as ..` gives it.
     aliases: FxHashMap<Name, Vec<Name>>,
     exported_macros: Macros,
+    /// Those of all modules.
+    macros: Macros,
     /// How a call starts, such as `m!`, of each macro that may write an impl.
     impl_macros: Vec<String>,
     /// By their hygiene marks.
@@ -75,8 +78,8 @@ pub struct Items {
     declared_in: FxHashMap<&'static str, rustc_hash::FxHashSet<&'static str>>,
     derived: FxHashMap<(DefId, derive::Target), Option<DefId>>,
     scanned: bool,
-    /// The item that the search for impls in bodies has reached, while that runs.
-    collecting: Option<DefId>,
+    /// The scopes of blocks that were skimmed, by the scope around them and their opening brace.
+    skimmed: FxHashMap<(ScopeId, Pos), VecDeque<ScopeId>>,
     /// The scope of the top function.
     top: Option<ScopeId>,
 }

@@ -1,14 +1,18 @@
 //! Finds the impls and exported macros of the whole crate, which act without being named.
 
-use proc_macro2::Delimiter;
+use std::rc::Rc;
+
+use proc_macro2::{Delimiter, Group, Span, TokenTree};
+use rustc_hash::FxHashSet;
 
 use super::collect::{Source, Text};
-use super::{Def, Kind, Scope, ScopeId, Target};
-use crate::diagnostic::FileId;
+use super::{Def, Kind, Scope, ScopeId, Site, Target};
+use crate::diagnostic::{FileId, Pos};
 use crate::front::ty::DefId;
-use crate::front::types::Types;
+use crate::front::types::infer::nested::collect_blocks;
 use crate::front::types::syntax::skim::skim;
-use crate::front::types::syntax::{group, is_punct};
+use crate::front::types::syntax::{Name, group, is_punct, name};
+use crate::front::types::{Res, Types};
 
 impl Types<'_> {
     /// Collects every module that may hold an impl or export a macro.
@@ -18,34 +22,84 @@ impl Types<'_> {
         }
     }
 
-    /// An impl in the body of a function or const acts everywhere, and is collected when that body
-    /// is inferred.
+    /// An impl in the body of a function or const acts everywhere, so all are collected before
+    /// anything is inferred.
     pub fn collect_nested_impls(&self) {
         self.scan_crate();
+        // Inference expands the same macros again.
+        let budget = self.macro_budget.get();
         let mut next = DefId::new(0);
         while next.index() < self.items.borrow().defs.len() {
-            self.items.borrow_mut().collecting = Some(next);
-            if self.body_with_impl(&self.def(next)).is_some() {
-                // Its mistakes matter only if it is called.
-                let _ = self.typed(next, &[].into());
+            let def = self.def(next);
+            if self.may_hold_impl(&def) && self.is_usable(&def) == Ok(true) {
+                let _ = collect_blocks(self, next);
             }
             next += 1;
         }
-        self.items.borrow_mut().collecting = None;
+        self.macro_budget.set(budget);
     }
 
-    /// The text of an item's body, if that may write an impl.
-    pub(super) fn body_with_impl(&self, def: &Def) -> Option<String> {
-        let body = match def.kind {
-            _ if def.site.in_prelude => None,
-            Kind::Fn => def.body.as_ref(),
-            Kind::Const | Kind::Static if &*def.name != "_" => {
-                group(def.head.last(), Delimiter::Brace)
+    /// Whether the word `impl` is in an item, or in a macro that it leads to.
+    fn may_hold_impl(&self, def: &Def) -> bool {
+        if def.site.in_prelude {
+            return false;
+        }
+        let has_members = matches!(def.kind, Kind::Mod(_) | Kind::Trait | Kind::Impl { .. });
+        let body = def.body.clone().filter(|_| !has_members);
+        // An impl's own keyword does not count.
+        let head = def.head.iter().skip(has_members.into()).cloned();
+        let mut waiting: Vec<_> = head.chain(body.map(TokenTree::Group)).collect();
+        let (items, mut seen) = (self.items.borrow(), FxHashSet::default());
+        while let Some(token) = waiting.pop() {
+            match token {
+                TokenTree::Group(inner) => waiting.extend(inner.stream()),
+                TokenTree::Ident(word) if word == "impl" || word == "include" => return true,
+                TokenTree::Ident(word) if seen.insert(name(&word)) => {
+                    let word = name(&word);
+                    let renamed = items.aliases.iter().filter(|(_, to)| to.contains(&word));
+                    for word in renamed.map(|(from, _)| from).chain([&word]) {
+                        let macros = items.macros.named(word).chain(def.site.macros.named(word));
+                        waiting.extend(macros.flat_map(|it| it.rules.clone()));
+                    }
+                }
+                _ => {}
             }
-            _ => None,
+        }
+        false
+    }
+
+    /// An impl in a block that may be for a type from outside it.
+    pub(crate) fn outward_impl(&self, block: ScopeId) -> Option<Pos> {
+        let items = self.items.borrow();
+        let inside = || {
+            items
+                .defs
+                .iter()
+                .filter(|def| def.site.scope == block && !def.site.in_prelude)
         };
-        let text = body?.span().source_text()?;
-        (self.may_write_impl(&text) && self.is_usable(def) == Ok(true)).then_some(text)
+        let is_local = |word: &Name| {
+            inside().any(|def| matches!(def.kind, Kind::Struct | Kind::Enum) && def.name == *word)
+        };
+        let is_outward = |def: &&Rc<Def>| matches!(&def.kind, Kind::Impl { self_word, .. } if !self_word.as_ref().is_some_and(is_local));
+        match items.scopes[block].in_prelude {
+            true => None,
+            false => inside().find(is_outward).map(|def| def.pos),
+        }
+    }
+
+    /// A scope for the items of a block that is not parsed.
+    pub(super) fn skimmed_scope(&self, site: &Site, block: &Group) -> Res<ScopeId> {
+        let scope = self.block_scope(site, vec![(block.stream(), site.macros.clone())])?;
+        let key = (site.scope, self.pos(block.span_open()));
+        let mut items = self.items.borrow_mut();
+        items.skimmed.entry(key).or_default().push_back(scope);
+        Ok(scope)
+    }
+
+    /// That scope, so that the block's items are not collected twice.
+    pub(crate) fn take_skimmed(&self, outer: ScopeId, brace: Span) -> Option<ScopeId> {
+        let key = (outer, self.pos(brace));
+        self.items.borrow_mut().skimmed.get_mut(&key)?.pop_front()
     }
 
     /// Whether a module that is yet to be collected has `#![macro_use]`.
@@ -126,8 +180,7 @@ impl Types<'_> {
             if let Some(block) = group(def.head.last(), Delimiter::Brace)
                 && self.is_usable(&def) == Ok(true)
             {
-                let _ =
-                    self.block_scope(&def.site, vec![(block.stream(), def.site.macros.clone())]);
+                let _ = self.skimmed_scope(&def.site, block);
             }
         }
     }

@@ -205,8 +205,7 @@ impl Types<'_> {
     ) {
         let mut site = site.clone();
         if block.delimiter() == Delimiter::Brace {
-            let Ok(scope) = self.block_scope(&site, vec![(block.stream(), site.macros.clone())])
-            else {
+            let Ok(scope) = self.skimmed_scope(&site, block) else {
                 return;
             };
             site.scope = scope;

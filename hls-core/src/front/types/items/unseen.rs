@@ -108,12 +108,6 @@ impl Types<'_> {
             return Some(format!("`#[derive({path})]` implements for `{}`", def.name));
         }
         self.scan_crate();
-        if let Some(holder) = self.uncollected_impl(&def) {
-            return Some(format!(
-                "the body of `{holder}` implements for `{}`",
-                def.name
-            ));
-        }
         let items = self.items.borrow();
         items.scopes.iter().find_map(|scope| {
             let calls = scope.unexpanded.borrow();
@@ -122,22 +116,6 @@ impl Types<'_> {
             })?;
             Some(format!("`{called}!` implements for `{}`", def.name))
         })
-    }
-
-    /// An item that is yet to be inferred, and whose body seems to hold an impl for this type.
-    fn uncollected_impl(&self, adt: &Def) -> Option<Name> {
-        let next = self.items.borrow().collecting?.index() + 1;
-        let later = self.items.borrow().defs.raw[next..].to_vec();
-        let is_local = self.scope(adt.site.scope).module.is_none();
-        let limit = is_local.then_some(adt.site.scope);
-        let header = format!(" for {}", adt.name);
-        let holder = later.iter().find(|def| {
-            self.is_visible(limit, def.site.scope)
-                && self
-                    .body_with_impl(def)
-                    .is_some_and(|text| text.contains(&header))
-        });
-        holder.map(|def| def.name.clone())
     }
 
     /// Whether a macro that is not expanded seems to give this type a function with this name.

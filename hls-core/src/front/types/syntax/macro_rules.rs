@@ -37,10 +37,16 @@ impl Macros {
         Self(Some(Rc::new((rules, self.clone()))))
     }
 
-    pub fn named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Rc<MacroRules>> {
+    /// Those that were defined after `earlier`.
+    pub fn since<'a>(&'a self, earlier: &'a Self) -> impl Iterator<Item = &'a Rc<MacroRules>> {
         let links = std::iter::successors(self.0.as_ref(), |link| link.1.0.as_ref());
         links
+            .take_while(|link| earlier.0.as_ref().is_none_or(|end| !Rc::ptr_eq(link, end)))
             .map(|link| &link.0)
+    }
+
+    pub fn named<'a>(&'a self, name: &'a str) -> impl Iterator<Item = &'a Rc<MacroRules>> {
+        self.since(&Self(None))
             .filter(move |rules| *rules.name == *name)
     }
 }

@@ -46,6 +46,21 @@ pub fn without_marks(text: &str) -> String {
     })
 }
 
+/// Source text with its hygiene marks numbered as they appear, which is the same in each expansion.
+pub fn with_marks_from_zero(text: &str) -> String {
+    let mut numbers = rustc_hash::FxHashMap::default();
+    let mut parts = text.split(MARK);
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |text, part| {
+        let rest = part.trim_start_matches(|c: char| c.is_ascii_digit());
+        let next = numbers.len();
+        let number = numbers
+            .entry(&part[..part.len() - rest.len()])
+            .or_insert(next);
+        text + &format!("{MARK}{number}{rest}")
+    })
+}
+
 pub fn segments(path: &syn::Path) -> Vec<Name> {
     path.segments
         .iter()
