@@ -107,7 +107,7 @@ cases! {
         a_glob_of_core_brings_no_helpers self_imports_no_function a_name_hides_a_trait_of_a_glob
         a_private_constructor_is_not_imported;
     patterns: binding_modes slices_and_ranges chains destructuring_assignment disjoint_captures
-        nested_closures open_ranges_in_slices;
+        nested_closures open_ranges_in_slices alternatives_side_by_side;
     traits: bounds_hide_inherent_members where_clauses opaque_results const_generics operator_impls
         deref_impls derives own_iterators method_order associated_items copy_and_sized_choose_impls
         hash_as_a_bound discriminants_of_128_bits items_that_are_gone_are_not_cloned;

@@ -74,6 +74,14 @@ fn what_would_differ_from_rustc_is_refused() {
             "moves a `Cell`",
         ),
         (
+            "match (Some((x, 1)), (x, 1)) { (Some((a, _) | (_, a)), (b, _) | (_, b)) if a != b => a, _ => 0 }",
+            "`|` alternatives",
+        ),
+        (
+            "let mut n = 0; match [(x, 1); 2] { [.., (a, _) | (_, a), (0.., _) | _] if { n += 1; n == 2 } => a, _ => 0 }",
+            "`|` alternatives",
+        ),
+        (
             "let w = core::mem::ManuallyDrop::new(|| x); (*w)()",
             "`deref_mut`",
         ),

@@ -3,7 +3,7 @@
 use super::flow::Join;
 use super::value::{Pointer, Root, Step};
 use super::{Evaluator, Res, Ty, Val, Wire};
-use crate::front::tree::{BinOp, Expr, Pat, PatKind, TyKind};
+use crate::front::tree::{BinOp, Expr, ExprKind, Pat, PatKind, TyKind};
 
 /// Whether the pattern takes the whole value into one variable.
 pub fn is_name(pat: &Pat) -> bool {
@@ -34,6 +34,73 @@ fn binds_in_alternatives(pat: &Pat, inside: bool) -> bool {
     let inside = inside || matches!(pat.kind, PatKind::Or(_));
     (inside && matches!(pat.kind, PatKind::Bind { .. }))
         || pat.parts().iter().any(|p| binds_in_alternatives(p, inside))
+}
+
+/// Whether it is plain that no value matches both patterns.
+fn are_disjoint(a: &Pat, b: &Pat) -> bool {
+    use PatKind::*;
+    match (&a.kind, &b.kind) {
+        (Deref(a), Deref(b)) => are_disjoint(a, b),
+        (Const(a), Const(b)) => {
+            matches!((&a.kind, &b.kind), (ExprKind::Int(a), ExprKind::Int(b)) if a != b)
+        }
+        (
+            Fields { variant, fields },
+            Fields {
+                variant: other,
+                fields: others,
+            },
+        ) => {
+            let differs = |(at, a): &(usize, Pat)| {
+                others.iter().any(|(to, b)| at == to && are_disjoint(a, b))
+            };
+            variant != other || fields.iter().any(differs)
+        }
+        _ => false,
+    }
+}
+
+/// Whether a value may match in several ways, for each of which a guard runs.
+fn has_several_ways(pat: &Pat) -> bool {
+    let parts = pat.parts();
+    let overlaps = |at: usize| parts[..at].iter().any(|it| !are_disjoint(it, parts[at]));
+    (matches!(pat.kind, PatKind::Or(_)) && (0..parts.len()).any(overlaps))
+        || parts.into_iter().any(has_several_ways)
+}
+
+/// Whether such ways lie behind the test of a variant or of a slice's length.
+fn has_ways_behind_a_test(pat: &Pat) -> bool {
+    match pat.kind {
+        PatKind::Or(_) => false,
+        PatKind::Fields {
+            variant: Some(_), ..
+        } => has_several_ways(pat),
+        PatKind::Slice { .. } if pat.ty.as_array().is_none() => has_several_ways(pat),
+        _ => pat.parts().into_iter().any(has_ways_behind_a_test),
+    }
+}
+
+/// Whether a guard may see that rustc does not combine alternatives from left to right. It puts off
+/// those behind a test, for as long as other arms decide, and takes those after a `..` backwards.
+fn is_reordered(pat: &Pat) -> bool {
+    let parts = pat.parts();
+    let forwards = match &pat.kind {
+        PatKind::Or(_) => return parts.into_iter().any(is_reordered),
+        PatKind::Slice { suffix, .. } => parts.len() - suffix.len(),
+        _ => parts.len(),
+    };
+    let is_overtaken = |(at, part): (usize, &&Pat)| {
+        let binds = |it: &Pat| binds_in_alternatives(it, false);
+        let mut later = parts[at + 1..].iter();
+        let is_put_off = match at < forwards {
+            true => has_ways_behind_a_test,
+            false => has_several_ways,
+        };
+        later.len() > 0
+            && is_put_off(part)
+            && later.any(|it| (binds(part) || binds(it)) && has_several_ways(it))
+    };
+    parts.iter().enumerate().any(is_overtaken) || parts.into_iter().any(is_reordered)
 }
 
 /// What is left to match.
@@ -118,6 +185,10 @@ impl Evaluator<'_> {
         failed: Join,
     ) -> Res<()> {
         match guard {
+            Some(guard) if is_reordered(pat) => {
+                self.at(guard.pos);
+                Err(self.refuse("this guard may run for several combinations of the pattern's `|` alternatives, in an order that Rust leaves open", "write an arm for each alternative of one `|`"))
+            }
             Some(guard) => self.solve(vec![(pat, place.clone())], guard, failed),
             None => self.pattern(pat, place, failed),
         }

@@ -184,3 +184,19 @@ pub fn open_ranges_in_slices(a: u32, b: u32) -> u64 {
     };
     kind + 10 * matches!([b, a], [..=2, _]) as u64 + 100 * ends[1].end as u64
 }
+
+pub fn alternatives_side_by_side(a: u32, b: u32) -> u64 {
+    let (pair, mut seen) = ((a, b), 0u64);
+    let mut note = |x: u32, y: u32| {
+        seen = seen.wrapping_mul(31) ^ u64::from(x * 2 + y);
+        false
+    };
+    match (pair, Some(pair), [pair; 2]) {
+        ((x, _) | (_, x), Some((y, _) | (_, y)), _) if note(x, y) => {}
+        (_, Some((x, 2) | (x, 3)), [(y, _) | (_, y), _]) if note(x, y) => {}
+        (.., [(x, _) | (_, x), .., (y, _) | (_, y)]) if note(x, y) => {}
+        (_, Some((x, _) | (_, x)), [(y, _) | (_, y), _]) => _ = note(x, y),
+        _ => {}
+    }
+    seen
+}
