@@ -338,7 +338,6 @@ pub struct Adt {
 #[derive(Clone, Debug)]
 pub struct Variant {
     pub name: Rc<str>,
-    pub discriminant: i128,
     /// The fields of a tuple struct are named `0`, `1` and so on.
     pub fields: Vec<(Rc<str>, Ty)>,
 }

@@ -110,7 +110,8 @@ cases! {
         nested_closures open_ranges_in_slices alternatives_side_by_side;
     traits: bounds_hide_inherent_members where_clauses opaque_results const_generics operator_impls
         deref_impls derives own_iterators method_order associated_items copy_and_sized_choose_impls
-        hash_as_a_bound discriminants_of_128_bits items_that_are_gone_are_not_cloned;
+        hash_as_a_bound discriminants_of_128_bits items_that_are_gone_are_not_cloned
+        a_discriminant_names_others;
 }
 
 #[test]

@@ -195,6 +195,7 @@ fn faulty_rust_is_left_to_rustc() {
 #[test]
 fn circular_definitions_end_in_an_error() {
     let sources = [
+        "enum E { A = E::B as isize, B } fn top() -> u8 { E::A as u8 }",
         "type A = (A, A); fn top(_: A) {}",
         "const N: usize = [0; N].len(); fn top() -> usize { N }",
         "trait A: B {} trait B: A {} fn f<T: A>(_: T::X) {} fn top() { f::<u8>(1) }",

@@ -239,22 +239,21 @@ impl Evaluator<'_> {
             let wire = self.bits(value, old)?;
             return Ok(Val::Bits(self.build.resize(wire, width, signed)));
         };
-        let adt = self.adt(from)?;
-        let discriminant = |index: usize| adt.variants[index].discriminant as u128;
-        let first = value.variants.first().map_or(0, |(index, _)| *index);
-        let gap = |index: usize| discriminant(index).wrapping_sub(index as u128);
-        if value
-            .variants
-            .iter()
-            .all(|(index, _)| gap(*index) == gap(first))
-        {
+        let mut known = Vec::new();
+        for &(index, _) in &value.variants {
+            let number = self.types.discriminant(from, index);
+            known.push((index, number.map_err(|errors| self.report(errors))? as u128));
+        }
+        let first = known.first().copied().unwrap_or_default();
+        let gap = |(index, number): (usize, u128)| number.wrapping_sub(index as u128);
+        if known.iter().all(|&it| gap(it) == gap(first)) {
             let position = self.build.resize(value.tag, width, false);
             let offset = Wire::new(gap(first), width);
             return Ok(Val::Bits(self.build.add(position, offset)));
         }
-        let mut result = Wire::new(discriminant(first), width);
-        for &(index, _) in &value.variants[1..] {
-            let (chosen, own) = (self.is(value.tag, index), discriminant(index));
+        let mut result = Wire::new(first.1, width);
+        for &(index, own) in &known[1..] {
+            let chosen = self.is(value.tag, index);
             result = self.build.mux(chosen, Wire::new(own, width), result);
         }
         Ok(Val::Bits(result))

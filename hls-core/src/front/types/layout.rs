@@ -5,7 +5,7 @@ use super::items::{Predicate, TraitRef};
 use super::traits::{Solver, Source};
 use super::{Res, Types, cached};
 use crate::front::prelude;
-use crate::front::tree::{Adt, DefId, Ty, TyKind};
+use crate::front::tree::{DefId, Ty, TyKind};
 
 /// The layout that rustc gives a type on a 64-bit host, as far as it is known.
 #[derive(Clone, Copy)]
@@ -86,8 +86,8 @@ impl Layout {
 }
 
 /// The bytes of the smallest integer that holds every discriminant.
-fn tag_size(adt: &Adt) -> u64 {
-    let values = || adt.variants.iter().map(|variant| variant.discriminant);
+fn tag_size(discriminants: &[i128]) -> u64 {
+    let values = || discriminants.iter().copied();
     let is_signed = values().any(|value| value < 0);
     let fits = |bytes: &u64| {
         let bits = bytes * 8 - u64::from(is_signed);
@@ -115,7 +115,7 @@ impl Types<'_> {
             TyKind::Slice(element) => self.layout(element)?,
             TyKind::Str => Layout::scalar(1, false),
             TyKind::Tuple(members) => Layout::reordered(0, self.layouts(members.iter())?),
-            TyKind::Adt(id, _) => self.adt_layout(*id, &*self.adt(ty)?)?,
+            TyKind::Adt(id, _) => self.adt_layout(*id, ty)?,
             _ => Layout::UNKNOWN,
         })
     }
@@ -124,8 +124,8 @@ impl Types<'_> {
         types.map(|ty| self.layout(ty)).collect()
     }
 
-    fn adt_layout(&self, id: DefId, adt: &Adt) -> Res<Layout> {
-        let def = self.def(id);
+    fn adt_layout(&self, id: DefId, ty: &Ty) -> Res<Layout> {
+        let (def, adt) = (self.def(id), self.adt(ty)?);
         let words = &def.attributes.repr;
         let is_c = words.iter().any(|word| &**word == "C");
         let is_packed = words.iter().any(|it| ["packed", "align"].contains(&&**it));
@@ -150,7 +150,9 @@ impl Types<'_> {
             (None, [fields]) => Layout::reordered(0, fields.clone()),
             (None, []) => Layout::scalar(0, true),
             (None, _) => {
-                let tagged = each().map(|it| Layout::reordered(tag_size(adt), it));
+                let numbers = (0..variants.len()).map(|variant| self.discriminant(ty, variant));
+                let tag = tag_size(&numbers.collect::<Res<Vec<_>>>()?);
+                let tagged = each().map(|it| Layout::reordered(tag, it));
                 let mut layout = Layout::overlaid(tagged);
                 if variants.iter().flatten().any(|field| field.has_niche) {
                     layout.least =

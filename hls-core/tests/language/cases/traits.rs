@@ -541,3 +541,17 @@ pub fn items_that_are_gone_are_not_cloned(a: u32, _: u32) -> u64 {
     items.nth(a as usize);
     items.clone().len() as u64 * 10 + clones.get()
 }
+
+pub fn a_discriminant_names_others(a: u32, _: u32) -> u64 {
+    #[derive(Clone, Copy)]
+    #[repr(u8)]
+    enum Access {
+        Later = Self::Last as u8 + 10,
+        Read = 1,
+        Write,
+        Both = Self::Read as u8 | Access::Write as u8,
+        Last,
+    }
+    use Access::*;
+    [Later, Read, Write, Both, Last][a as usize % 5] as u64 * 10 + Last as u64
+}

@@ -20,6 +20,8 @@ pub struct VariantDef {
     pub is_default: bool,
     pub fields: Vec<FieldDef>,
     pub discriminant: Option<syn::Expr>,
+    /// What the discriminant comes to.
+    number: super::Memo<i128>,
 }
 
 pub struct FieldDef {
@@ -114,6 +116,7 @@ impl Types<'_> {
             is_default: false,
             fields,
             discriminant: None,
+            number: Default::default(),
         })
     }
 
@@ -146,6 +149,28 @@ impl Types<'_> {
         })
     }
 
+    /// Each is worked out by itself, since it may name the others.
+    pub fn discriminant(&self, ty: &Ty, variant: usize) -> Res<i128> {
+        let TyKind::Adt(id, _) = *ty.kind() else {
+            return Ok(0);
+        };
+        let def = self.def(id);
+        let (variants, repr) = (self.variants(&def)?, def.discriminant_type());
+        self.memo(&def, &variants[variant].number, || {
+            if let Some(value) = &variants[variant].discriminant {
+                let value = Lower::item(self, id)?.constant(value, Ty::int(repr))?;
+                return Ok(repr.extend(value.as_const().unwrap_or(0)));
+            }
+            let is_given = |it: &VariantDef| it.discriminant.is_some() || it.number.get().is_some();
+            Ok(match variants[..variant].iter().rposition(is_given) {
+                Some(from) => self
+                    .discriminant(ty, from)?
+                    .wrapping_add((variant - from) as i128),
+                None => variant as i128,
+            })
+        })
+    }
+
     /// The variants and fields of a struct or enum type.
     pub fn adt(&self, ty: &Ty) -> Res<Rc<Adt>> {
         if let Some(known) = self.adts.borrow().get(ty) {
@@ -158,18 +183,8 @@ impl Types<'_> {
             ));
         };
         let def = self.def(*id);
-        let repr = def.discriminant_type();
         let mut variants: Vec<Variant> = Vec::new();
         for variant in self.variants(&def)?.iter() {
-            let discriminant = match &variant.discriminant {
-                Some(value) => {
-                    let value = Lower::item(self, *id)?.constant(value, Ty::int(repr))?;
-                    repr.extend(value.as_const().unwrap_or(0))
-                }
-                None => variants
-                    .last()
-                    .map_or(0, |last| last.discriminant.wrapping_add(1)),
-            };
             let field = |field: &FieldDef| {
                 Ok((
                     field.name.clone(),
@@ -179,7 +194,6 @@ impl Types<'_> {
             let fields = variant.fields.iter().map(field).collect::<Res<_>>()?;
             variants.push(Variant {
                 name: variant.name.clone(),
-                discriminant,
                 fields,
             });
         }
