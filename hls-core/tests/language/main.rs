@@ -82,7 +82,7 @@ cases! {
         comparisons_infer long_chains the_bits_of_a_nan a_parameter_is_copy_only_by_a_bound
         wide_ranges_have_no_len a_trait_adds_what_one_signedness_lacks
         bounds_on_operators_choose_a_method a_wrapping_number_is_shifted_by_a_usize
-        compared_iterators_have_one_item_type;
+        compared_iterators_have_one_item_type an_or_with_a_non_zero_is_non_zero;
     closures: closures_move_what_they_use_up a_call_of_fn_once_copies a_closure_clones_its_captures
         patterns_capture_single_fields a_where_clause_makes_a_capture_copy copy_under_another_name
         copy_from_within_a_const references_are_followed_when_a_closure_is_made

@@ -5,7 +5,7 @@ use crate::num::TryFromIntError;
 use crate::num::kinds::Int;
 use crate::num::lossless::Holds;
 use crate::num::lossy::MayLack;
-use crate::ops::{BitOr, Div, DivAssign, Neg, Rem, RemAssign};
+use crate::ops::{BitOr, BitOrAssign, Div, DivAssign, Neg, Rem, RemAssign};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NonZero<T>(T);
@@ -184,6 +184,25 @@ impl<T: Int> BitOr<T> for NonZero<T> {
     type Output = Self;
     fn bitor(self, other: T) -> Self {
         NonZero(self.0 | other)
+    }
+}
+
+impl<T: Int> BitOr<NonZero<T>> for T {
+    type Output = NonZero<T>;
+    fn bitor(self, other: NonZero<T>) -> NonZero<T> {
+        NonZero(self | other.0)
+    }
+}
+
+impl<T: Int> BitOrAssign for NonZero<T> {
+    fn bitor_assign(&mut self, other: Self) {
+        self.0 |= other.0;
+    }
+}
+
+impl<T: Int> BitOrAssign<T> for NonZero<T> {
+    fn bitor_assign(&mut self, other: T) {
+        self.0 |= other;
     }
 }
 

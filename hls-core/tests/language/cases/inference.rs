@@ -310,3 +310,10 @@ pub fn a_wrapping_number_is_shifted_by_a_usize(a: u32, b: u32) -> u64 {
 pub fn compared_iterators_have_one_item_type(a: u32, _: u32) -> u64 {
     (0..3).lt([0, 1, a]).into()
 }
+
+pub fn an_or_with_a_non_zero_is_non_zero(a: u32, b: u32) -> u64 {
+    let mut bits = a | core::num::NonZeroU32::MIN;
+    bits |= b;
+    bits |= 64 | bits;
+    bits.get().into()
+}
