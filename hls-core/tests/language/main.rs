@@ -105,7 +105,7 @@ cases! {
     names: imports shadowing expression_macros hygiene item_macros configured
         items_hide_generic_parameters a_glob_passes_on_only_what_is_visible
         a_glob_of_core_brings_no_helpers self_imports_no_function a_name_hides_a_trait_of_a_glob
-        a_private_constructor_is_not_imported;
+        a_private_constructor_is_not_imported configured_parameters;
     patterns: binding_modes slices_and_ranges chains destructuring_assignment disjoint_captures
         nested_closures open_ranges_in_slices alternatives_side_by_side;
     traits: bounds_hide_inherent_members where_clauses opaque_results const_generics operator_impls

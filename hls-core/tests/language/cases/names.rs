@@ -356,3 +356,15 @@ pub fn a_private_constructor_is_not_imported(a: u32, _: u32) -> u64 {
     }
     even::get(Even(a))
 }
+
+pub fn configured_parameters(a: u32, b: u32) -> u64 {
+    #[derive(Clone)]
+    struct Holder<#[cfg(any())] Gone, T>(T);
+    impl<#[cfg(any())] Gone: Missing, T: Into<u64>> Holder<T> {
+        fn plus<#[cfg(any())] const M: u64, #[cfg(all())] const N: u64>(self) -> u64 {
+            self.0.into() + N
+        }
+    }
+    let pick = |#[cfg(any())] a: Missing, #[cfg(any())] (b, _), #[cfg(all())] c| a + b * c;
+    Holder::<u32>(pick(3)).clone().plus::<5>()
+}

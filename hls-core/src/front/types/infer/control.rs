@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::written::parameter_attributes;
 use super::{Hint, Infer, Pending};
 use crate::front::tree::*;
 use crate::front::types::syntax::{MARK, Name, marked_name};
@@ -357,8 +358,12 @@ impl Infer<'_, '_> {
         if written.asyncness.is_some() {
             return Err(errors::asynchronous(self.pos));
         }
-        let mut parts = Vec::new();
+        let (mut inputs, mut parts) = (Vec::new(), Vec::new());
         for input in &written.inputs {
+            if !self.types.is_configured(parameter_attributes(input))? {
+                continue;
+            }
+            inputs.push(input);
             parts.push(if let syn::Pat::Type(typed) = input {
                 self.ty(&typed.ty)
             } else {
@@ -384,8 +389,7 @@ impl Infer<'_, '_> {
             }
         }
         let (mut open, body) = self.inner_function(parts, |this, params, result| {
-            let patterns = written
-                .inputs
+            let patterns = inputs
                 .iter()
                 .zip(params)
                 .map(|(input, ty)| this.pattern(input, ty));

@@ -63,6 +63,26 @@ pub fn attributes(expr: &Expr) -> &[syn::Attribute] {
     }
 }
 
+/// The attributes written before a closure's parameter.
+pub fn parameter_attributes(parameter: &syn::Pat) -> &[syn::Attribute] {
+    use syn::Pat::*;
+    match parameter {
+        Ident(it) => &it.attrs,
+        Macro(it) => &it.attrs,
+        Paren(it) => &it.attrs,
+        Path(it) => &it.attrs,
+        Range(it) => &it.attrs,
+        Reference(it) => &it.attrs,
+        Slice(it) => &it.attrs,
+        Struct(it) => &it.attrs,
+        Tuple(it) => &it.attrs,
+        TupleStruct(it) => &it.attrs,
+        Type(it) => &it.attrs,
+        Wild(it) => &it.attrs,
+        _ => &[],
+    }
+}
+
 /// Without parentheses.
 pub fn bare(expr: &Expr) -> &Expr {
     match expr {

@@ -281,6 +281,29 @@ impl Types<'_> {
         })
     }
 
+    /// Takes out the generic parameters that `cfg` removes.
+    pub(super) fn configure_generics(&self, syntax: &mut Syntax) -> Res<()> {
+        let generics = match syntax {
+            Syntax::Fn(item) => &mut item.generics,
+            Syntax::Data(item) => &mut item.generics,
+            Syntax::Trait(item) => &mut item.generics,
+            Syntax::Impl(item) => &mut item.generics,
+            Syntax::Type(item) => &mut item.generics,
+            Syntax::Const(..) | Syntax::Other => return Ok(()),
+        };
+        for param in std::mem::take(&mut generics.params) {
+            let attrs = match &param {
+                syn::GenericParam::Lifetime(it) => &it.attrs,
+                syn::GenericParam::Type(it) => &it.attrs,
+                syn::GenericParam::Const(it) => &it.attrs,
+            };
+            if self.is_configured(attrs)? {
+                generics.params.push(param);
+            }
+        }
+        Ok(())
+    }
+
     /// The parameters that `cfg` leaves.
     pub(crate) fn inputs<'s>(&self, signature: &'s syn::Signature) -> Res<Vec<&'s syn::FnArg>> {
         let mut inputs = Vec::new();

@@ -313,7 +313,7 @@ impl Types<'_> {
             };
             let tokens = def.head.iter().cloned().chain(end).collect();
             let in_prelude = def.site.in_prelude;
-            Ok(Rc::new(match def.kind {
+            let mut syntax = match def.kind {
                 Kind::Fn => Syntax::Fn(self.parse(Parse::parse, tokens, in_prelude)?),
                 Kind::Struct | Kind::Enum => {
                     Syntax::Data(self.parse(Parse::parse, tokens, in_prelude)?)
@@ -342,7 +342,9 @@ impl Types<'_> {
                 }
                 Kind::Union => return Err(errors::unsafe_code(def.pos, "reading a union")),
                 _ => Syntax::Other,
-            }))
+            };
+            self.configure_generics(&mut syntax)?;
+            Ok(Rc::new(syntax))
         })
     }
 
