@@ -48,6 +48,10 @@ fn each_unsupported_construct_is_named() {
             "`assert_eq!`",
         ),
         ("#[macro_use] mod m {} x", "`macro_use`"),
+        (
+            "struct N(u8, &'static N); static A: N = N(1, &B); static B: N = N(2, &A); A.1.0",
+            "recursion",
+        ),
         ("other::hash!(x)", "`other::hash!`"),
         (
             "struct G; impl Drop for G { fn drop(&mut self) {} } let _g = G; x",
