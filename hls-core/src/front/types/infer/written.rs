@@ -44,17 +44,18 @@ pub fn span(expr: &Expr) -> Option<Span> {
     })
 }
 
+macro_rules! attrs {
+    ($node:ident, $kind:ident: $($variant:ident)*) => {
+        match $node {
+            $(syn::$kind::$variant(it) => &it.attrs[..],)*
+            _ => &[],
+        }
+    };
+}
+
 /// The attributes written before an expression.
 pub fn attributes(expr: &Expr) -> &[syn::Attribute] {
-    macro_rules! of {
-        ($($variant:ident)*) => {
-            match expr {
-                $(Expr::$variant(it) => &it.attrs[..],)*
-                _ => &[],
-            }
-        };
-    }
-    let own = of!(Array Assign Binary Block Break Call Cast Closure Const Continue Field ForLoop Group If Index Lit Loop
+    let own = attrs!(expr, Expr: Array Assign Binary Block Break Call Cast Closure Const Continue Field ForLoop Group If Index Lit Loop
         Macro Match MethodCall Paren Path Range Reference Repeat Return Struct Try Tuple Unary Unsafe While);
     match expr {
         Expr::Assign(it) if own.is_empty() => attributes(&it.left),
@@ -65,22 +66,7 @@ pub fn attributes(expr: &Expr) -> &[syn::Attribute] {
 
 /// The attributes written before a closure's parameter.
 pub fn parameter_attributes(parameter: &syn::Pat) -> &[syn::Attribute] {
-    use syn::Pat::*;
-    match parameter {
-        Ident(it) => &it.attrs,
-        Macro(it) => &it.attrs,
-        Paren(it) => &it.attrs,
-        Path(it) => &it.attrs,
-        Range(it) => &it.attrs,
-        Reference(it) => &it.attrs,
-        Slice(it) => &it.attrs,
-        Struct(it) => &it.attrs,
-        Tuple(it) => &it.attrs,
-        TupleStruct(it) => &it.attrs,
-        Type(it) => &it.attrs,
-        Wild(it) => &it.attrs,
-        _ => &[],
-    }
+    attrs!(parameter, Pat: Ident Macro Paren Path Range Reference Slice Struct Tuple TupleStruct Type Wild)
 }
 
 /// Without parentheses.
