@@ -29,7 +29,7 @@ fn key(types: &Types, owner: DefId, site: &Site, stmts: &[syn::Stmt]) -> BlockKe
     let first = tokens.clone().into_iter().next();
     let pos = first.map_or_else(Pos::default, |token| types.pos(token.span()));
     for rules in site.macros.since(&types.def(owner).site.macros) {
-        (&*rules.name).to_tokens(&mut tokens);
+        rules.name.to_tokens(&mut tokens);
         tokens.extend(rules.rules.clone());
     }
     let text = with_marks_from_zero(&tokens.to_string());
