@@ -1,8 +1,8 @@
 //! The parts of a crate's files that can affect one function, found without resolving names.
 //!
 //! An item is left out only if it is a function, constant, static or type whose name occurs in
-//! no item that was kept, and which holds nothing that acts at a distance (an `impl`, a macro).
-//! Whatever is not understood here is kept.
+//! no item that was kept, and which holds nothing that acts at a distance (an `impl`, a macro, or
+//! a call of a macro that may write an `impl`). Whatever is not understood here is kept.
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -20,6 +20,8 @@ pub struct Item {
     /// The name without which nothing can reach it.
     name: Option<String>,
     mentions: FxHashSet<String>,
+    /// The name of the macro that it is, or the new names that a `use` gives.
+    defines: Vec<String>,
     /// Of an `impl` or trait: the lines of its members' attributes.
     members: Vec<usize>,
     /// The lines of its block, if items can be declared there among statements.
@@ -34,9 +36,14 @@ impl Item {
             has_code: false,
             name: None,
             mentions: FxHashSet::default(),
+            defines: Vec::new(),
             members: Vec::new(),
             body: None,
         }
+    }
+
+    fn mentions_any(&self, words: &FxHashSet<&str>) -> bool {
+        words.iter().any(|&word| self.mentions.contains(word))
     }
 }
 
@@ -65,14 +72,28 @@ pub fn home(items: &[Item], line: usize) -> Home {
     }
 }
 
+/// The words that may stand for an `impl`. `None` if that could be any, since such a macro is
+/// defined within another item.
+fn impl_words(files: &[Arc<[Item]>]) -> Option<FxHashSet<&str>> {
+    let items = || files.iter().flat_map(|items| items.iter());
+    let mut words = FxHashSet::from_iter(["impl", "include"]);
+    let mut definers = Vec::from_iter(items().filter(|item| !item.defines.is_empty()));
+    while let Some(at) = definers.iter().position(|item| item.mentions_any(&words)) {
+        words.extend(definers.swap_remove(at).defines.iter().map(String::as_str));
+    }
+    let hides = |item: &Item| item.mentions.contains("macro_rules") && item.mentions_any(&words);
+    (!items().any(hides)).then_some(words)
+}
+
 /// The items of each file that the function on `line` of the `home`th file may depend on.
 pub fn select(files: &[Arc<[Item]>], home: usize, line: usize) -> Vec<Vec<&Item>> {
     let mut waiting: FxHashMap<&str, Vec<(usize, &Item)>> = FxHashMap::default();
-    let mut pending = Vec::new();
+    let (mut pending, words) = (Vec::new(), impl_words(files));
     for (file, items) in files.iter().enumerate() {
         for item in items.iter() {
-            match &item.name {
-                Some(name) if file != home || !item.lines.contains(&line) => {
+            let is_top = file == home && item.lines.contains(&line);
+            match (&item.name, &words) {
+                (Some(name), Some(words)) if !is_top && !item.mentions_any(words) => {
                     waiting.entry(name).or_default().push((file, item));
                 }
                 _ => pending.push((file, item)),
@@ -186,13 +207,20 @@ fn finish(run: &[TokenTree], header: &[String], items: &mut Vec<Item>) {
         item.body = matches!(kind, "fn" | "impl" | "trait").then_some(open..=end);
     }
     item.has_code = !matches!(kind, "" | "use" | "mod");
-    if kind != "mod" {
-        mention(run.iter().cloned(), kind == "use", &mut item.mentions);
+    match header {
+        _ if kind == "mod" => {}
+        _ if kind == "use" => {
+            mention(run.iter().cloned(), true, &mut item.mentions);
+            new_names(run.iter().cloned(), &mut item.defines);
+        }
+        [_, name] if kind == "macro_rules" => {
+            let groups = run.iter().filter(|it| matches!(it, TokenTree::Group(_)));
+            mention(groups.cloned(), false, &mut item.mentions);
+            item.defines.push(plain(name));
+        }
+        _ => mention(run.iter().cloned(), false, &mut item.mentions),
     }
-    let acts_afar = ["impl", "macro_rules"]
-        .iter()
-        .any(|word| item.mentions.contains(*word));
-    if NAMED.contains(&kind) && !acts_afar {
+    if NAMED.contains(&kind) && !item.mentions.contains("macro_rules") {
         item.name = header[1..]
             .iter()
             .find(|word| *word != "mut")
@@ -226,6 +254,20 @@ fn mention(
     }
 }
 
+/// Collects the words that follow `as`.
+fn new_names(tokens: impl IntoIterator<Item = TokenTree>, names: &mut Vec<String>) {
+    let mut tokens = tokens.into_iter();
+    while let Some(token) = tokens.next() {
+        match token {
+            TokenTree::Group(group) => new_names(group.stream(), names),
+            TokenTree::Ident(word) if word == "as" => {
+                names.extend(tokens.next().map(|name| plain(&name.to_string())));
+            }
+            _ => {}
+        }
+    }
+}
+
 /// Names beyond ASCII have several spellings, so they all count as one.
 fn plain(word: &str) -> String {
     let name = word.trim_start_matches("r#");
@@ -235,6 +277,16 @@ fn plain(word: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    /// The lines that are marked, and no others, matter to the function on `line`.
+    fn check(text: &str, line: usize) {
+        let files = [items(text)];
+        let kept = select(&files, 0, line).remove(0);
+        for (index, line) in text.lines().enumerate() {
+            let is_kept = kept.iter().any(|item| item.lines.contains(&(index + 1)));
+            assert_eq!(is_kept, line.ends_with("// keep"), "{line}");
+        }
+    }
 
     #[test]
     fn keeps_what_the_function_can_reach() {
@@ -262,11 +314,26 @@ fn top() -> u8 { double(N.get()) } // keep
 fn second() { top() }
 use Level::*; // keep
 enum Level { High } // keep";
-        let files = [items(text)];
-        let kept = select(&files, 0, 18).remove(0);
-        for (index, line) in text.lines().enumerate() {
-            let is_kept = kept.iter().any(|item| item.lines.contains(&(index + 1)));
-            assert_eq!(is_kept, line.ends_with("// keep"), "{line}");
-        }
+        check(text, 18);
+    }
+
+    #[test]
+    fn keeps_a_call_of_a_macro_that_may_write_an_impl() {
+        let text = "\
+fn top() {} // keep
+macro_rules! outer { () => { inner!(); } } // keep
+macro_rules! inner (() => { impl S {} }); // keep
+macro_rules! harmless { () => {} } // keep
+use {outer as renamed}; // keep
+fn a() { renamed!(); } // keep
+const B: u8 = include!(\"b.rs\"); // keep
+fn c() { harmless!(); }";
+        check(text, 1);
+        let text = "\
+fn top() {} // keep
+macro_rules! define { ($m:ident) => { macro_rules! $m { () => { impl S {} } } } } // keep
+define!(made); // keep
+fn a() { made!(); } // keep";
+        check(text, 1);
     }
 }
