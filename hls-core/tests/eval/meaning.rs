@@ -86,5 +86,5 @@ agree! {
     array_of_structs array_of_enums rows_and_views table_with_exceptions delay_line
     small_matrix guards_retry slice_patterns constant_patterns labels chosen_function
     state_machine staged_by_unrolling computed_table moved_into_iterators nested_exits
-    options_of_arrays strings
+    options_of_arrays strings replaced_in_a_later_trip
 }

@@ -408,3 +408,22 @@ pub fn strings(a: u32, b: u32, _: &mut Ram) -> u64 {
     let known = matches!(word, "süß") as u64;
     word.as_bytes()[b as usize] as u64 * 2 + known
 }
+
+pub fn replaced_in_a_later_trip(a: u32, b: u32, m: &mut Ram) -> u64 {
+    let mut trip = 0;
+    let (mut early, mut other) = ((*m, 1), ([b; 24], 1));
+    other.0[b as usize % 24] = 5;
+    while trip < a % 4 {
+        if trip == 1 {
+            core::mem::swap(&mut early, &mut other);
+        }
+        trip += 1;
+    }
+    let mut late = Some(*m);
+    for i in 0..b % 4 {
+        if i == 2 {
+            late = Some(early.0);
+        }
+    }
+    mix(digest(&late.unwrap()), early.0[3]) ^ digest(&other.0)
+}

@@ -412,8 +412,7 @@ impl<'a> Evaluator<'a> {
     ) -> Res<()> {
         for round in 0.. {
             self.restart(start);
-            let template = Val::record(changes.iter().map(|(_, value)| value.clone()).collect());
-            let (header, params) = self.open_header(&changes, &template)?;
+            let (header, params) = self.open_header(&changes)?;
             let (before, picks) = (self.slots.clone(), self.loops.picks);
             let again = self.one_trip(start, 0, trip)?;
             let (after, hints) = (self.slots.clone(), self.hints());
@@ -442,7 +441,8 @@ impl<'a> Evaluator<'a> {
             } else if covered {
                 self.build.pos = start.pos;
                 if again {
-                    let args = self.header_arguments(&changes, &template)?;
+                    let args = self.header_arguments(&changes)?;
+                    assert_eq!(args.len(), params.len());
                     let args = args.iter().zip(params).map(|(arg, own)| arg.unwrap_or(own));
                     let args: Vec<Wire> = args.collect();
                     self.build
@@ -457,20 +457,22 @@ impl<'a> Evaluator<'a> {
         Ok(())
     }
 
-    fn header_arguments(&mut self, changes: &Changes, template: &Val) -> Res<Vec<Option<Wire>>> {
-        let values = changes
-            .iter()
-            .map(|(slot, _)| self.slots.get(*slot).clone());
-        let (values, mut args) = (Val::record(values.collect()), Vec::new());
-        self.conform(template, &values, &mut args)?;
+    /// Also moves arrays to their templates' RAMs. So `changes` must be the latest: a slot whose
+    /// array is replaced joins it without a wider template.
+    fn header_arguments(&mut self, changes: &Changes) -> Res<Vec<Option<Wire>>> {
+        let mut args = Vec::new();
+        for (slot, template) in changes {
+            self.conform(template, &self.slots.get(*slot).clone(), &mut args)?;
+        }
         Ok(args)
     }
 
     /// Goes on in a new header, and gives it with its parameters.
-    fn open_header(&mut self, changes: &Changes, template: &Val) -> Res<(Block, Vec<Wire>)> {
-        let args = self.header_arguments(changes, template)?;
+    fn open_header(&mut self, changes: &Changes) -> Res<(Block, Vec<Wire>)> {
+        let args = self.header_arguments(changes)?;
+        let template = Val::record(changes.iter().map(|(_, value)| value.clone()).collect());
         let (header, mut params) = (self.build.new_header(), Vec::new());
-        let values = fill(template, &mut |width| {
+        let values = fill(&template, &mut |width| {
             params.push(self.build.param(header, width));
             params[params.len() - 1]
         });
