@@ -74,15 +74,33 @@ fn arguments_that_the_options_rule_out() {
 }
 
 #[test]
-fn swapped_streams() {
+fn a_slice_that_is_reshaped_in_every_trip() {
     refused_top(
-        "use hls_runtime::stream::Output;
-        #[hls] fn top(a: &mut Output<u8>, b: &mut Output<u8>) {
-            core::mem::swap(a, b); // here
-            a.push_last(1);
+        "#[hls] fn top(m: &[u32; 20], n: u8) -> u32 {
+            let mut s = &m[..];
+            for _ in 0..n {
+                s = s.as_chunks::<2>().0.as_flattened(); // here
+            }
+            s[0]
         }",
-        "a port can't be moved",
+        "reshaped too often",
     );
+}
+
+#[test]
+fn swapped_streams() {
+    for [a, b] in [["a", "b"], ["from_mut(a)", "from_mut(b)"]] {
+        refused_top(
+            &format!(
+                "use {{core::array::from_mut, hls_runtime::stream::Output}};
+                #[hls] fn top(a: &mut Output<u8>, b: &mut Output<u8>) {{
+                    core::mem::swap({a}, {b}); // here
+                    a.push_last(1);
+                }}"
+            ),
+            "a port can't be moved",
+        );
+    }
 }
 
 #[test]

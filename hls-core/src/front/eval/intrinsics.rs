@@ -2,8 +2,8 @@
 
 use std::rc::Rc;
 
-use super::value::{Pointer, Root, Step};
-use super::{Cause, Errors, Evaluator, Res, Ty, Val, Wire};
+use super::value::{Place, Pointer, Root, Step};
+use super::{Cause, Errors, Evaluator, Res, Ty, Val, Wire, limits};
 use crate::front::tree::TyKind;
 use crate::ir::Op;
 
@@ -139,15 +139,12 @@ impl Evaluator<'_> {
                 self.subslice(at, self.bits(start, 64)?, self.bits(len, 64)?)
             }
             ("as_array", []) => Pointer { len: None, ..at },
-            ("alone", []) => self.subslice(at.then(Step::Alone), Wire::usize(0), Wire::usize(1)),
+            ("alone", []) => self.view(at, Step::Alone, Wire::usize(1))?,
             ("flatten", []) => {
                 let len = self.build.mul(len, Wire::usize(row));
-                self.subslice(at.then(Step::Flat(row)), Wire::usize(0), len)
+                self.view(at, Step::Flat(row), len)?
             }
-            ("unflatten", [rows]) => {
-                let rows = self.bits(rows, 64)?;
-                self.subslice(at.then(Step::Rows(row)), Wire::usize(0), rows)
-            }
+            ("unflatten", [rows]) => self.view(at, Step::Rows(row), self.bits(rows, 64)?)?,
             ("read", []) => return self.read(&at, &types[0]),
             ("variant_index", []) => {
                 return Ok(Val::Bits(match self.peek(&at, &types[0])? {
@@ -160,6 +157,21 @@ impl Evaluator<'_> {
             _ => return Err(self.invalid(&format!("needs the unknown intrinsic `{name}`"))),
         };
         Ok(Val::reference(pointer))
+    }
+
+    /// The same values in another shape. Without a limit, a loop that reshapes would never settle.
+    fn view(&mut self, at: Pointer, shape: Step, len: Wire) -> Res<Pointer> {
+        let views = |place: &Place| place.path.iter().filter(|it| it.reshapes()).count();
+        if at.places.iter().any(|it| views(it) >= limits::VIEWS) {
+            return Err(self.refuse(
+                format!(
+                    "this slice is reshaped too often: the limit is {}",
+                    limits::VIEWS
+                ),
+                "keep a position in the array, and take each view from the array itself",
+            ));
+        }
+        Ok(self.subslice(at.then(shape), Wire::usize(0), len))
     }
 
     fn answer(&mut self, answer: Result<bool, Errors>) -> Res<Val> {

@@ -19,6 +19,8 @@ pub const ARGUMENT_WORDS: u64 = 1 << 32;
 pub const ELEMENTS: u64 = 1 << 20;
 /// The scalars in a port, or in one word of a memory.
 pub const FIELDS: usize = 1 << 16;
+/// The changes of shape, such as `as_chunks`, between an array and a slice of it.
+pub const VIEWS: usize = 8;
 /// The trips of an unrolled loop that may each be the last.
 pub const UNCERTAIN_TRIPS: u64 = 1024;
 

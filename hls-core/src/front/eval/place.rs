@@ -474,12 +474,6 @@ Val::Varying => Err(self.refuse("this reference is to a temporary that, in hardw
     }
 
     pub(super) fn write(&mut self, pointer: &Pointer, value: &Val, ty: &Ty) -> Res<()> {
-        if matches!(value.part(0), Val::Handle(_)) && self.stream_type(ty)?.is_some() {
-            return Err(self.refuse(
-                "this puts one stream in the place of another, and a port can't be moved",
-                "swap the references, as in `swap(&mut a, &mut b)`",
-            ));
-        }
         let several = pointer.places.len() > 1;
         self.through(pointer, &mut |this, place| {
             let value = match several {
@@ -494,6 +488,12 @@ Val::Varying => Err(self.refuse("this reference is to a temporary that, in hardw
     fn write_place(&mut self, place: &Place, value: &Val, ty: &Ty) -> Res<()> {
         if place.is_view() {
             return self.write_view(place, value, ty);
+        }
+        if matches!(value.part(0), Val::Handle(_)) && self.stream_type(ty)?.is_some() {
+            return Err(self.refuse(
+                "this puts one stream in the place of another, and a port can't be moved",
+                "swap the references, as in `swap(&mut a, &mut b)`",
+            ));
         }
         self.root(&place.root)?;
         let Root::Slot(slot) = place.root else {

@@ -92,6 +92,10 @@ impl Step {
         }
     }
 
+    pub fn reshapes(self) -> bool {
+        matches!(self, Self::Flat(_) | Self::Rows(_) | Self::Alone)
+    }
+
     pub fn map(self, map: impl FnOnce(Wire) -> Wire) -> Self {
         match self {
             Self::Index(wire) => Self::Index(map(wire)),
@@ -103,10 +107,8 @@ impl Step {
 
 impl Place {
     pub fn is_view(&self) -> bool {
-        matches!(
-            self.path.last(),
-            Some(Step::From(_) | Step::Flat(_) | Step::Rows(_) | Step::Alone)
-        )
+        let is_view = |&step: &Step| matches!(step, Step::From(_)) || step.reshapes();
+        self.path.last().is_some_and(is_view)
     }
 
     /// Whether the two differ in no more than their indices.
