@@ -361,10 +361,10 @@ pub fn configured_parameters(a: u32, b: u32) -> u64 {
     #[derive(Clone)]
     struct Holder<#[cfg(any())] Gone, T>(T);
     impl<#[cfg(any())] Gone: Missing, T: Into<u64>> Holder<T> {
-        fn plus<#[cfg(any())] const M: u64, #[cfg(all())] const N: u64>(self) -> u64 {
+        fn plus<#[cfg(any())] const M: u64, #[cfg(not(any()))] const N: u64>(self) -> u64 {
             self.0.into() + N
         }
     }
-    let pick = |#[cfg(any())] a: Missing, #[cfg(any())] (b, _), #[cfg(all())] c| a + b * c;
+    let pick = |#[cfg(any())] a: Missing, #[cfg(any())] (b, _), #[cfg(not(any()))] c| a + b * c;
     Holder::<u32>(pick(3)).clone().plus::<5>()
 }
