@@ -30,6 +30,8 @@ pub fn bits(rng: &mut Rng, width: u32) -> u128 {
 struct Generator {
     rng: Rng,
     signals: Vec<(String, u32)>,
+    /// How many of the inputs, from the narrowest on, may be a shift's amount.
+    amounts: usize,
 }
 
 impl Generator {
@@ -96,7 +98,7 @@ impl Generator {
             }
             // Verilator refuses an amount that is a constant of over 32 bits.
             text += &match (shifts, self.rng.u8(..4)) {
-                (true, 0) => format!("x{}", self.rng.usize(..WIDTHS.len())),
+                (true, 0) => format!("x{}", self.rng.usize(..self.amounts)),
                 (true, _) => self.primary(depth, 7),
                 (false, _) => self.primary(depth, widest),
             };
@@ -246,9 +248,16 @@ assign ap_done = ap_start && !ap_rst; assign ap_ready = ap_done; assign ap_idle 
 
 /// A module whose result is `count` random expressions, and then its registers.
 pub fn sample(seed: u64, count: usize, calls: usize) -> Sample {
+    sample_for(Simulator::Builtin, seed, count, calls)
+}
+
+fn sample_for(simulator: Simulator, seed: u64, count: usize, calls: usize) -> Sample {
+    // Verilator 5.006 does not clear a word that is shifted out by an amount of over 64 bits.
+    let is_sound = |&width: &u32| width <= 64 || simulator != Simulator::Verilator;
     let mut generator = Generator {
         rng: Rng::with_seed(seed),
         signals: Vec::new(),
+        amounts: WIDTHS.partition_point(is_sound),
     };
     let (mut body, mut low) = (String::new(), 0);
     for (index, width) in WIDTHS.into_iter().enumerate() {
@@ -304,7 +313,7 @@ input wire [{}:0] x);\nassign ap_panic = 16'd0;\n{body}endmodule\n",
 }
 
 fn agrees(simulator: Simulator, seed: u64, count: usize) {
-    let sample = sample(seed, count, 40);
+    let sample = sample_for(simulator, seed, count, 40);
     let [ours, theirs] = [Simulator::Builtin, simulator].map(|simulator| {
         let bench = Bench {
             simulator,
