@@ -43,7 +43,10 @@ impl Item {
     }
 
     fn mentions_any(&self, words: &FxHashSet<&str>) -> bool {
-        words.iter().any(|&word| self.mentions.contains(word))
+        match words.len() < self.mentions.len() {
+            true => words.iter().any(|&word| self.mentions.contains(word)),
+            false => self.mentions.iter().any(|it| words.contains(it.as_str())),
+        }
     }
 }
 
@@ -76,10 +79,17 @@ pub fn home(items: &[Item], line: usize) -> Home {
 /// defined within another item.
 fn impl_words(files: &[Arc<[Item]>]) -> Option<FxHashSet<&str>> {
     let items = || files.iter().flat_map(|items| items.iter());
-    let mut words = FxHashSet::from_iter(["impl", "include"]);
-    let mut definers = Vec::from_iter(items().filter(|item| !item.defines.is_empty()));
-    while let Some(at) = definers.iter().position(|item| item.mentions_any(&words)) {
-        words.extend(definers.swap_remove(at).defines.iter().map(String::as_str));
+    let mut leading: FxHashMap<&str, Vec<&Item>> = FxHashMap::default();
+    for item in items().filter(|item| !item.defines.is_empty()) {
+        for word in &item.mentions {
+            leading.entry(word).or_default().push(item);
+        }
+    }
+    let (mut words, mut pending) = (FxHashSet::default(), vec!["impl", "include", "mod"]);
+    while let Some(word) = pending.pop() {
+        words.insert(word);
+        let definers = leading.remove(word).into_iter().flatten();
+        pending.extend(definers.flat_map(|item| item.defines.iter().map(String::as_str)));
     }
     let hides = |item: &Item| item.mentions.contains("macro_rules") && item.mentions_any(&words);
     (!items().any(hides)).then_some(words)
@@ -327,7 +337,8 @@ macro_rules! harmless { () => {} } // keep
 use {outer as renamed}; // keep
 fn a() { renamed!(); } // keep
 const B: u8 = include!(\"b.rs\"); // keep
-fn c() { harmless!(); }";
+fn c() { #[path = \"c.rs\"] mod c; } // keep
+fn d() { harmless!(); }";
         check(text, 1);
         let text = "\
 fn top() {} // keep
