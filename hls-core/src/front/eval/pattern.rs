@@ -36,13 +36,29 @@ fn binds_in_alternatives(pat: &Pat, inside: bool) -> bool {
         || pat.parts().iter().any(|p| binds_in_alternatives(p, inside))
 }
 
+/// Bounds on the bits of what a literal or a range of literals matches.
+fn literal_bounds(pat: &Pat) -> Option<(u128, u128)> {
+    let bits = |expr: &Expr| match expr.kind {
+        ExprKind::Int(bits) => Some(bits),
+        _ => None,
+    };
+    let (low, high) = match &pat.kind {
+        PatKind::Const(value) => (bits(value)?, bits(value)?),
+        PatKind::Range { low, high, .. } => (bits(low.as_ref()?)?, bits(high.as_ref()?)?),
+        _ => return None,
+    };
+    // The bits of a range across zero are not in order.
+    (low <= high).then_some((low, high))
+}
+
 /// Whether it is plain that no value matches both patterns.
 fn are_disjoint(a: &Pat, b: &Pat) -> bool {
     use PatKind::*;
     match (&a.kind, &b.kind) {
         (Deref(a), Deref(b)) => are_disjoint(a, b),
-        (Const(a), Const(b)) => {
-            matches!((&a.kind, &b.kind), (ExprKind::Int(a), ExprKind::Int(b)) if a != b)
+        (Const(_) | Range { .. }, Const(_) | Range { .. }) => {
+            let pair = literal_bounds(a).zip(literal_bounds(b));
+            pair.is_some_and(|(a, b)| a.1 < b.0 || b.1 < a.0)
         }
         (
             Fields { variant, fields },

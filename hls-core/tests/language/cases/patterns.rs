@@ -194,6 +194,7 @@ pub fn alternatives_side_by_side(a: u32, b: u32) -> u64 {
     match (pair, Some(pair), [pair; 2]) {
         ((x, _) | (_, x), Some((y, _) | (_, y)), _) if note(x, y) => {}
         (_, Some((x, 2) | (x, 3)), [(y, _) | (_, y), _]) if note(x, y) => {}
+        (_, Some((x, 0..=2 | 30..40)), [(y, _) | (_, y), _]) if note(x, y) => {}
         (.., [(x, _) | (_, x), .., (y, _) | (_, y)]) if note(x, y) => {}
         (_, Some((x, _) | (_, x)), [(y, _) | (_, y), _]) => _ = note(x, y),
         _ => {}
