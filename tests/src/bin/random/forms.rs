@@ -7,6 +7,7 @@
 //! end, and `^x:kind` until the block's end. A form that starts with `~` may need a loop whose
 //! count depends on data.
 
+pub mod bulky;
 mod items;
 
 pub use items::ITEMS;
@@ -198,6 +199,11 @@ pub const SLICE: Forms = &[
     (1, "(&$G[@row][..])"),
     (1, "(if @bool { @slice } else { @slice })"),
     (1, "(&[@T, @t, @t][..])"),
+    (1, "core::slice::from_ref(&$A[@index])"),
+    (
+        2,
+        "(match @U & 3 { 0 => $G.as_flattened(), 1 => &$G[@row][..], _ => core::slice::from_ref(&$G[@row][@column]) })",
+    ),
 ];
 
 /// Iterators that run from both ends and know their length, with no closure in them.
@@ -503,6 +509,7 @@ pub const STENCIL: Forms = &[
 /// The holes that are filled by one of some words.
 pub const WORDS: &[(&str, &[&str])] = &[
     ("relation", &["<", "<=", ">", ">=", "==", "!="]),
+    ("later", &["== 1", "== 1", "== 2", "> 0", "> 1"]),
     ("digit", &["0", "1", "2", "3", "5"]),
     (
         "thinning",

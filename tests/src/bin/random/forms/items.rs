@@ -45,6 +45,14 @@ pub const ITEMS: &[(&str, &str)] = &[
         "impl core::ops::Add for Point {\ntype Output = Self;\nfn add(self, other: Self) -> Self {\nSelf { a: self.a ^ other.a, b: [self.b[1], other.b[0]] }\n}\n}",
     ),
     (
+        "Page",
+        "#[derive(Clone, Copy)]\nstruct Page {\ntag: $T,\ncells: [$T; $C],\n}",
+    ),
+    (
+        "Store",
+        "#[derive(Clone, Copy)]\nenum Store {\nBare,\nOne([$T; $C]),\nTwo([$T; $C], $T, [$T; $C]),\n}",
+    ),
+    (
         "TABLE",
         "const TABLE: [i16; 8] = [3, -1, 400, 0, -32768, 77, 32767, 3];",
     ),

@@ -1,16 +1,18 @@
 //! Chooses a form that fits, and writes it out with its names.
 
 use super::{Kind, Variable, Writer};
-use crate::forms::Forms;
+use crate::forms::{Forms, bulky::CELLS};
 use crate::program::Int;
 
 /// What the names in one use of a form stand for.
+#[derive(Clone)]
 pub(super) struct Binding {
     pub t: Int,
     pub u: Int,
     array: Option<Variable>,
     grid: Option<Variable>,
     scalar: Option<Variable>,
+    holders: [Option<Variable>; 2],
     new_length: usize,
     number: usize,
     pub start: usize,
@@ -58,13 +60,22 @@ impl Writer {
             }
         };
         let array = need(
-            ["$A", "$M", "$N", "$D"].iter().any(|word| has(word)),
-            &|v| matches!(v.kind, Kind::Array(of, _) if of == t) && (v.writable || !has("$M")),
+            ["$A", "$M", "$N", "$D", "$B"].iter().any(|word| has(word)),
+            &|v| match v.kind {
+                Kind::Array(of, length) if has("$B") => of == t && length == CELLS && v.writable,
+                Kind::Array(of, _) => of == t && (v.writable || !has("$M")),
+                _ => false,
+            },
         )?;
         let grid = need(has("$G"), &|v| {
-            v.kind == Kind::Grid(t) && (v.writable || !has("@update"))
+            v.kind == Kind::Grid(t) && (v.writable || !has("@update") && !has("&mut $G"))
         })?;
         let scalar = need(has("$V"), &|v| v.kind == Kind::Int(t) && v.writable)?;
+        let is_holder = |v: &Variable| v.kind == Kind::Holder && v.writable;
+        let first = need(has("$H"), &is_holder)?;
+        let second = need(has("$K"), &|v| {
+            is_holder(v) && first.as_ref().is_some_and(|it| it.name != v.name)
+        })?;
         self.names += 1;
         Some(Binding {
             t,
@@ -72,6 +83,7 @@ impl Writer {
             array,
             grid,
             scalar,
+            holders: [first, second],
             new_length: self.any_length(),
             number: self.names,
             start: self.text.len(),
@@ -151,7 +163,10 @@ impl Writer {
             "P" => self.types[0].0.into(),
             "Q" => self.types[1].0.into(),
             "A" | "M" => bound(&binding.array).name,
-            "D" => bound(&binding.array).place,
+            "D" | "B" => bound(&binding.array).place,
+            "H" => bound(&binding.holders[0]).place,
+            "K" => bound(&binding.holders[1]).place,
+            "C" => CELLS.to_string(),
             "G" => bound(&binding.grid).name,
             "V" => bound(&binding.scalar).place,
             "N" => binding.length().to_string(),
@@ -176,10 +191,12 @@ impl Writer {
             "array" => (Kind::Array(binding.t, binding.new_length), true),
             "copy" => (Kind::Array(binding.t, binding.length()), true),
             "grid" => (Kind::Grid(binding.t), true),
+            "cells" | "lent" => (self.cells(), true),
+            "holder" | "held" => (Kind::Holder, true),
             _ => unreachable!("no kind of variable is called `{word}`"),
         };
         let name = self.name(letter, binding);
-        let place = if word == "item" {
+        let place = if matches!(word, "item" | "lent" | "held") {
             format!("(*{name})")
         } else {
             name.clone()

@@ -2,7 +2,7 @@
 
 use super::fill::Binding;
 use super::{Kind, Variable, Writer};
-use crate::forms::{self, Forms};
+use crate::forms::{self, Forms, bulky};
 use crate::program::Int;
 
 impl Writer {
@@ -39,6 +39,31 @@ impl Writer {
             "slice" => self.sequence(forms::SLICE, t, depth),
             "source" => self.sequence(forms::SOURCE, t, depth),
             "iter" => self.sequence(forms::ITERATOR, t, depth),
+            "cells" => self.value(
+                self.cells(),
+                bulky::ARRAY,
+                &self.spell("[1$T; $C]", [""; 3]),
+                depth,
+            ),
+            "holder" => {
+                let simplest = self.spell(self.shape[0], ["[1$T; $C]", "[1$T; $C]", "1$T"]);
+                self.value(Kind::Holder, bulky::HOLDER, &format!("({simplest})"), depth)
+            }
+            "made" => {
+                let variant = self.any_variant();
+                self.form([&self.spell(variant, ["@cells", "@cells", "@T"])], t, depth)
+            }
+            "variant" => {
+                let pattern = self.pattern();
+                self.form([&pattern], t, 0)
+            }
+            "change" => self.part(" ", |writer| writer.choose(bulky::CHANGE, t, below)),
+            "trips" => self.form(["3usize", "12usize", "@small", "(@usize % 5)"], t, below),
+            "rows" => self.choose(bulky::ROWS, t, 0),
+            "view" => {
+                let view = bulky::VIEWS[self.rng.usize(..bulky::VIEWS.len())];
+                self.fill(view, binding.clone(), 0)
+            }
             "block" => self.block(),
             "body" => self.loop_body(binding),
             "leave" => self.leave(),
@@ -143,15 +168,15 @@ impl Writer {
     }
 
     fn value(&mut self, kind: Kind, forms: Forms, simplest: &str, depth: usize) {
-        let t = if let Kind::Option(t) = kind {
-            t
-        } else {
-            self.any_type()
+        let t = match kind {
+            Kind::Option(t) | Kind::Array(t, _) => t,
+            Kind::Holder => self.types[0],
+            _ => self.any_type(),
         };
         self.part(simplest, |writer| {
             match writer.variable(|v| v.kind == kind) {
                 Some(variable) if writer.one_in(if depth == 0 { 2 } else { 4 }) => {
-                    writer.put(&variable.name)
+                    writer.put(&variable.place)
                 }
                 _ if depth > 0 => writer.choose(forms, t, depth - 1),
                 _ => writer.choose(
@@ -221,7 +246,8 @@ impl Writer {
     fn borrow_mentioned(&mut self, start: usize, mutably: bool) {
         let text = &self.text[start..];
         let is_borrowed = |v: &Variable| {
-            text.contains(&v.name) && (!mutably || matches!(v.kind, Kind::Array(..)))
+            text.contains(&v.name)
+                && (!mutably || matches!(v.kind, Kind::Array(..) | Kind::Grid(_) | Kind::Holder))
         };
         self.scope
             .retain(|variable| !(mutably && is_borrowed(variable)));

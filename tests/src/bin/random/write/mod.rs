@@ -1,9 +1,10 @@
 //! Writes a well-typed program by filling the holes of forms. Every loop in it ends.
 
 mod fill;
+mod holders;
 mod holes;
 
-use super::forms;
+use super::forms::{self, bulky};
 use super::program::{Int, Parameter, Part, Program, TOP, draw_call};
 use fastrand::Rng;
 
@@ -22,6 +23,8 @@ enum Kind {
     Grid(Int),
     Point,
     Command,
+    /// A value of the program's shape.
+    Holder,
 }
 
 #[derive(Clone)]
@@ -45,6 +48,8 @@ struct Writer {
     output: Option<(String, Int)>,
     /// The parameters that a stencil reads and writes, if the program has one.
     images: Vec<String>,
+    /// The variants of the holders, if the program has any.
+    shape: &'static [&'static str],
     names: usize,
     statements_left: usize,
     nesting: usize,
@@ -75,6 +80,7 @@ pub fn program(seed: u64, checks_overflow: bool) -> Program {
         input: None,
         output: None,
         images: Vec::new(),
+        shape: &[],
         names: 0,
         statements_left: rng.usize(15..=45),
         nesting: 0,
@@ -84,6 +90,11 @@ pub fn program(seed: u64, checks_overflow: bool) -> Program {
         items: false,
         rng,
     };
+    if !writer.straight && writer.one_in(4) {
+        writer.shape = bulky::SHAPES[writer.rng.usize(..bulky::SHAPES.len())];
+        // Each copy of a holder is a loop to prove.
+        writer.statements_left /= 3;
+    }
     writer.attribute();
     let parameters = writer.signature();
     writer.function_body();
@@ -231,6 +242,10 @@ impl Writer {
             });
             self.put("\n");
         }
+        if !self.shape.is_empty() {
+            self.choose(bulky::OPENING, self.types[0], 1);
+            self.put("\n");
+        }
         while self.statements_left > 0 {
             self.statement();
         }
@@ -240,25 +255,34 @@ impl Writer {
 
     /// Mixes the variables from this one on into the result.
     fn observe(&mut self, first: usize) {
-        for Variable {
-            name, place, kind, ..
-        } in self.scope.clone().drain(first..)
-        {
-            let mix = |value: &str| format!("hash = hash.rotate_left(7) ^ {value} as u64;\n");
-            let line = match kind {
-                Kind::Int(of) if of.bits() > 64 => mix(&format!("({place} ^ {place} >> 64)")),
-                Kind::Int(_) | Kind::Bool => mix(&place),
-                Kind::Option(_) => mix(&format!("{name}.unwrap_or(9)")),
-                Kind::Array(..) if name != place => continue,
-                Kind::Array(..) if first == 0 => format!("for &x in &{name} {{\n{}}}\n", mix("x")),
-                Kind::Array(..) => mix(&format!("{name}[hash as usize & 1]")),
-                Kind::Point => mix(&format!("{name}.a")),
-                Kind::Command => mix(&format!("({name} == Command::Set(1))")),
-                Kind::Grid(_) => mix(&format!("{name}[1][hash as usize & 3]")),
-                _ => continue,
-            };
-            self.part(" ", |writer| writer.put(&line));
+        for variable in self.scope.clone().drain(first..) {
+            if let Some(line) = self.mixing(variable, first == 0) {
+                self.part(" ", |writer| writer.put(&line));
+            }
         }
+    }
+
+    /// Statements that mix a variable into the result: of an array, one item or the `whole`.
+    fn mixing(&self, variable: Variable, whole: bool) -> Option<String> {
+        let Variable {
+            name, place, kind, ..
+        } = variable;
+        let mix = |value: &str| format!("hash = hash.rotate_left(7) ^ {value} as u64;\n");
+        let each = |items: String| format!("for &x in {items} {{\n{}}}\n", mix("x"));
+        Some(match kind {
+            Kind::Int(of) if of.bits() > 64 => mix(&format!("({place} ^ {place} >> 64)")),
+            Kind::Int(_) | Kind::Bool => mix(&place),
+            Kind::Option(_) => mix(&format!("{name}.unwrap_or(9)")),
+            Kind::Array(..) if name != place => return None,
+            Kind::Array(..) if whole => each(format!("&{name}")),
+            Kind::Array(..) => mix(&format!("{name}[hash as usize & 1]")),
+            Kind::Point => mix(&format!("{name}.a")),
+            Kind::Command => mix(&format!("({name} == Command::Set(1))")),
+            Kind::Holder => self.holder_mixing(&place, whole),
+            Kind::Grid(_) if whole => each(format!("{name}.as_flattened()")),
+            Kind::Grid(_) => mix(&format!("{name}[1][hash as usize & 3]")),
+            _ => return None,
+        })
     }
 
     fn items(&mut self) {
@@ -291,9 +315,15 @@ impl Writer {
         let forms = match self.rng.u8(..20) {
             0..=2 if room && self.loops.len() < 3 - usize::from(self.straight) => forms::LOOP,
             3..=4 if room => forms::COMPOUND,
+            5..=15 if self.nesting < 3 && !self.shape.is_empty() => bulky::STATEMENT,
             _ => forms::STATEMENT,
         };
-        let (t, depth) = (self.any_type(), self.rng.usize(1..=2));
+        let t = if forms == bulky::STATEMENT {
+            self.types[0]
+        } else {
+            self.any_type()
+        };
+        let depth = self.rng.usize(1..=2);
         self.part("", |writer| writer.choose(forms, t, depth));
         self.put("\n");
     }
