@@ -9,7 +9,7 @@ use hls_core::{Design, model};
 use std::panic::{self, AssertUnwindSafe};
 
 /// More blocks and cycles than any program takes.
-const FUEL: u64 = 5_000_000;
+const FUEL: u64 = 50_000_000;
 
 /// How far a program is taken. Each level includes those before it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
