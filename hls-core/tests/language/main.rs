@@ -88,7 +88,8 @@ cases! {
         copy_from_within_a_const references_are_followed_when_a_closure_is_made
         patterns_follow_references_when_a_closure_is_made;
     impls: an_impl_in_a_later_function an_impl_in_a_later_block impls_in_every_kind_of_body
-        an_impl_that_cfg_removes blocks_from_one_macro_stay_apart a_later_impl_makes_a_capture_copy;
+        an_impl_that_cfg_removes blocks_from_one_macro_stay_apart a_later_impl_makes_a_capture_copy
+        blocks_that_read_alike_stay_apart;
     macros: casts_reach_through_macros concatenated_literals fragments_are_passed_on_whole
         fragments_keep_their_shape a_repetition_leaves_what_follows_it
         an_impl_from_a_macro_in_another_function tokens_are_matched_whole fragments_keep_their_kind

@@ -135,3 +135,16 @@ pub fn a_later_impl_makes_a_capture_copy(a: u32, b: u32) -> u64 {
     })();
     value.0.into()
 }
+
+#[rustfmt::skip]
+pub fn blocks_that_read_alike_stay_apart(_: u32, _: u32) -> u64 {
+    macro_rules! product { ($a:expr, $b:expr) => {{ const X: u32 = $a * $b; X }}; }
+    macro_rules! here { () => {{ const L: u32 = line!(); L }}; }
+    macro_rules! both {
+        ($($t:tt)*) => { pair(|| product!($($t)* * 3 + 1, 2), product!($($t)*, 3 + 1 * 2)) };
+    }
+    fn pair(late: impl Fn() -> u32, early: u32) -> u32 { late() * 1000 + early }
+    let lines = pair(|| here!(),
+        here!());
+    u64::from(both!(2)) * 1_000_000 + u64::from(lines)
+}

@@ -1,7 +1,7 @@
 //! Makes the scopes of a body's blocks before anything is inferred, since an impl in one acts
 //! everywhere. Inference then finds each scope again by what its block says.
 
-use proc_macro2::Span;
+use proc_macro2::{Span, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::Parse;
 use syn::punctuated::Punctuated;
@@ -20,20 +20,32 @@ use crate::front::types::{Res, Types, errors, limits};
 /// With the forms of `assert`, the standard macros whose arguments are expressions.
 const EVALUATING: &str = "matches panic todo unimplemented unreachable";
 
-/// A block's item, the scope around it, its place, and its text with that of the local macros.
-/// Blocks that agree in all of these can stand for each other.
-pub type BlockKey = (DefId, ScopeId, Pos, String);
+/// A block's item, the scope around it, and its tokens with those of the local macros, as text and
+/// as places. Blocks that agree in all of these can stand for each other.
+pub type BlockKey = (DefId, ScopeId, String, Vec<(usize, Pos)>);
 
 fn key(types: &Types, owner: DefId, site: &Site, stmts: &[syn::Stmt]) -> BlockKey {
     let mut tokens = quote::quote!(#(#stmts)*);
-    let first = tokens.clone().into_iter().next();
-    let pos = first.map_or_else(Pos::default, |token| types.pos(token.span()));
     for rules in site.macros.since(&types.def(owner).site.macros) {
         rules.name.to_tokens(&mut tokens);
         tokens.extend(rules.rules.clone());
     }
-    let text = with_marks_from_zero(&tokens.to_string());
-    (owner, site.scope, pos, text)
+    let (text, mut found) = (with_marks_from_zero(&tokens.to_string()), Vec::new());
+    places(types, tokens, 0, &mut found);
+    (owner, site.scope, text, found)
+}
+
+/// What text does not show: each token's depth, which counts invisible groups, its place, and the
+/// call that wrote it.
+fn places(types: &Types, tokens: TokenStream, depth: usize, found: &mut Vec<(usize, Pos)>) {
+    for token in tokens {
+        found.push((depth, types.pos(token.span())));
+        match token {
+            TokenTree::Group(group) => places(types, group.stream(), depth + 1, found),
+            TokenTree::Ident(word) => found.push((depth, types.origin(&word))),
+            _ => {}
+        }
+    }
 }
 
 impl Infer<'_, '_> {
