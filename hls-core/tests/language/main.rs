@@ -93,7 +93,7 @@ cases! {
     macros: casts_reach_through_macros concatenated_literals fragments_are_passed_on_whole
         fragments_keep_their_shape a_repetition_leaves_what_follows_it
         an_impl_from_a_macro_in_another_function tokens_are_matched_whole fragments_keep_their_kind
-        a_module_lends_its_macros;
+        a_module_lends_its_macros a_call_that_ends_a_block_is_an_expression;
     places: assigning_a_reference_starts_on_the_left an_index_may_change_the_reference
         cells_in_temporaries sorted_references_keep_their_places literals_outlive_their_statement
         constants_outlive_their_statement a_temporary_that_is_known_in_the_first_trip

@@ -222,3 +222,20 @@ mod lending {
 pub fn a_module_lends_its_macros(_: u32, _: u32) -> u64 {
     lending::number()
 }
+
+#[rustfmt::skip]
+pub fn a_call_that_ends_a_block_is_an_expression(a: u32, b: u32) -> u64 {
+    macro_rules! twice { ($e:expr) => { $e * 2 }; }
+    macro_rules! less { ($($t:tt)*) => { $($t)* - 1 }; }
+    macro_rules! statements { () => { let x = 1; x }; }
+    macro_rules! passed_on { () => { statements!() }; }
+    let all = [
+        { twice!(if a > 1 { a } else { 0 }) },
+        { twice!(match a { 0 => 1, _ => b }) },
+        { twice![loop { break b; }] },
+        { twice!({ a }) },
+        { less!({ a + 1 }) },
+        { passed_on! {} },
+    ];
+    all.iter().fold(0, |all, &one| 31 * all + u64::from(one))
+}

@@ -76,7 +76,10 @@ impl<'w> Expanded<'w> {
                 &call.attrs[..],
                 Some((&call.mac, call.semi_token.is_some())),
             ),
-            syn::Stmt::Expr(syn::Expr::Macro(call), semi) => {
+            // `m!(..)` without a semicolon is an expression, unless it ends a macro's statements.
+            syn::Stmt::Expr(syn::Expr::Macro(call), semi)
+                if semi.is_some() || matches!(stmt, Cow::Owned(_)) =>
+            {
                 (&call.attrs[..], Some((&call.mac, semi.is_some())))
             }
             syn::Stmt::Expr(expr, _) => (attributes(expr), None),
