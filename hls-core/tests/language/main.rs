@@ -1,5 +1,6 @@
 //! Names, macros and inference, held against rustc: each case is compiled by both.
 
+mod hidden_impls;
 mod loading;
 mod mutants;
 mod refusals;

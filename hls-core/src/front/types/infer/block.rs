@@ -19,7 +19,6 @@ use crate::front::types::{Errors, Res, Types, errors};
 pub struct Expanded<'w> {
     pub steps: Vec<Step<'w>>,
     pub items: Vec<(proc_macro2::TokenStream, Macros)>,
-    errors: Vec<Errors>,
     /// With the macros that are defined so far.
     site: Site,
 }
@@ -27,6 +26,8 @@ pub struct Expanded<'w> {
 pub enum Step<'w> {
     /// With the depth of the macros that wrote it.
     Statement(Box<Cow<'w, syn::Stmt>>, usize),
+    /// The same for one that could not be configured or expanded.
+    Failed(Box<Cow<'w, syn::Stmt>>, usize, Errors),
     Define(Rc<MacroRules>),
     /// A semicolon after a macro, or by itself.
     Discard,
@@ -37,21 +38,29 @@ impl<'w> Expanded<'w> {
         let mut expanded = Self {
             steps: Vec::new(),
             items: Vec::new(),
-            errors: Vec::new(),
             site: site.clone(),
         };
         for stmt in written {
-            let found = expanded.statement(types, Cow::Borrowed(stmt), depth);
-            expanded.errors.extend(found.err());
+            expanded.add(types, Cow::Borrowed(stmt), depth);
         }
         expanded
     }
 
-    fn statement(&mut self, types: &Types, stmt: Cow<'w, syn::Stmt>, depth: usize) -> Res<()> {
-        let (attrs, call) = match &*stmt {
+    fn add(&mut self, types: &Types, stmt: Cow<'w, syn::Stmt>, depth: usize) {
+        match self.is_replaced(types, &stmt, depth) {
+            Ok(true) => {}
+            Ok(false) => self.steps.push(Step::Statement(Box::new(stmt), depth)),
+            Err(found) => self.steps.push(Step::Failed(Box::new(stmt), depth, found)),
+        }
+    }
+
+    /// Adds what a statement stands for, unless it stands for itself.
+    #[expect(clippy::ptr_arg, reason = "a statement is owned if a macro wrote it")]
+    fn is_replaced(&mut self, types: &Types, stmt: &Cow<syn::Stmt>, depth: usize) -> Res<bool> {
+        let (attrs, call) = match &**stmt {
             syn::Stmt::Item(syn::Item::Macro(item)) if item.ident.is_some() => {
                 self.define_macro(types, item);
-                return Ok(());
+                return Ok(true);
             }
             syn::Stmt::Item(syn::Item::Mod(item))
                 if types.parsed_attributes(&item.attrs).macro_use =>
@@ -65,11 +74,11 @@ impl<'w> Expanded<'w> {
             syn::Stmt::Item(item) => {
                 self.items
                     .push((item.to_token_stream(), self.site.macros.clone()));
-                return Ok(());
+                return Ok(true);
             }
             syn::Stmt::Expr(syn::Expr::Verbatim(nothing), _) if nothing.is_empty() => {
                 self.steps.push(Step::Discard);
-                return Ok(());
+                return Ok(true);
             }
             syn::Stmt::Local(local) => (&local.attrs[..], None),
             syn::Stmt::Macro(call) => (
@@ -85,19 +94,18 @@ impl<'w> Expanded<'w> {
             syn::Stmt::Expr(expr, _) => (attributes(expr), None),
         };
         if !types.is_configured(attrs)? {
-            return Ok(());
+            return Ok(true);
         }
         let rules = call.and_then(|(call, _)| types.find_macro(&self.site, &Path::of(&call.path)));
         let (Some(rules), Some((call, has_semicolon))) = (rules, call) else {
-            self.steps.push(Step::Statement(Box::new(stmt), depth));
-            return Ok(());
+            return Ok(false);
         };
         let tokens = types.expand(&rules, called(call), &call.tokens, depth)?;
         for stmt in types.parse(syn::Block::parse_within, tokens, false)? {
-            self.statement(types, Cow::Owned(stmt), depth + 1)?;
+            self.add(types, Cow::Owned(stmt), depth + 1);
         }
         self.steps.extend(has_semicolon.then_some(Step::Discard));
-        Ok(())
+        Ok(true)
     }
 
     fn define_macro(&mut self, types: &Types, item: &syn::ItemMacro) {
@@ -129,9 +137,11 @@ impl Infer<'_, '_> {
     }
 
     fn statements(&mut self, written: &[syn::Stmt], hint: Hint) -> Res<Expr> {
-        let mut expanded = Expanded::of(self.types, &self.site, written, self.macro_depth);
-        for found in std::mem::take(&mut expanded.errors) {
-            self.failed(found);
+        let expanded = Expanded::of(self.types, &self.site, written, self.macro_depth);
+        for step in &expanded.steps {
+            if let Step::Failed(.., found) = step {
+                self.failed(found.clone());
+            }
         }
         if !expanded.items.is_empty() {
             self.site.scope = self.scope_of(written, &expanded)?;
@@ -142,7 +152,7 @@ impl Infer<'_, '_> {
         let (mut stmts, mut value) = (Vec::new(), None);
         for (at, step) in expanded.steps.iter().enumerate() {
             match step {
-                Step::Discard => {}
+                Step::Discard | Step::Failed(..) => {}
                 Step::Define(rules) => {
                     rules.variables_before.set(self.locals.len());
                     self.site.macros = self.site.macros.with(rules.clone());

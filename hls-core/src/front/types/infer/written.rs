@@ -55,11 +55,13 @@ macro_rules! attrs {
 
 /// The attributes written before an expression.
 pub fn attributes(expr: &Expr) -> &[syn::Attribute] {
-    let own = attrs!(expr, Expr: Array Assign Binary Block Break Call Cast Closure Const Continue Field ForLoop Group If Index Lit Loop
-        Macro Match MethodCall Paren Path Range Reference Repeat Return Struct Try Tuple Unary Unsafe While);
+    let own = attrs!(expr, Expr: Array Assign Async Await Binary Block Break Call Cast Closure Const Continue Field ForLoop Group If
+        Index Infer Let Lit Loop Macro Match MethodCall Paren Path Range RawAddr Reference Repeat Return Struct Try TryBlock Tuple Unary
+        Unsafe While Yield);
     match expr {
         Expr::Assign(it) if own.is_empty() => attributes(&it.left),
         Expr::Binary(it) if own.is_empty() => attributes(&it.left),
+        Expr::Cast(it) if own.is_empty() => attributes(&it.expr),
         _ => own,
     }
 }

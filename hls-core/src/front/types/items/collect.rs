@@ -84,6 +84,7 @@ impl Types<'_> {
                 (tokens, directory(path).to_owned())
             }
         };
+        scope.path_base.get_or_init(|| path_base.clone());
         let skimmed = skim(tokens);
         let inner = self.attributes(skimmed.inner_attributes);
         let mut collector = Collector {
@@ -176,13 +177,17 @@ impl Types<'_> {
             in_prelude,
             ..Scope::default()
         });
-        let mut collector = Collector::new(
-            self,
-            Site {
-                scope,
-                ..site.clone()
-            },
-        );
+        let module = self.scope(self.module_of(scope));
+        let path_base = module.path_base.get().cloned().unwrap_or_default();
+        let site = Site {
+            scope,
+            ..site.clone()
+        };
+        let mut collector = Collector {
+            directory: path_base.clone(),
+            path_base,
+            ..Collector::new(self, site)
+        };
         for (tokens, macros) in items {
             collector.site.macros = macros;
             collector.items(skim(tokens).items)?;

@@ -11,6 +11,7 @@ pub mod lower;
 mod methods;
 pub mod resolve;
 mod scan;
+pub mod search;
 mod top;
 mod unseen;
 
@@ -67,7 +68,7 @@ pub struct Items {
     /// For a name, those that `use .. as ..` gives it.
     aliases: FxHashMap<Name, Vec<Name>>,
     exported_macros: Macros,
-    /// Those of all modules.
+    /// Those of all modules, and of the blocks that were searched.
     macros: Macros,
     /// How a call starts, such as `m!`, of each macro that may write an impl.
     impl_macros: Vec<String>,
@@ -78,6 +79,8 @@ pub struct Items {
     declared_in: FxHashMap<&'static str, rustc_hash::FxHashSet<&'static str>>,
     derived: FxHashMap<(DefId, derive::Target), Option<DefId>>,
     scanned: bool,
+    /// Code that may hold an impl but could not be searched, with every word that it leads to.
+    unsearched: Vec<(Pos, search::Words)>,
     /// The scopes of blocks that were skimmed, by the scope around them and their opening brace.
     skimmed: FxHashMap<(ScopeId, Pos), VecDeque<ScopeId>>,
     /// The scope of the top function.
@@ -159,7 +162,11 @@ pub struct Scope {
     source: RefCell<Option<collect::Source>>,
     /// It holds only the top function, which no source file has.
     is_standalone: bool,
+    /// Why it is not sure that a block is there, which is an error if one of its impls is used.
+    doubt: OnceCell<super::Errors>,
     file: OnceCell<String>,
+    /// Of a module: what `#[path]` is relative to.
+    path_base: OnceCell<String>,
     failure: OnceCell<super::Errors>,
     names: RefCell<FxHashMap<Name, Vec<Rc<Entry>>>>,
     globs: RefCell<Vec<Rc<Entry>>>,
@@ -421,6 +428,9 @@ impl Types<'_> {
     pub(crate) fn is_usable(&self, def: &Def) -> Res<bool> {
         if !self.conditions_hold(&def.attributes.conditions)? {
             return Ok(false);
+        }
+        if matches!(def.kind, Kind::Impl { .. }) {
+            self.is_sure(def.site.scope)?;
         }
         // These may be the helper attributes of another crate's derive.
         let derived = def

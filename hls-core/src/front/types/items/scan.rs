@@ -2,16 +2,13 @@
 
 use std::rc::Rc;
 
-use proc_macro2::{Delimiter, Group, Span, TokenTree};
-use rustc_hash::FxHashSet;
+use proc_macro2::{Delimiter, Group, Span};
 
 use super::collect::{Source, Text};
 use super::{Def, Kind, Scope, ScopeId, Site, Target};
 use crate::diagnostic::{FileId, Pos};
-use crate::front::ty::DefId;
-use crate::front::types::infer::nested::collect_blocks;
 use crate::front::types::syntax::skim::skim;
-use crate::front::types::syntax::{Name, group, is_punct, name};
+use crate::front::types::syntax::{Name, group, is_punct};
 use crate::front::types::{Res, Types};
 
 impl Types<'_> {
@@ -20,52 +17,6 @@ impl Types<'_> {
         if !std::mem::replace(&mut self.items.borrow_mut().scanned, true) {
             self.scan(self.crate_root(None));
         }
-    }
-
-    /// An impl in the body of a function or const acts everywhere, so all are collected before
-    /// anything is inferred.
-    pub fn collect_nested_impls(&self) {
-        self.scan_crate();
-        // Inference expands the same macros again.
-        let budget = self.macro_budget.get();
-        let mut next = DefId::new(0);
-        while next.index() < self.items.borrow().defs.len() {
-            let def = self.def(next);
-            if self.may_hold_impl(&def) && self.is_usable(&def) == Ok(true) {
-                let _ = collect_blocks(self, next);
-            }
-            next += 1;
-        }
-        self.macro_budget.set(budget);
-    }
-
-    /// Whether the word `impl` is in an item, or in a macro that it leads to.
-    fn may_hold_impl(&self, def: &Def) -> bool {
-        if def.site.in_prelude {
-            return false;
-        }
-        let has_members = matches!(def.kind, Kind::Mod(_) | Kind::Trait | Kind::Impl { .. });
-        let body = def.body.clone().filter(|_| !has_members);
-        // An impl's own keyword does not count.
-        let head = def.head.iter().skip(has_members.into()).cloned();
-        let mut waiting: Vec<_> = head.chain(body.map(TokenTree::Group)).collect();
-        let (items, mut seen) = (self.items.borrow(), FxHashSet::default());
-        while let Some(token) = waiting.pop() {
-            match token {
-                TokenTree::Group(inner) => waiting.extend(inner.stream()),
-                TokenTree::Ident(word) if word == "impl" || word == "include" => return true,
-                TokenTree::Ident(word) if seen.insert(name(&word)) => {
-                    let word = name(&word);
-                    let renamed = items.aliases.iter().filter(|(_, to)| to.contains(&word));
-                    for word in renamed.map(|(from, _)| from).chain([&word]) {
-                        let macros = items.macros.named(word).chain(def.site.macros.named(word));
-                        waiting.extend(macros.flat_map(|it| it.rules.clone()));
-                    }
-                }
-                _ => {}
-            }
-        }
-        false
     }
 
     /// An impl in a block that may be for a type from outside it.
@@ -142,7 +93,8 @@ impl Types<'_> {
             }) => paths.iter().find_map(|path| self.read(path)),
             _ => None,
         };
-        let is_there = self.conditions_hold(&scope.conditions) == Ok(true);
+        let is_there = self.conditions_hold(&scope.conditions) != Ok(false)
+            && !self.is_for_tests(&scope.conditions);
         if is_there
             && file.is_none_or(|file| self.may_hold_impls(file))
             && self.collected(id).is_ok()

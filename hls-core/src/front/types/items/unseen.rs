@@ -109,6 +109,11 @@ impl Types<'_> {
         }
         self.scan_crate();
         let items = self.items.borrow();
+        let mut unsearched = items.unsearched.iter();
+        if let Some((pos, _)) = unsearched.find(|(_, words)| words.contains(&def.name)) {
+            let place = self.loaded.borrow().sources.place(*pos);
+            return Some(format!("the code at {place} implements for `{}`", def.name));
+        }
         items.scopes.iter().find_map(|scope| {
             let calls = scope.unexpanded.borrow();
             let (_, called, _) = calls.iter().find(|(_, called, input)| {
@@ -123,15 +128,13 @@ impl Types<'_> {
         let TyKind::Adt(id, _) = ty.kind() else {
             return false;
         };
-        let name = &self.def(*id).name;
-        self.items.borrow().scopes.iter().any(|scope| {
-            let calls = scope.unexpanded.borrow();
-            let mut inputs = calls.iter().map(|(.., input)| input);
-            inputs.any(|input| {
-                ["fn", word, name]
-                    .iter()
-                    .all(|it| mentions(input.clone(), it))
+        let (items, wanted) = (self.items.borrow(), ["fn", word, &self.def(*id).name]);
+        let mut unsearched = items.unsearched.iter();
+        unsearched.any(|(_, words)| wanted.iter().all(|it| words.contains(*it)))
+            || items.scopes.iter().any(|scope| {
+                let calls = scope.unexpanded.borrow();
+                let mut inputs = calls.iter().map(|(.., input)| input);
+                inputs.any(|input| wanted.iter().all(|it| mentions(input.clone(), it)))
             })
-        })
     }
 }

@@ -25,7 +25,7 @@ const VARYING: [&str; 11] = [
 ];
 
 /// Attributes that leave the meaning of their item alone.
-const INERT: [&str; 28] = [
+const INERT: [&str; 27] = [
     "allow",
     "automatically_derived",
     "bench",
@@ -49,7 +49,6 @@ const INERT: [&str; 28] = [
     "repr",
     "rustfmt",
     "should_panic",
-    "test",
     "track_caller",
     "unsafe",
     "used",
@@ -139,6 +138,12 @@ impl Types<'_> {
             )),
             None => Ok(true),
         }
+    }
+
+    /// Whether only tests have what is under these conditions, while the top function is not so.
+    pub(crate) fn is_for_tests(&self, conditions: &[Condition]) -> bool {
+        let mut predicates = conditions.iter().map(|condition| &condition.predicate);
+        predicates.any(|it| text(it) == "test" && self.predicate(it).is_none())
     }
 
     /// `cfg!(..)`.
@@ -256,6 +261,7 @@ impl Types<'_> {
                 attributes.repr.extend(words(&flattened(list)));
                 attributes.conditions.extend_from_slice(under);
             }
+            "test" => attributes.conditions.push(condition(&tokens[..1])),
             "macro_use" => attributes.macro_use = true,
             "macro_export" => attributes.macro_export = true,
             "default" => attributes.is_default = true,
