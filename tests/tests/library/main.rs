@@ -17,6 +17,7 @@ mod fixed_point;
 mod integers;
 mod iterators;
 mod narrow;
+mod refusals;
 mod slices;
 mod text;
 mod unspecified;

@@ -16,7 +16,7 @@ use crate::iter::trust::{
     flag_if, is_inert, joint, trusts,
 };
 use crate::iter::unrest::{
-    COUNTS_ADVANCE, EXACTING, OVERRUNS, OWN_NEXT, OWN_NTH, RESTLESS, TRIMS, adding, refuse_if,
+    COUNTS_ADVANCE, EXACTING, OVERRUNS, OWN_NEXT, OWN_NTH, RESTLESS, TRIMS, advanced, refuse_if,
     shows,
 };
 
@@ -232,10 +232,10 @@ impl<A: Iterator, B: Iterator> Iterator for Chain<A, B> {
         Iterator::__consume(self.b, g);
     }
     fn __unrest() -> u8 {
-        (A::__unrest() & (RESTLESS | EXACTING | TRIMS | OVERRUNS)) | B::__unrest()
+        (advanced::<A>() & (RESTLESS | EXACTING | TRIMS | OVERRUNS)) | B::__unrest()
     }
     fn nth(&mut self, mut n: usize) -> Option<A::Item> {
-        refuse_if::<A>(EXACTING);
+        refuse_if::<A>(EXACTING | COUNTS_ADVANCE);
         if !shows::<B>(OWN_NTH) {
             return nth(self, n);
         }
@@ -295,7 +295,7 @@ impl<I: Iterator> Iterator for Cycle<I> {
         }
     }
     fn __unrest() -> u8 {
-        adding::<I>(EXACTING, COUNTS_ADVANCE)
+        advanced::<I>()
     }
     fn __search<R, G: FnMut(I::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
         if !trusts::<I>(COUNTED) && reaches_cell::<I>() {
@@ -413,7 +413,7 @@ impl<I: Iterator> Iterator for Flatten<I> {
     }
     fn __unrest() -> u8 {
         <Fuse<I> as Iterator>::__unrest()
-            | (adding::<Inner<I>>(EXACTING, COUNTS_ADVANCE) & (EXACTING | TRIMS | OVERRUNS))
+            | (advanced::<Inner<I>>() & (EXACTING | TRIMS | OVERRUNS))
     }
     fn nth(&mut self, n: usize) -> Option<Self::Item> {
         refuse_if::<Self>(EXACTING);

@@ -37,6 +37,11 @@ pub fn adding<I: Iterator>(flag: u8, causes: u8) -> u8 {
     I::__unrest() | flag_if(shows::<I>(causes), flag)
 }
 
+/// The flags of `I` in an adaptor whose `nth` calls Rust's `advance_by` on it.
+pub fn advanced<I: Iterator>() -> u8 {
+    adding::<I>(EXACTING, COUNTS_ADVANCE)
+}
+
 /// For the ways through a chain that are not modelled.
 pub fn refuse_if<I: Iterator>(flags: u8) {
     if shows::<I>(flags) {
