@@ -142,6 +142,7 @@ family!(after_none(At(a) => At, At(b) => At, _ => (), data) {
     all((0..a).map(|i| data[i] ^= 1).take(b / 4).rev().step_by(2)); (0..a).map(|i| data[i] ^= 1).take(b / 4).rev().step_by(2).count();
     (0..a).map(|i| data[i] ^= 1).take(b / 4).enumerate().nth_back(0); (0..a).map(|i| data[i] ^= 1).take(b / 4).step_by(2).nth_back(1);
     all(Gappy(a).skip(b).chain(8..10)); Gappy(a).fuse().skip(b).chain(8..10).nth(1);
+    { let mut rest = Gappy(a).enumerate().skip(b); (rest.by_ref().count(), rest.next()) };
 });
 
 family!(clones(At(a) => At, At(b) => At, _ => (), data) {

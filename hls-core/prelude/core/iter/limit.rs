@@ -13,7 +13,7 @@ use crate::iter::trust::{
     ACTS, COUNTED, SPARING, SPARING_BACK, STEPS_BY_INDEX, TANGLED, flag_if, is_inert, trusts,
 };
 use crate::iter::unrest::{
-    COUNTS_ADVANCE, COUNTS_NEXT, EXACTING, INSISTS, OVERRUNS, OWN_NTH, RESTLESS, TRIMS, adding,
+    COUNTS_ADVANCE, COUNTS_NEXT, COUNTS_NTH, EXACTING, INSISTS, OVERRUNS, OWN_NTH, RESTLESS, TRIMS, adding,
     shows,
 };
 use crate::mem::replace;
@@ -215,7 +215,9 @@ impl<I: Iterator> Iterator for Skip<I> {
         Iterator::nth(&mut self.iter, skipped.saturating_add(n))
     }
     fn __unrest() -> u8 {
-        adding::<I>(COUNTS_ADVANCE, RESTLESS) | adding::<I>(EXACTING, INSISTS)
+        adding::<I>(COUNTS_ADVANCE, RESTLESS)
+            | adding::<I>(COUNTS_NEXT, COUNTS_NTH)
+            | adding::<I>(EXACTING, INSISTS)
     }
 }
 
