@@ -118,6 +118,16 @@ impl DoubleEndedIterator for Gappy {
     }
 }
 
+/// The digest of the items that a `for` loop gets, and of the `size_hint` after it.
+struct Looped(u128);
+
+impl FromIterator<usize> for Looped {
+    fn from_iter<I: IntoIterator<Item = usize>>(items: I) -> Self {
+        let mut items = items.into_iter();
+        Looped(mix(all(&mut items), items.size_hint().digest()))
+    }
+}
+
 /// What is left after `nth` and after a search, either of which may run dry.
 fn pressed<I: Iterator<Item: Digest>>(mut items: I, n: usize) -> u128 {
     let first = (items.nth(n), items.next(), items.position(|_| false));
@@ -143,6 +153,8 @@ family!(after_none(At(a) => At, At(b) => At, _ => (), data) {
     (0..a).map(|i| data[i] ^= 1).take(b / 4).enumerate().nth_back(0); (0..a).map(|i| data[i] ^= 1).take(b / 4).step_by(2).nth_back(1);
     all(Gappy(a).skip(b).chain(8..10)); Gappy(a).fuse().skip(b).chain(8..10).nth(1);
     { let mut rest = Gappy(a).enumerate().skip(b); (rest.by_ref().count(), rest.next()) };
+    Gappy(a).step_by(1).skip(b).map(Some).collect::<Option<Looped>>().map(|it| it.0);
+    (0..a).map(|i| (i != b).then_some(i)).collect::<Option<Looped>>().map(|it| it.0);
 });
 
 family!(clones(At(a) => At, At(b) => At, _ => (), data) {

@@ -2,7 +2,8 @@
 
 use crate::cmp::Ordering;
 use crate::intrinsics::wrapping_add;
-use crate::iter::access::{FORWARD, has};
+use crate::iter::access::{FORWARD, at_most, go_on, has};
+use crate::iter::unrest::RESTLESS;
 use crate::ops::operand::{Arithmetic, Operand};
 
 pub trait FromIterator<A> {
@@ -58,14 +59,38 @@ impl<A, B, CA: Default + Extend<A>, CB: Default + Extend<B>> FromIterator<(A, B)
     }
 }
 
-/// Passes on a success, and notes a failure.
-fn note<T, E>(item: Result<T, E>, failure: &mut Option<E>) -> Option<T> {
-    match item {
-        Ok(value) => Some(value),
-        Err(error) => {
-            *failure = Some(error);
-            None
+/// Passes on successes, and notes a failure. Unlike `map_while`, even its `next` is a search.
+struct Successes<'a, I, E> {
+    iter: I,
+    failure: &'a mut Option<E>,
+}
+
+fn successes<I, E>(iter: I, failure: &mut Option<E>) -> Successes<'_, I, E> {
+    Successes { iter, failure }
+}
+
+impl<'a, T, E, I: Iterator<Item = Result<T, E>>> Iterator for Successes<'a, I, E> {
+    type Item = T;
+    fn next(&mut self) -> Option<T> {
+        Self::__search(self, |item| Some(item))
+    }
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        match self.failure {
+            Some(_) => (0, Some(0)),
+            None => at_most(&self.iter),
         }
+    }
+    fn __search<R, G: FnMut(T) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
+        I::__search(&mut self.iter, |item| match item {
+            Ok(value) => go_on(g(value)),
+            Err(error) => {
+                *self.failure = Some(error);
+                Some(None)
+            }
+        })?
+    }
+    fn __unrest() -> u8 {
+        I::__unrest() | RESTLESS
     }
 }
 
@@ -79,7 +104,7 @@ fn outcome<T, E>(value: T, failure: Option<E>) -> Result<T, E> {
 impl<T: Sum<A>, A, E> Sum<Result<A, E>> for Result<T, E> {
     fn sum<I: Iterator<Item = Result<A, E>>>(iter: I) -> Self {
         let mut failure = None::<E>;
-        let sum = <T as Sum<A>>::sum(Iterator::map_while(iter, |item| note(item, &mut failure)));
+        let sum = <T as Sum<A>>::sum(successes(iter, &mut failure));
         outcome(sum, failure)
     }
 }
@@ -87,8 +112,7 @@ impl<T: Sum<A>, A, E> Sum<Result<A, E>> for Result<T, E> {
 impl<T: Product<A>, A, E> Product<Result<A, E>> for Result<T, E> {
     fn product<I: Iterator<Item = Result<A, E>>>(iter: I) -> Self {
         let mut failure = None::<E>;
-        let product =
-            <T as Product<A>>::product(Iterator::map_while(iter, |item| note(item, &mut failure)));
+        let product = <T as Product<A>>::product(successes(iter, &mut failure));
         outcome(product, failure)
     }
 }
@@ -96,10 +120,8 @@ impl<T: Product<A>, A, E> Product<Result<A, E>> for Result<T, E> {
 impl<T: FromIterator<A>, A, E> FromIterator<Result<A, E>> for Result<T, E> {
     fn from_iter<I: IntoIterator<Item = Result<A, E>>>(iter: I) -> Self {
         let mut failure = None::<E>;
-        let all = <T as FromIterator<A>>::from_iter(Iterator::map_while(
-            IntoIterator::into_iter(iter),
-            |item| note(item, &mut failure),
-        ));
+        let items = successes(IntoIterator::into_iter(iter), &mut failure);
+        let all = <T as FromIterator<A>>::from_iter(items);
         outcome(all, failure)
     }
 }
