@@ -155,6 +155,8 @@ family!(after_none(At(a) => At, At(b) => At, _ => (), data) {
     { let mut rest = Gappy(a).enumerate().skip(b); (rest.by_ref().count(), rest.next()) };
     Gappy(a).step_by(1).skip(b).map(Some).collect::<Option<Looped>>().map(|it| it.0);
     (0..a).map(|i| (i != b).then_some(i)).collect::<Option<Looped>>().map(|it| it.0);
+    { let mut rest = Gappy(a).peekable(); rest.peek(); (rest.rfind(|&x| x > b), rest.next()) };
+    { let mut rest = Gappy(a).peekable(); rest.peek(); (rest.nth_back(b / 4), all(rest.by_ref().rev()), rest.next()) };
 });
 
 family!(clones(At(a) => At, At(b) => At, _ => (), data) {

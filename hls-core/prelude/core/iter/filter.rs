@@ -5,7 +5,7 @@ use crate::iter::FusedIterator;
 use crate::iter::access::{PURE, at_most, go_on, has, search_by_next};
 use crate::iter::traits::{nth_back, search_back};
 use crate::iter::trust::{ACTS, COUNTED, filtered};
-use crate::iter::unrest::{EXACTING, INSISTS, OVERRUNS, OWN_NEXT, RESTLESS, TRIMS, shows};
+use crate::iter::unrest::{EXACTING, INSISTS, OVERRUNS, OWN_NEXT, RESTLESS, TRIMS, adding, shows};
 
 #[derive(Clone)]
 pub struct Filter<I, P> {
@@ -386,8 +386,9 @@ impl<I: Iterator> Iterator for Peekable<I> {
             _ => Iterator::nth(&mut self.iter, wrapping_sub(n, held.is_some() as usize)),
         }
     }
+    /// A search from the back forgets a `None` that was peeked, and `next_back` does not.
     fn __unrest() -> u8 {
-        I::__unrest()
+        adding::<I>(TRIMS | OVERRUNS, RESTLESS)
     }
     fn __search<R, G: FnMut(I::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
         if !shows::<I>(OWN_NEXT) {

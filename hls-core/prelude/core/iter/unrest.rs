@@ -46,7 +46,7 @@ pub fn advanced<I: Iterator>() -> u8 {
 pub fn refuse_if<I: Iterator>(flags: u8) {
     if shows::<I>(flags) {
         refuse(
-            "which items Rust makes in this chain is not known: an iterator in it may go on after a `None` or has its own `nth` or `nth_back`, or a reversed `take` may run closures",
+            "which items Rust makes in this chain is not known: an iterator in it may go on after a `None` or has its own `nth` or `nth_back`, or a reversed `take` or `peekable` may run closures",
             "call `.fuse()` on the source before any other adaptor, remove your `nth` or `nth_back`, and apply closures after `zip` and `take`",
         );
     }
