@@ -157,6 +157,8 @@ family!(after_none(At(a) => At, At(b) => At, _ => (), data) {
     (0..a).map(|i| (i != b).then_some(i)).collect::<Option<Looped>>().map(|it| it.0);
     { let mut rest = Gappy(a).peekable(); rest.peek(); (rest.rfind(|&x| x > b), rest.next()) };
     { let mut rest = Gappy(a).peekable(); rest.peek(); (rest.nth_back(b / 4), all(rest.by_ref().rev()), rest.next()) };
+    { let mut rest = (0..a).map(|i| data[i] ^= 1).step_by(2).take(b); (rest.rfind(|_| true), rest.count()) };
+    all((0..a).map(|i| i + 1).take(b).flat_map(|i| (0..i).map(|j| j * 2).take(3)).rev());
 });
 
 family!(clones(At(a) => At, At(b) => At, _ => (), data) {

@@ -356,22 +356,36 @@ fn begin<J, R, F: FnOnce(&mut J) -> Option<R>>(
     Some(found)
 }
 
+/// One item from the `near` end of a `flatten`, without a search.
+fn flat_step<U: IntoIterator, N: FnMut() -> Option<U>, F: Fn(&mut U::IntoIter) -> Option<U::Item>>(
+    near: &mut Option<U::IntoIter>,
+    far: &mut Option<U::IntoIter>,
+    mut outer: N,
+    step: F,
+) -> Option<U::Item> {
+    loop {
+        if let Some(item) = resume(near, |inner| step(inner)) {
+            return Some(item);
+        }
+        let Some(next) = outer() else {
+            return resume(far, step);
+        };
+        *near = Some(IntoIterator::into_iter(next));
+    }
+}
+
 impl<I: Iterator> Iterator for Flatten<I> {
     type Item = <<I as Iterator>::Item as IntoIterator>::Item;
     fn next(&mut self) -> Option<Self::Item> {
         if !shows::<Self>(OWN_NEXT) {
             return Self::__search(self, |item| Some(item));
         }
-        let step = |inner: &mut Inner<I>| <Inner<I> as Iterator>::next(inner);
-        loop {
-            if let Some(item) = resume(&mut self.front, step) {
-                return Some(item);
-            }
-            let Some(next) = Iterator::next(&mut self.iter) else {
-                return resume(&mut self.back, step);
-            };
-            self.front = Some(IntoIterator::into_iter(next));
-        }
+        flat_step(
+            &mut self.front,
+            &mut self.back,
+            || Iterator::next(&mut self.iter),
+            |inner| <Inner<I> as Iterator>::next(inner),
+        )
     }
     fn size_hint(&self) -> (usize, Option<usize>) {
         let Some(size) = <I::Item as IntoIterator>::__fixed_len() else {
@@ -423,8 +437,15 @@ impl<I: Iterator> Iterator for Flatten<I> {
 
 impl<I: Iterator> DoubleEndedIterator for Flatten<I> {
     fn next_back(&mut self) -> Option<Self::Item> {
-        refuse_if::<Self>(OVERRUNS);
-        Self::__search_back(self, |item| Some(item))
+        if !shows::<Self>(OVERRUNS) {
+            return Self::__search_back(self, |item| Some(item));
+        }
+        flat_step(
+            &mut self.back,
+            &mut self.front,
+            || DoubleEndedIterator::next_back(&mut self.iter),
+            |inner| <Inner<I> as DoubleEndedIterator>::next_back(inner),
+        )
     }
     fn __search_back<R, G: FnMut(Self::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
         let mut search = |inner: &mut Inner<I>| {

@@ -96,9 +96,7 @@ impl<I: Iterator> Iterator for Take<I> {
         Iterator::nth(&mut self.iter, passed).filter(|_| n < left)
     }
     fn __unrest() -> u8 {
-        adding::<I>(COUNTS_NEXT, RESTLESS)
-            | adding::<I>(OVERRUNS, RESTLESS | TRIMS)
-            | flag_if(!is_inert::<I>(), TRIMS)
+        adding::<I>(COUNTS_NEXT, RESTLESS) | flag_if(!is_inert::<I>(), TRIMS | OVERRUNS)
     }
 }
 
