@@ -29,3 +29,10 @@ fn passing_over_a_skip_that_may_resume() {
     assert_refused("gappy.skip(1).chain(8..10).skip(1).sum::<usize>()");
     assert_refused("gappy.take(2).skip(1).chain(8..10).step_by(2).count()");
 }
+
+#[test]
+fn passing_over_a_take_that_may_make_items_when_empty() {
+    assert_refused("(0..5).flat_map(|x| 0..9 / x).take(n).chain(8..10).nth(0)");
+    assert_refused("(0..5).map(|x| 9 / x).skip(1).enumerate().take(n).cycle().nth(1)");
+    assert_refused("(0..5).flat_map(|x| (0..x).map(|y| 9 / y).skip(1).take(n)).nth(1)");
+}

@@ -159,6 +159,8 @@ family!(after_none(At(a) => At, At(b) => At, _ => (), data) {
     { let mut rest = Gappy(a).peekable(); rest.peek(); (rest.nth_back(b / 4), all(rest.by_ref().rev()), rest.next()) };
     { let mut rest = (0..a).map(|i| data[i] ^= 1).step_by(2).take(b); (rest.rfind(|_| true), rest.count()) };
     all((0..a).map(|i| i + 1).take(b).flat_map(|i| (0..i).map(|j| j * 2).take(3)).rev());
+    (0..a).flat_map(|i| [data[i] ^= 1]).take(b / 4).fuse().chain([()]).nth(1); (0..a).flat_map(|i| [data[i] ^= 1]).chain([()]).nth(b);
+    (0..a).map(|i| data[i] ^= 1).skip(b).chain([()]).nth(0); (0..a).skip(1).take(b).chain(8..10).nth(2);
 });
 
 family!(clones(At(a) => At, At(b) => At, _ => (), data) {

@@ -234,6 +234,9 @@ impl<A: Iterator, B: Iterator> Iterator for Chain<A, B> {
     fn __unrest() -> u8 {
         (advanced::<A>() & (RESTLESS | EXACTING | TRIMS | OVERRUNS)) | B::__unrest()
     }
+    fn __is_eager() -> bool {
+        A::__is_eager() || B::__is_eager()
+    }
     fn nth(&mut self, mut n: usize) -> Option<A::Item> {
         refuse_if::<A>(EXACTING | COUNTS_ADVANCE);
         if !shows::<B>(OWN_NTH) {
@@ -296,6 +299,9 @@ impl<I: Iterator> Iterator for Cycle<I> {
     }
     fn __unrest() -> u8 {
         advanced::<I>()
+    }
+    fn __is_eager() -> bool {
+        I::__is_eager()
     }
     fn __search<R, G: FnMut(I::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
         if !trusts::<I>(COUNTED) && reaches_cell::<I>() {
@@ -428,6 +434,11 @@ impl<I: Iterator> Iterator for Flatten<I> {
     fn __unrest() -> u8 {
         <Fuse<I> as Iterator>::__unrest()
             | (advanced::<Inner<I>>() & (EXACTING | TRIMS | OVERRUNS))
+    }
+    fn __is_eager() -> bool {
+        !is_inert::<I>()
+            || !is_derived::<I::Item>("IntoIterator")
+            || <Inner<I> as Iterator>::__is_eager()
     }
     fn nth(&mut self, n: usize) -> Option<Self::Item> {
         refuse_if::<Self>(EXACTING);

@@ -5,7 +5,9 @@ use crate::iter::FusedIterator;
 use crate::iter::access::{PURE, at_most, go_on, has, search_by_next};
 use crate::iter::traits::{nth_back, search_back};
 use crate::iter::trust::{ACTS, COUNTED, filtered};
-use crate::iter::unrest::{EXACTING, INSISTS, OVERRUNS, OWN_NEXT, RESTLESS, TRIMS, adding, shows};
+use crate::iter::unrest::{
+    COUNTS_ADVANCE, EXACTING, INSISTS, OVERRUNS, OWN_NEXT, RESTLESS, TRIMS, adding, shows,
+};
 
 #[derive(Clone)]
 pub struct Filter<I, P> {
@@ -275,7 +277,7 @@ impl<I: Iterator> Iterator for Fuse<I> {
     }
     fn __unrest() -> u8 {
         if is_fused::<I>() {
-            I::__unrest()
+            I::__unrest() & !COUNTS_ADVANCE
         } else {
             I::__unrest() & (INSISTS | EXACTING | TRIMS | OVERRUNS)
         }

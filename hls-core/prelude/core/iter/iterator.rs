@@ -92,6 +92,10 @@ pub trait Iterator {
         ) | flag_if(overrides::<Self>("nth"), EXACTING)
             | flag_if(overrides::<Self>("nth_back"), TRIMS | OVERRUNS)
     }
+    /// Whether Rust's `advance_by(0)` may be seen to make items, as that of `skip` or `flatten` does.
+    fn __is_eager() -> bool {
+        false
+    }
     /// `__consume`, for an iterator that is `SPARING`.
     fn __drain<F: FnMut(Self::Item)>(self, mut f: F) {
         <Self as Iterator>::fold(self, (), |(), item| f(item))
@@ -513,5 +517,8 @@ impl<I: Iterator> Iterator for &mut I {
     }
     fn __unrest() -> u8 {
         adding::<I>(EXACTING, OWN_NTH | COUNTS_ADVANCE)
+    }
+    fn __is_eager() -> bool {
+        I::__is_eager()
     }
 }

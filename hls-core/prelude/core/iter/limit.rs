@@ -96,7 +96,12 @@ impl<I: Iterator> Iterator for Take<I> {
         Iterator::nth(&mut self.iter, passed).filter(|_| n < left)
     }
     fn __unrest() -> u8 {
-        adding::<I>(COUNTS_NEXT, RESTLESS) | flag_if(!is_inert::<I>(), TRIMS | OVERRUNS)
+        adding::<I>(COUNTS_NEXT, RESTLESS)
+            | flag_if(I::__is_eager(), COUNTS_ADVANCE)
+            | flag_if(!is_inert::<I>(), TRIMS | OVERRUNS)
+    }
+    fn __is_eager() -> bool {
+        I::__is_eager()
     }
 }
 
@@ -216,6 +221,9 @@ impl<I: Iterator> Iterator for Skip<I> {
         adding::<I>(COUNTS_ADVANCE, RESTLESS)
             | adding::<I>(COUNTS_NEXT, COUNTS_NTH)
             | adding::<I>(EXACTING, INSISTS)
+    }
+    fn __is_eager() -> bool {
+        !is_inert::<I>()
     }
 }
 

@@ -167,6 +167,9 @@ impl<'a, T, I: Iterator<Item = &'a T>> Iterator for Cloned<I> {
     fn __unrest() -> u8 {
         I::__unrest()
     }
+    fn __is_eager() -> bool {
+        I::__is_eager()
+    }
     fn nth(&mut self, n: usize) -> Option<T> {
         if shows::<I>(OWN_NTH) && self.bitwise {
             return Iterator::nth(&mut self.iter, n).map(|item| read(item));
@@ -256,6 +259,9 @@ impl<I: Iterator> Iterator for Enumerate<I> {
     }
     fn __unrest() -> u8 {
         adding::<I>(COUNTS_NTH, RESTLESS)
+    }
+    fn __is_eager() -> bool {
+        I::__is_eager()
     }
 }
 
@@ -359,6 +365,9 @@ impl<I: Iterator> Iterator for Rev<I> {
     }
     fn __unrest() -> u8 {
         adding::<I>(INSISTS | EXACTING, TRIMS)
+    }
+    fn __is_eager() -> bool {
+        I::__is_eager()
     }
 }
 

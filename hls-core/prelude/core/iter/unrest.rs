@@ -12,7 +12,8 @@ pub const RESTLESS: u8 = 1;
 pub const COUNTS_NEXT: u8 = 2;
 /// The same of `nth`: `enumerate` forgets the items that it passed.
 pub const COUNTS_NTH: u8 = 4;
-/// The same of Rust's `advance_by`: `skip` remembers what it has yet to pass.
+/// The same of Rust's `advance_by`: `skip` remembers what it has yet to pass, and an empty `take`
+/// passes the call on.
 pub const COUNTS_ADVANCE: u8 = 8;
 /// `nth` may go on after a `None`, as that of `step_by` does.
 pub const INSISTS: u8 = 16;
@@ -46,8 +47,8 @@ pub fn advanced<I: Iterator>() -> u8 {
 pub fn refuse_if<I: Iterator>(flags: u8) {
     if shows::<I>(flags) {
         refuse(
-            "which items Rust makes in this chain is not known: an iterator in it may go on after a `None` or has its own `nth` or `nth_back`, or a reversed `take` or `peekable` may run closures",
-            "call `.fuse()` on the source before any other adaptor, remove your `nth` or `nth_back`, and apply closures after `zip` and `take`",
+            "which items Rust makes in this chain is not known: an iterator in it may go on after a `None` or has its own `nth` or `nth_back`, or a `take` or a reversed `peekable` may run closures for items that it does not give",
+            "call `.fuse()` on the source before any other adaptor and after each `take`, remove your `nth` or `nth_back`, and apply closures after `zip` and `take`",
         );
     }
 }
