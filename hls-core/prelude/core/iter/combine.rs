@@ -297,8 +297,9 @@ impl<I: Iterator> Iterator for Cycle<I> {
             _ => (usize::MAX, None),
         }
     }
+    /// An empty one starts another round whenever it is asked, and may still hint at items.
     fn __unrest() -> u8 {
-        advanced::<I>()
+        advanced::<I>() | flag_if(!is_inert::<I>(), RESTLESS)
     }
     fn __is_eager() -> bool {
         I::__is_eager()
