@@ -189,7 +189,8 @@ pub fn chain<A: IntoIterator, B: IntoIterator<Item = A::Item>>(
 
 impl<A: Iterator, B> Chain<A, B> {
     fn __first_from_back<R, F: FnOnce(&mut Fuse<A>) -> Option<R>>(&mut self, f: F) -> Option<R> {
-        self.a.can_end = !shows::<A>(RESTLESS);
+        // Rust keeps this side, and a `skip` that is spent from the back has yet to make its items.
+        self.a.can_end = is_inert::<A>();
         let found = f(&mut self.a);
         self.a.can_end = true;
         found
