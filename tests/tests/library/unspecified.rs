@@ -169,6 +169,7 @@ family!(clones(At(a) => At, At(b) => At, _ => (), data) {
     { let mut v = [Generation(9), Generation(9), Generation(9)]; v[a / 3..].fill(Generation(b)); v.map(|it| it.0) };
     all(iter::repeat_n(Generation(a), b).map(|it| it.0)); all(iter::repeat_n(Generation(a), b).rev().skip(1).map(|it| it.0));
     [Generation(a), Generation(0)].into_iter().cycle().nth(b).map(|it| it.0);
+    iter::repeat(Generation(a)).take(b).rev().map(|it| it.0).sum::<usize>(); iter::repeat(Generation(a)).take(b).nth_back(2).map(|it| it.0);
     core::array::repeat::<_, 3>(Generation(a)).map(|it| it.0);
 });
 

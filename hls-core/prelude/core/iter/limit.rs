@@ -105,8 +105,16 @@ impl<I: Iterator> Iterator for Take<I> {
     }
 }
 
+/// Of the iterators that a `take` can reverse, only `repeat` has no end. Rust takes it from the front.
+fn is_repeat<I: Iterator>(iter: &I) -> bool {
+    !has(iter, PURE) && has(iter, FORWARD) && Iterator::size_hint(iter).1.is_none()
+}
+
 impl<I: Iterator> DoubleEndedIterator for Take<I> {
     fn next_back(&mut self) -> Option<I::Item> {
+        if is_repeat(&self.iter) {
+            return Iterator::next(self);
+        }
         if self.n == 0 {
             return None;
         }
@@ -118,6 +126,9 @@ impl<I: Iterator> DoubleEndedIterator for Take<I> {
         DoubleEndedIterator::nth_back(&mut self.iter, beyond)
     }
     fn nth_back(&mut self, n: usize) -> Option<I::Item> {
+        if is_repeat(&self.iter) {
+            return Iterator::nth(self, n);
+        }
         if has(&self.iter, PURE) {
             Self::__shrink(self, 0, n.min(Self::__len(self)));
             return DoubleEndedIterator::next_back(self);
@@ -132,7 +143,7 @@ impl<I: Iterator> DoubleEndedIterator for Take<I> {
         DoubleEndedIterator::nth_back(&mut self.iter, wrapping_add(beyond, n))
     }
     fn __search_back<R, G: FnMut(Self::Item) -> Option<R>>(&mut self, mut g: G) -> Option<R> {
-        if !shows::<Self>(OVERRUNS) || has(&self.iter, PURE) {
+        if !shows::<Self>(OVERRUNS) || has(&self.iter, PURE) || is_repeat(&self.iter) {
             return search_back(self, g);
         }
         if self.n == 0 {
