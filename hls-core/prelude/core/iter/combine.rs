@@ -365,7 +365,11 @@ fn begin<J, R, F: FnOnce(&mut J) -> Option<R>>(
 }
 
 /// One item from the `near` end of a `flatten`, without a search.
-fn flat_step<U: IntoIterator, N: FnMut() -> Option<U>, F: Fn(&mut U::IntoIter) -> Option<U::Item>>(
+fn flat_step<
+    U: IntoIterator,
+    N: FnMut() -> Option<U>,
+    F: Fn(&mut U::IntoIter) -> Option<U::Item>,
+>(
     near: &mut Option<U::IntoIter>,
     far: &mut Option<U::IntoIter>,
     mut outer: N,
@@ -434,8 +438,7 @@ impl<I: Iterator> Iterator for Flatten<I> {
         self.back.map(|inner| drain(inner));
     }
     fn __unrest() -> u8 {
-        <Fuse<I> as Iterator>::__unrest()
-            | (advanced::<Inner<I>>() & (EXACTING | TRIMS | OVERRUNS))
+        <Fuse<I> as Iterator>::__unrest() | (advanced::<Inner<I>>() & (EXACTING | TRIMS | OVERRUNS))
     }
     fn __is_eager() -> bool {
         !is_inert::<I>()

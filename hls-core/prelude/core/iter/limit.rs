@@ -13,8 +13,8 @@ use crate::iter::trust::{
     ACTS, COUNTED, SPARING, SPARING_BACK, STEPS_BY_INDEX, TANGLED, flag_if, is_inert, trusts,
 };
 use crate::iter::unrest::{
-    COUNTS_ADVANCE, COUNTS_NEXT, COUNTS_NTH, EXACTING, INSISTS, OVERRUNS, OWN_NTH, RESTLESS, TRIMS, adding,
-    shows,
+    COUNTS_ADVANCE, COUNTS_NEXT, COUNTS_NTH, EXACTING, INSISTS, OVERRUNS, OWN_NTH, RESTLESS, TRIMS,
+    adding, shows,
 };
 use crate::mem::replace;
 
