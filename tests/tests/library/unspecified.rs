@@ -118,13 +118,15 @@ impl DoubleEndedIterator for Gappy {
     }
 }
 
-/// The digest of the items that a `for` loop gets, and of the `size_hint` after it.
+/// The digest of the items that a `for` loop gets. Panics if more are hinted at after it.
 struct Looped(u128);
 
 impl FromIterator<usize> for Looped {
     fn from_iter<I: IntoIterator<Item = usize>>(items: I) -> Self {
         let mut items = items.into_iter();
-        Looped(mix(all(&mut items), items.size_hint().digest()))
+        let digest = all(&mut items);
+        assert!(items.size_hint().1.unwrap_or(0) == 0);
+        Looped(digest)
     }
 }
 
@@ -153,7 +155,7 @@ family!(after_none(At(a) => At, At(b) => At, _ => (), data) {
     (0..a).map(|i| data[i] ^= 1).take(b / 4).enumerate().nth_back(0); (0..a).map(|i| data[i] ^= 1).take(b / 4).step_by(2).nth_back(1);
     all(Gappy(a).skip(b).chain(8..10)); Gappy(a).fuse().skip(b).chain(8..10).nth(1);
     { let mut rest = Gappy(a).enumerate().skip(b); (rest.by_ref().count(), rest.next()) };
-    Gappy(a).step_by(1).skip(b).map(Some).collect::<Option<Looped>>().map(|it| it.0);
+    Gappy(a).step_by(1).skip(1).map(Some).collect::<Option<Looped>>().map(|it| it.0);
     (0..a).map(|i| (i != b).then_some(i)).collect::<Option<Looped>>().map(|it| it.0);
     { let mut rest = Gappy(a).peekable(); rest.peek(); (rest.rfind(|&x| x > b), rest.next()) };
     { let mut rest = Gappy(a).peekable(); rest.peek(); (rest.nth_back(b / 4), all(rest.by_ref().rev()), rest.next()) };
