@@ -165,6 +165,7 @@ family!(after_none(At(a) => At, At(b) => At, _ => (), data) {
     (0..a).map(|i| data[i] ^= 1).skip(b).chain([()]).nth(0); (0..a).skip(1).take(b).chain(8..10).nth(2);
     { let mut rest = (0..a).filter(|&i| i > b).cycle().take(9); (rest.by_ref().count(), rest.size_hint()) };
     { let mut both = (0..a).map(|i| data[i] ^= 1).skip(b).chain([()]); (both.rfind(|_| false), both.next()) };
+    { let mut rest = (0..a).map(|i| data[i] ^= 1).inspect(|_| ()).take(b / 4).take(b / 4 + 1).step_by(2); (rest.any(|_| false), rest.next_back()) };
 });
 
 family!(clones(At(a) => At, At(b) => At, _ => (), data) {

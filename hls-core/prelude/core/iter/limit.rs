@@ -95,8 +95,9 @@ impl<I: Iterator> Iterator for Take<I> {
         self.n = wrapping_sub(wrapping_sub(left, 1), passed);
         Iterator::nth(&mut self.iter, passed).filter(|_| n < left)
     }
+    /// What is left of `n` after a `None` decides whether an inner `take` is asked from the back.
     fn __unrest() -> u8 {
-        adding::<I>(COUNTS_NEXT, RESTLESS)
+        adding::<I>(COUNTS_NEXT, RESTLESS | TRIMS)
             | flag_if(I::__is_eager(), COUNTS_ADVANCE)
             | flag_if(!is_inert::<I>(), TRIMS | OVERRUNS)
     }
