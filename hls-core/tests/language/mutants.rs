@@ -35,7 +35,7 @@ fn mutant(source: &str, name: &str, random: &mut fastrand::Rng) -> String {
 /// `HLS_CASES` sets their number.
 #[test]
 fn damaged_programs_never_panic() {
-    let count = std::env::var("HLS_CASES").map_or(100, |count| count.parse().unwrap());
+    let count = std::env::var("HLS_CASES").map_or(300, |count| count.parse().unwrap());
     let mut refused = 0;
     let panics = (0..count).filter(|&seed| {
         let mut random = fastrand::Rng::with_seed(seed);
@@ -48,5 +48,5 @@ fn damaged_programs_never_panic() {
         outcome.is_err()
     });
     assert_eq!(panics.collect::<Vec<u64>>(), [0; 0]);
-    assert!(refused > count / 4, "only {refused} were refused");
+    assert!(refused > count / 3, "only {refused} were refused");
 }
