@@ -217,8 +217,7 @@ impl Evaluator<'_> {
         for (own, place) in value.places.iter().enumerate() {
             let position = template.places.iter().position(|p| p.is_like(place));
             let position = Wire::new(position.unwrap_or(0) as u128, SELECTOR_WIDTH);
-            let own = Wire::new(own as u128, SELECTOR_WIDTH);
-            let chosen = self.build.equal(value.which, own);
+            let chosen = self.is(value.which, own);
             which = Some(which.map_or(position, |rest| self.build.mux(chosen, position, rest)));
         }
         give(template.which, which, args);

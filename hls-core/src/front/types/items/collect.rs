@@ -456,13 +456,13 @@ impl<'a, 't> Collector<'a, 't> {
         });
         self.site.macros = self.site.macros.with(rules.clone());
         let text = body.span().source_text().unwrap_or_default();
-        let writes_impl = self.types.may_write_impl(&text);
-        let mut items = self.types.items.borrow_mut();
-        items.macros = items.macros.with(rules.clone());
-        if writes_impl {
+        self.types.note_macro(rules.clone());
+        if self.types.may_write_impl(&text) {
+            let mut items = self.types.items.borrow_mut();
             items.impl_macros.push(format!("{}!", rules.name));
         }
         if attributes.macro_export {
+            let mut items = self.types.items.borrow_mut();
             items.exported_macros = items.exported_macros.with(rules);
         }
     }

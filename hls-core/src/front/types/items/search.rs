@@ -187,7 +187,7 @@ impl Types<'_> {
         }
     }
 
-    /// Makes it known that a block defines this macro.
+    /// Makes it known that a module or block defines this macro.
     pub(crate) fn note_macro(&self, rules: Rc<MacroRules>) {
         let mut items = self.items.borrow_mut();
         items.macros = items.macros.with(rules);
